@@ -1,0 +1,168 @@
+//! What a run reports, one NDJSON line each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::convention::Convention;
+use crate::diagnostic::Diagnostic;
+use crate::signature::Signature;
+use crate::target::Target;
+use crate::value::Value;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Event {
+    pub target: Target,
+    #[serde(flatten)]
+    pub body: EventBody,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum EventBody {
+    /// The run waits for a free worker. Position 1 is next.
+    Queued {
+        position: u32,
+    },
+    Diagnostic(Diagnostic),
+    Pipeline(Pipeline),
+    Stage(Stage),
+    LlvmIr(LlvmIr),
+    Assembly(Listing),
+    Convention(Convention),
+    Call(Call),
+    Stdout {
+        text: String,
+    },
+    Stderr {
+        text: String,
+    },
+    /// `arguments` are as they are after the call.
+    Result {
+        results: Vec<Value>,
+        arguments: Vec<Value>,
+    },
+    /// Exactly one per target, and that target's last event.
+    Done {
+        status: Status,
+        #[serde(default)]
+        timings: Timings,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    CompileError,
+    InvalidArguments,
+    Unsupported,
+    Crashed,
+    Timeout,
+    OutOfMemory,
+    OutputLimit,
+}
+
+impl Status {
+    pub const ALL: [Self; 8] = [
+        Self::Ok,
+        Self::CompileError,
+        Self::InvalidArguments,
+        Self::Unsupported,
+        Self::Crashed,
+        Self::Timeout,
+        Self::OutOfMemory,
+        Self::OutputLimit,
+    ];
+
+    /// The spelling in events and snippet files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::CompileError => "compile_error",
+            Self::InvalidArguments => "invalid_arguments",
+            Self::Unsupported => "unsupported",
+            Self::Crashed => "crashed",
+            Self::Timeout => "timeout",
+            Self::OutOfMemory => "out_of_memory",
+            Self::OutputLimit => "output_limit",
+        }
+    }
+}
+
+/// The call about to be made, with everything that the request left open resolved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Call {
+    pub signature: Signature,
+    /// The arguments that were made up, if the request had none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_up_args: Option<Vec<String>>,
+    pub pipeline: String,
+}
+
+/// Nanoseconds spent in each phase; 0 for a phase that did not happen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(default)]
+pub struct Timings {
+    pub parse_ns: u64,
+    pub lower_ns: u64,
+    /// Translation, LLVM's optimiser and code generation.
+    pub compile_ns: u64,
+    /// Linking and loading.
+    pub link_ns: u64,
+    /// The call alone; the median if it was repeated.
+    pub run_ns: u64,
+    pub calls: u32,
+    /// Compiled code was reused.
+    pub cached: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Pipeline {
+    /// What stock `mlir-opt --pass-pipeline` accepts.
+    pub text: String,
+    /// A shell command that lowers `input.mlir` the same way with stock tools.
+    pub command: String,
+    /// The module as parsed, which the first stage is compared with.
+    pub input: Listing,
+}
+
+/// One step of the lowering.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Stage {
+    /// As spelled in the pipeline's text.
+    pub pass: String,
+    pub ir: String,
+    /// As in [`Listing::source_lines`].
+    pub source_lines: Vec<u32>,
+    /// The step is no stock pass.
+    pub internal: bool,
+    /// Why the planner chose it; empty for a pass of the user's own.
+    pub reason: String,
+    pub changed: bool,
+    pub op_count: u64,
+    pub time_ns: u64,
+}
+
+/// Generated text that can be traced to the source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Listing {
+    pub text: String,
+    /// For each line of `text`, the source line that it came from, or 0.
+    pub source_lines: Vec<u32>,
+}
+
+/// The user's module with its C wrapper, after LLVM's optimiser and before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct LlvmIr {
+    #[serde(flatten)]
+    pub optimized: Listing,
+    pub unoptimized: Listing,
+}

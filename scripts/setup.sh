@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# Installs the toolchain and puts it on the PATH. Sourced by ./dev.
+
+TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/mlirplay
+MIN_RUST=1.95
+# conda-forge has no wasm32 library for 1.95.
+CONDA_RUST=1.96.0
+# Must equal the version of the crate in frontend/Cargo.toml.
+WASM_BINDGEN=0.2.130
+
+BUILD_PACKAGES=(
+  build-essential cmake pkg-config
+  libmlir-22-dev mlir-22-tools llvm-22-dev lld-22 liblld-22-dev clang-22 libclang-22-dev libpolly-22-dev
+  libzstd-dev zlib1g-dev
+  qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross
+  wasi-libc libclang-rt-22-dev-wasm32
+)
+TEST_PACKAGES=(chromium chromium-driver fonts-dejavu-core nginx-light python3-numpy shellcheck)
+
+say() { printf '\033[1m==> %s\033[0m\n' "$*"; }
+have() { command -v "$1" >/dev/null; }
+
+give_up() {
+  printf 'dev: %s\n' "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if [[ $EUID -eq 0 ]]; then
+    "$@"
+  else
+    have sudo || give_up "sudo is missing. Run this as root, then try again: $*"
+    sudo "$@"
+  fi
+}
+
+install_packages() {
+  have apt-get || give_up "only Debian can be set up automatically. This system needs the equivalents of: $*"
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  say "Installing with apt: ${missing[*]}"
+  as_root apt-get update
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}" ||
+    give_up "apt could not install: ${missing[*]}"
+}
+
+# install_conda NAME PACKAGE... puts the packages into a prefix of their own.
+install_conda() {
+  local prefix=$TOOLS/$1
+  shift
+  have micromamba || give_up "micromamba is missing. Install it, or put these on the PATH yourself: $*"
+  say "Installing from conda-forge into $prefix: $*"
+  micromamba create -y -p "$prefix" -c conda-forge "$@"
+}
+
+rust_is_recent() {
+  have rustc && printf '%s\n' "$MIN_RUST" "$(rustc --version | cut -d' ' -f2)" | sort --version-sort --check=quiet
+}
+
+rust_is_complete() {
+  rust_is_recent && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
+}
+
+install_rust() {
+  rust_is_complete && return
+  if have rustup && rust_is_recent; then
+    say "Adding Rust's wasm32 target with rustup"
+    rustup target add wasm32-unknown-unknown && rustup component add clippy rustfmt && return
+  fi
+  have micromamba || give_up "Rust $MIN_RUST or later with the wasm32-unknown-unknown target is missing." \
+    "Install rustup or micromamba, then try again."
+  install_conda rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" trunk binaryen
+  hash -r
+}
+
+install_crate() {
+  say "Installing with cargo into $TOOLS/tools: $1"
+  cargo install --root "$TOOLS/tools" "$@"
+}
+
+install_page_tools() {
+  have npm || install_packages nodejs npm
+  have trunk || install_crate trunk --locked
+  have wasm-opt || install_packages binaryen
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $WASM_BINDGEN" ]] ||
+    install_crate wasm-bindgen-cli --version "$WASM_BINDGEN" --no-default-features
+  if [[ ! www/node_modules/.package-lock.json -nt www/package-lock.json ]]; then
+    say "Installing with npm: the editor, its bundler and its linters"
+    npm --prefix www ci --no-audit --no-fund
+  fi
+}
+
+set_up_build() {
+  [[ $(uname -sm) == "Linux x86_64" ]] || give_up "mlirplay needs Linux on x86-64, and this is $(uname -sm)."
+  export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$PATH:$TOOLS/seaweedfs/bin:/usr/sbin
+  install_packages "${BUILD_PACKAGES[@]}"
+  install_rust
+  install_page_tools
+  local llvm
+  llvm=$(llvm-config-22 --prefix)
+  export MLIR_SYS_220_PREFIX=$llvm TABLEGEN_220_PREFIX=$llvm LLVM_SYS_221_PREFIX=$llvm LIBCLANG_PATH=$llvm/lib
+}
+
+set_up_tests() {
+  set_up_build
+  install_packages "${TEST_PACKAGES[@]}"
+  have weed || install_conda seaweedfs seaweedfs
+}
