@@ -4,15 +4,26 @@
 
 #![forbid(unsafe_code)]
 
+pub mod arguments;
+mod cell;
+pub mod compare;
 pub mod compile;
 pub mod convention;
 pub mod diagnostic;
+pub mod display;
+mod dtype;
 pub mod event;
+pub mod export;
+pub mod import;
 pub mod layout;
 pub mod limits;
+pub mod marshal;
+mod number;
+pub mod printed;
 pub mod request;
 pub mod signature;
 pub mod spelling;
 pub mod target;
+mod type_text;
 pub mod types;
 pub mod value;

@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::cell::product;
+use crate::type_text;
+use crate::types::Element;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Value {
@@ -15,4 +19,61 @@ pub struct Value {
     /// `elements` stops short of `shape`, at the server's limit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut: bool,
+}
+
+impl Value {
+    /// The type of its cells; `None` if `ty` is no type that crosses a call.
+    pub fn element_type(&self) -> Option<Element> {
+        Some(type_text::spelled(&self.ty)?.element)
+    }
+
+    /// Nested lists on one line, which read back as an argument unless the value is cut.
+    pub fn literal(&self) -> String {
+        literal(&self.shape, self.elements.iter(), " ")
+    }
+
+    /// Whether `elements` has all that `shape` promises.
+    pub fn is_whole(&self) -> bool {
+        self.elements.len() as u64 == product(&self.shape)
+    }
+}
+
+/// As [`nested`], but an empty value keeps its shape.
+pub(crate) fn literal(
+    shape: &[u64],
+    elements: impl Iterator<Item = impl AsRef<str>>,
+    row_gap: &str,
+) -> String {
+    if shape.len() > 1 && shape.contains(&0) {
+        format!("array([], shape={})", tuple(shape))
+    } else {
+        nested(shape, elements, row_gap)
+    }
+}
+
+/// A shape as Python spells it.
+pub(crate) fn tuple(shape: &[u64]) -> String {
+    let sizes: Vec<_> = shape.iter().map(u64::to_string).collect();
+    format!("({}{})", sizes.join(", "), if shape.len() == 1 { "," } else { "" })
+}
+
+/// Lists with `row_gap` after the comma between rows. Elements that run out early end in `...`.
+pub(crate) fn nested(
+    shape: &[u64],
+    elements: impl Iterator<Item = impl AsRef<str>>,
+    row_gap: &str,
+) -> String {
+    let mut text = "[".repeat(shape.len());
+    for (at, element) in (0..product(shape)).zip(elements.map(Some).chain([None])) {
+        if at > 0 {
+            let mut rest = at;
+            let ends_here = |&&size: &&u64| (rest % size == 0).then(|| rest /= size).is_some();
+            match shape.iter().rev().take_while(ends_here).count() {
+                0 => text.push_str(", "),
+                ended => text.extend([&"]".repeat(ended), ",", row_gap, &"[".repeat(ended)]),
+            }
+        }
+        text.push_str(element.as_ref().map_or("...", AsRef::as_ref));
+    }
+    text + &"]".repeat(shape.len())
 }

@@ -1,0 +1,134 @@
+//! Reads a guest's reply. User code could have written any of it, so every length is checked.
+
+use super::{Block, Descriptor, Member, Memory, Outcome, Plan, Side};
+use crate::arguments::MAX_RANK;
+use crate::cell::{little_endian, product};
+use crate::value::Value;
+
+const WORD: u64 = 8;
+/// In place of a count: the buffer's memory is gone.
+const UNREADABLE: u64 = u64::MAX;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplyError {
+    #[error("the program damaged the report of its results")]
+    Malformed,
+    #[error("the descriptor of {name} is not valid: it has rank {rank}")]
+    Rank { name: String, rank: i64 },
+    #[error("the descriptor of {name} has sizes {sizes:?}, which do not fit its type {ty}")]
+    Sizes { name: String, ty: String, sizes: Vec<i64> },
+    #[error("{name} points at memory that was freed or never allocated")]
+    Dangling { name: String },
+}
+
+impl Plan {
+    /// The most bytes that an honest guest sends.
+    pub fn reply_limit(&self) -> u64 {
+        let descriptor = (5 + 2 * MAX_RANK as u64) * WORD;
+        let read = |member: &Member| {
+            Some(member.max_cells?.saturating_mul(member.cell.size).saturating_add(descriptor))
+        };
+        let reads = self.arguments.members.iter().chain(&self.results.members).filter_map(read);
+        let frames = self.arguments.frame.extent.size + self.results.frame.extent.size;
+        reads.fold(self.blocks.len() as u64 * WORD + frames, u64::saturating_add)
+    }
+
+    pub fn decode(&self, reply: &[u8]) -> Result<Outcome, ReplyError> {
+        let mut reply = Reply(reply);
+        let placed = |block: &Block| Ok(Block { address: reply.word()?, ..*block });
+        let blocks = self.blocks.iter().map(placed).collect::<Result<_, ReplyError>>()?;
+        let arguments_frame = reply.take(self.arguments.frame.extent.size)?.to_vec();
+        let results_frame = reply.take(self.results.frame.extent.size)?.to_vec();
+        let (arguments, passed) = self.values(&self.arguments, &arguments_frame, &mut reply)?;
+        let (results, returned) = self.values(&self.results, &results_frame, &mut reply)?;
+        if !reply.0.is_empty() {
+            return Err(ReplyError::Malformed);
+        }
+        let memory = Memory { arguments_frame, results_frame, blocks, arguments: passed, results: returned };
+        Ok(Outcome { results, arguments, memory })
+    }
+
+    fn values(
+        &self,
+        side: &Side,
+        frame: &[u8],
+        reply: &mut Reply,
+    ) -> Result<(Vec<Value>, Vec<Option<Descriptor>>), ReplyError> {
+        let read = |(member, (at, _)): (&Member, &(u64, _))| {
+            let Some(max_cells) = member.max_cells else {
+                let cell = &frame[*at as usize..][..member.cell.size as usize];
+                return Ok((member.value(&[], cell, self.element_limit), None));
+            };
+            let descriptor = reply.descriptor(member)?;
+            let sizes = member.checked_sizes(&descriptor)?;
+            let cells = match reply.word()? {
+                UNREADABLE => return Err(ReplyError::Dangling { name: member.name.clone() }),
+                count if count == product(&sizes).min(max_cells) => {
+                    reply.take(count.saturating_mul(member.cell.size))?
+                }
+                _ => return Err(ReplyError::Malformed),
+            };
+            Ok((member.value(&sizes, cells, self.element_limit), Some(descriptor)))
+        };
+        side.members.iter().zip(&side.frame.members).map(read).collect()
+    }
+}
+
+impl Member {
+    fn checked_sizes(&self, descriptor: &Descriptor) -> Result<Vec<u64>, ReplyError> {
+        let fits = |sizes: &Vec<u64>| {
+            self.sizes.as_ref().is_none_or(|fixed| {
+                let agree = |(size, fixed): (&u64, &Option<u64>)| fixed.is_none_or(|fixed| fixed == *size);
+                fixed.len() == sizes.len() && sizes.iter().zip(fixed).all(agree)
+            })
+        };
+        let sizes: Option<Vec<_>> = descriptor.sizes.iter().map(|&size| u64::try_from(size).ok()).collect();
+        sizes.filter(fits).ok_or_else(|| ReplyError::Sizes {
+            name: self.name.clone(),
+            ty: self.type_text.clone(),
+            sizes: descriptor.sizes.clone(),
+        })
+    }
+
+    fn value(&self, sizes: &[u64], cells: &[u8], limit: u64) -> Value {
+        let (cell, shape) = (self.cell, [sizes, &self.lanes].concat());
+        let lanes = |bytes| (0..cell.lanes).map(move |lane| cell.text(lane, |part| cell.read(bytes, part)));
+        let texts = cells.chunks_exact(cell.size.max(1) as usize).flat_map(lanes);
+        let elements: Vec<_> = texts.take(usize::try_from(limit).unwrap_or(usize::MAX)).collect();
+        Value { ty: self.type_text.clone(), cut: (elements.len() as u64) < product(&shape), shape, elements }
+    }
+}
+
+/// The bytes not read yet.
+struct Reply<'a>(&'a [u8]);
+
+impl<'a> Reply<'a> {
+    fn take(&mut self, length: u64) -> Result<&'a [u8], ReplyError> {
+        usize::try_from(length)
+            .ok()
+            .and_then(|length| self.0.split_off(..length))
+            .ok_or(ReplyError::Malformed)
+    }
+
+    fn word(&mut self) -> Result<u64, ReplyError> {
+        Ok(little_endian(self.take(WORD)?) as u64)
+    }
+
+    fn signed_words(&mut self, count: u64) -> Result<Vec<i64>, ReplyError> {
+        (0..count).map(|_| Ok(self.word()? as i64)).collect()
+    }
+
+    fn descriptor(&mut self, member: &Member) -> Result<Descriptor, ReplyError> {
+        let rank = self.word()?;
+        if rank > MAX_RANK as u64 {
+            return Err(ReplyError::Rank { name: member.name.clone(), rank: rank as i64 });
+        }
+        Ok(Descriptor {
+            allocated: self.word()?,
+            aligned: self.word()?,
+            offset: self.word()? as i64,
+            sizes: self.signed_words(rank)?,
+            strides: self.signed_words(rank)?,
+        })
+    }
+}

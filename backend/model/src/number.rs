@@ -1,0 +1,118 @@
+//! One number as bits and as text. Nothing is lost in either direction, beyond rounding a decimal once.
+
+mod decimal;
+mod float;
+mod integer;
+
+pub(crate) use float::Float;
+pub(crate) use integer::Integer;
+
+use crate::layout::Abi;
+use crate::target::Target;
+use crate::types::{Scalar, Signedness};
+
+/// How a scalar type's bits are read. A number is its bit pattern, in the low bits of a `u128`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Integer(Integer),
+    Float(Float),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    NotANumber,
+    Fraction,
+    OutOfRange,
+    /// Hexadecimal for a float that is not its whole bit pattern, and so could mean a value or bits.
+    ShortHex,
+}
+
+impl Format {
+    pub fn new(scalar: Scalar, abi: Abi) -> Self {
+        match scalar {
+            Scalar::Integer { bits, sign } => Self::Integer(Integer { bits, sign }),
+            Scalar::Index => Self::Integer(Integer { bits: abi.bits(scalar), sign: Signedness::Signed }),
+            Scalar::F16 => Self::Float(Float::F16),
+            Scalar::Bf16 => Self::Float(Float::Bf16),
+            Scalar::F32 => Self::Float(Float::F32),
+            Scalar::F64 => Self::Float(Float::F64),
+        }
+    }
+
+    /// For values that have left their target: an `index` of any target fits.
+    pub fn widest(scalar: Scalar) -> Self {
+        Self::new(scalar, Abi::of(Target::X86_64))
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Integer(integer) => integer.bits,
+            Self::Float(float) => float.bits(),
+        }
+    }
+
+    pub fn parse(self, text: &str) -> Result<u128, Misfit> {
+        let (negative, unsigned) = match text.strip_prefix(['-', '−']) {
+            Some(rest) => (true, rest),
+            None => (false, text.strip_prefix('+').unwrap_or(text)),
+        };
+        if unsigned.starts_with(['+', '-']) {
+            return Err(Misfit::NotANumber);
+        }
+        match self {
+            Self::Integer(integer) => integer.parse(negative, unsigned),
+            Self::Float(float) => float.parse(negative, unsigned).map(u128::from),
+        }
+    }
+
+    pub fn text(self, bits: u128) -> String {
+        match self {
+            Self::Integer(integer) => integer.text(bits),
+            Self::Float(float) => float.text(bits as u64),
+        }
+    }
+
+    /// A whole number, as `iota` counts them; `None` past the type's range.
+    pub fn count(self, number: u64) -> Option<u128> {
+        match self {
+            Self::Integer(integer) => integer.encode(false, number.into()).ok(),
+            Self::Float(float) => float.round(number as f64).map(u128::from),
+        }
+    }
+
+    /// Maps numbers to integers in the same order, with neighbours one apart; `None` for a NaN.
+    pub fn ordinal(self, bits: u128) -> Option<u128> {
+        let (negative, magnitude) = match self {
+            Self::Integer(integer) if integer.sign == Signedness::Unsigned || integer.is_bool() => {
+                return Some(bits);
+            }
+            Self::Integer(integer) => integer.decode(bits),
+            Self::Float(float) if float.value(bits as u64).is_nan() => return None,
+            Self::Float(float) => (bits >> (float.bits() - 1) == 1, bits & mask(float.bits() - 1)),
+        };
+        let zero = 1 << 127;
+        Some(if negative { zero - magnitude } else { zero + magnitude })
+    }
+
+    /// The range in words, for messages.
+    pub fn range(self) -> String {
+        match self {
+            Self::Integer(integer) => integer.range(),
+            Self::Float(float) => format!("up to ±{}", float.text(float.largest())),
+        }
+    }
+}
+
+pub(crate) fn mask(bits: u32) -> u128 {
+    u128::MAX.checked_shr(128u32.saturating_sub(bits)).unwrap_or(0)
+}
+
+/// The parts of `(re,im)`, or the one part of any other element.
+pub(crate) fn parts(element: &str) -> impl Iterator<Item = &str> {
+    element.trim_start_matches('(').trim_end_matches(')').splitn(2, ',').map(str::trim)
+}
+
+fn hex_digits(text: &str) -> Option<&str> {
+    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))?;
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(digits)
+}
