@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod api;
 pub mod arguments;
 mod cell;
 pub mod compare;
@@ -22,6 +23,7 @@ mod number;
 pub mod printed;
 pub mod request;
 pub mod signature;
+pub mod snippet;
 pub mod spelling;
 pub mod target;
 mod type_text;

@@ -1,5 +1,7 @@
 //! What a client asks for.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
@@ -126,6 +128,32 @@ pub enum View {
     Assembly,
     Convention,
     Callers,
+}
+
+impl View {
+    pub const ALL: [Self; 5] = [Self::Stages, Self::LlvmIr, Self::Assembly, Self::Convention, Self::Callers];
+
+    /// The spelling in requests, flags and snippet files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stages => "stages",
+            Self::LlvmIr => "llvm_ir",
+            Self::Assembly => "assembly",
+            Self::Convention => "convention",
+            Self::Callers => "callers",
+        }
+    }
+}
+
+impl FromStr for View {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(name));
+        known.ok_or_else(|| {
+            format!("unknown view `{name}`; the views are {}", Self::ALL.map(Self::name).join(", "))
+        })
+    }
 }
 
 /// Asks what a source holds, without lowering or running it.

@@ -1,0 +1,159 @@
+//! Holds a run against a snippet's expectations, or against a recorded run.
+
+use super::expectation::claims_on;
+use super::{Claim, DEFAULT_TOLERANCE, Difference, Outcome, Place, Snippet};
+use crate::arguments;
+use crate::compare::{self, Tolerance};
+use crate::event::Status;
+use crate::layout::Abi;
+use crate::limits::Limits;
+use crate::signature::Slot;
+use crate::target::Target;
+use crate::types::{Buffer, BufferKind, Element, Type};
+use crate::value::Value;
+
+impl Snippet {
+    /// Empty if the outcome is what the header expects of its target.
+    pub fn check(&self, outcome: &Outcome) -> Vec<Difference> {
+        self.check_claims(claims_on(outcome.target, &self.expected), outcome)
+    }
+
+    pub(super) fn check_claims(&self, claims: Vec<&Claim>, outcome: &Outcome) -> Vec<Difference> {
+        let status = claims.iter().rev().find_map(|claim| match claim {
+            Claim::Status(status) => Some(*status),
+            _ => None,
+        });
+        if let Some(expected) = status.unwrap_or(Some(Status::Ok)).filter(|&it| it != outcome.status) {
+            return vec![Difference::Status { expected, got: outcome.status }];
+        }
+        let relative = self.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+        // Without an absolute part, no rounding error would pass for an expected 0.
+        let tolerance = Tolerance { relative, absolute: relative * relative };
+        let unless = |holds: bool, words: String| (!holds).then_some(Difference::Other(words));
+        let mut results = 0;
+        let mut differences = Vec::new();
+        for claim in claims {
+            differences.extend(match claim {
+                Claim::Status(_) => None,
+                Claim::Result(text) => {
+                    results += 1;
+                    check_value(Place::Result(results - 1), text, outcome, tolerance)
+                }
+                Claim::Argument(index, text) => {
+                    check_value(Place::Argument(*index), text, outcome, tolerance)
+                }
+                Claim::Output(text) => Difference::of_output(text, &outcome.stdout, tolerance),
+                Claim::Prints(text) => {
+                    let printed = single_spaced(&outcome.stdout).contains(&single_spaced(text));
+                    unless(printed, format!("the output does not hold `{text}`"))
+                }
+                Claim::Mentions(text) => {
+                    unless(mentions(outcome, text), format!("no diagnostic mentions `{text}`"))
+                }
+                Claim::Line(line) => {
+                    unless(self.points_at(outcome, line), format!("no diagnostic is on the line `{line}`"))
+                }
+                Claim::NoDiagnostics => {
+                    unless(outcome.diagnostics.is_empty(), "expected no diagnostic".to_owned())
+                }
+            });
+        }
+        if results > 0 && outcome.results.len() > results {
+            differences.push(count("results", results, outcome.results.len()));
+        }
+        differences
+    }
+
+    fn points_at(&self, outcome: &Outcome, line: &str) -> bool {
+        let mut reported = outcome.diagnostics.iter().filter_map(|diagnostic| diagnostic.line);
+        let text_of = |number: u32| self.request.source.lines().nth(number.checked_sub(1)? as usize);
+        match line.parse::<u32>() {
+            Ok(expected) => reported.any(|number| number == expected),
+            Err(_) => reported.filter_map(text_of).any(|text| text.contains(line)),
+        }
+    }
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn mentions(outcome: &Outcome, words: &str) -> bool {
+    let words = words.to_lowercase();
+    let mut texts = outcome.diagnostics.iter().flat_map(|it| [Some(&it.message), it.help.as_ref()]).flatten();
+    texts.any(|text| text.to_lowercase().contains(&words))
+}
+
+fn count(what: &str, expected: usize, got: usize) -> Difference {
+    Difference::Other(format!("number of {what}: expected {expected}, got {got}"))
+}
+
+fn check_value(place: Place, text: &str, outcome: &Outcome, tolerance: Tolerance) -> Option<Difference> {
+    let got = match place {
+        Place::Result(index) => outcome.results.get(index),
+        Place::Argument(index) => outcome.arguments.get(index),
+    };
+    let fault = |words: String| Some(Difference::Other(format!("{place}: {words}")));
+    match got {
+        None => fault("the run gave none".to_owned()),
+        Some(got) if got.cut => fault("it was cut at --max-elements, so it cannot be checked".to_owned()),
+        Some(got) => match expected_value(text, got, outcome.target) {
+            Ok(expected) => Difference::of_values(place, &expected, got, tolerance),
+            Err(cause) => fault(format!("the expected value is no {}: {cause}", got.ty)),
+        },
+    }
+}
+
+/// Reads `text` with the elements of `like`, but with a shape of its own, so that a wrong shape shows.
+fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, String> {
+    let element = match like.element_type().ok_or("its elements are of an unknown type")? {
+        Element::Vector { scalar, .. } => Element::Scalar(scalar),
+        element => element,
+    };
+    let buffer = Buffer { kind: BufferKind::Tensor, shape: None, element, layout: None };
+    let slot = Slot { name: "it".to_owned(), text: buffer.to_string(), ty: Type::Buffer(buffer) };
+    let abi = Abi { target, index_bytes: 8, bare_pointers: false };
+    let limits = Limits { elements: u64::MAX, ..Limits::default() };
+    let value = arguments::value(&slot, text, abi, &limits).map_err(|error| error.to_string())?;
+    Ok(Value { ty: like.ty.clone(), ..value })
+}
+
+impl Outcome {
+    /// Empty if `fresh` reproduces this recorded outcome exactly, as far as it was recorded.
+    pub fn differences(&self, fresh: &Self) -> Vec<Difference> {
+        if self.status != fresh.status {
+            return vec![Difference::Status { expected: self.status, got: fresh.status }];
+        }
+        let mut differences = Vec::new();
+        let lists = [
+            ("results", Place::Result as fn(usize) -> Place, &self.results, &fresh.results),
+            ("arguments", Place::Argument, &self.arguments, &fresh.arguments),
+        ];
+        for (what, place, recorded, fresh) in lists {
+            if recorded.len() != fresh.len() {
+                differences.push(count(what, recorded.len(), fresh.len()));
+            }
+            let pairs = recorded.iter().zip(fresh).enumerate();
+            differences.extend(pairs.filter_map(|(index, (recorded, fresh))| {
+                Difference::of_values(place(index), recorded, fresh, Tolerance::EXACT)
+            }));
+        }
+        let (recorded_output, fresh_output) = self.comparable_output(fresh);
+        differences.extend(Difference::of_output(recorded_output, fresh_output, Tolerance::EXACT));
+        if let (Some(recorded), Some(fresh)) = (self.error(), fresh.error())
+            && !compare::same_output(&recorded.message, &fresh.message, Tolerance::EXACT)
+        {
+            let words = format!("error: expected `{}`, got `{}`", recorded.message, fresh.message);
+            differences.push(Difference::Other(words));
+        }
+        differences
+    }
+
+    /// Both outputs, up to the last whole line of one that was cut.
+    fn comparable_output<'a>(&'a self, other: &'a Self) -> (&'a str, &'a str) {
+        let cut = [self, other].into_iter().filter(|outcome| outcome.output_cut);
+        let whole_lines = cut.map(|outcome| outcome.stdout.matches('\n').count()).min().unwrap_or(usize::MAX);
+        let start = |text: &'a str| &text[..text.split_inclusive('\n').take(whole_lines).map(str::len).sum()];
+        (start(&self.stdout), start(&other.stdout))
+    }
+}

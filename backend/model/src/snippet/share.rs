@@ -1,0 +1,68 @@
+//! A shared request, with what the server's own run of it gave.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Snippet};
+use crate::event::Status;
+use crate::request::RunRequest;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Share {
+    #[serde(flatten)]
+    pub request: RunRequest,
+    pub recorded: Recording,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Recording {
+    pub toolchain: String,
+    /// A target that timed out has none, since load may have been the cause.
+    pub outcomes: Vec<Outcome>,
+}
+
+/// The quotes and the comma around an element in JSON.
+const ELEMENT_OVERHEAD: usize = 3;
+
+impl Recording {
+    /// Keeps about `budget` bytes of values, output and diagnostics, and marks what it cuts.
+    pub fn new(toolchain: String, mut outcomes: Vec<Outcome>, budget: usize) -> Self {
+        outcomes.retain(|outcome| outcome.status != Status::Timeout);
+        let share = budget / outcomes.len().max(1);
+        outcomes.iter_mut().for_each(|outcome| shorten(outcome, share));
+        Self { toolchain, outcomes }
+    }
+}
+
+/// Spends the budget on what a reader wants first. Results leave a quarter of it to the output.
+fn shorten(outcome: &mut Outcome, mut budget: usize) {
+    let mut affords = |bytes: usize| budget.checked_sub(bytes).map(|left| budget = left).is_some();
+    let json_bytes = |diagnostic| serde_json::to_vec(diagnostic).map_or(usize::MAX, |json| json.len());
+    let kept = outcome.diagnostics.iter().take_while(|&diagnostic| affords(json_bytes(diagnostic))).count();
+    outcome.diagnostics.truncate(kept);
+
+    let reserved = outcome.stdout.len().min(budget / 4);
+    budget -= reserved;
+    for value in outcome.results.iter_mut().chain(&mut outcome.arguments) {
+        let mut affords = |bytes: usize| budget.checked_sub(bytes).map(|left| budget = left).is_some();
+        let kept = value.elements.iter().take_while(|text| affords(text.len() + ELEMENT_OVERHEAD)).count();
+        value.cut |= kept < value.elements.len();
+        value.elements.truncate(kept);
+    }
+
+    let room = budget + reserved;
+    if outcome.stdout.len() > room {
+        outcome.stdout.truncate(outcome.stdout.floor_char_boundary(room));
+        outcome.output_cut = true;
+    }
+}
+
+impl Share {
+    /// The snippet that expects what was recorded.
+    pub fn snippet(&self) -> Snippet {
+        let mut snippet = Snippet::new(self.request.clone());
+        snippet.expect(&self.recorded.outcomes);
+        snippet
+    }
+}

@@ -1,0 +1,139 @@
+//! Writes snippet files, and the expectations that a run fulfilled.
+
+use std::fmt;
+
+use super::header::{self, SnippetError, write_entry};
+use super::read::{expectation_key, without_bom};
+use super::{Claim, Expectation, FORMAT_VERSION, Outcome, Snippet};
+use crate::event::Status;
+use crate::request::RunRequest;
+use crate::value::Value;
+
+/// Leaves defaults out, so a request keeps its text, and a share its link, when a release adds a field.
+impl fmt::Display for Snippet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let RunRequest {
+            source,
+            entry,
+            args,
+            targets,
+            pipeline,
+            finish,
+            opt_level,
+            vlen,
+            checked,
+            bare_pointers,
+            repeat,
+            views,
+        } = &self.request;
+        let default = RunRequest::new("");
+        let targets_text: Vec<_> = targets.iter().map(|target| target.name()).collect();
+        let views_text: Vec<_> = views.iter().map(|view| view.name()).collect();
+
+        let mut entries = vec![
+            ("title", self.title.clone()),
+            ("description", self.description.clone()),
+            ("entry", entry.clone()),
+            ("args", args.as_ref().is_some_and(Vec::is_empty).then(|| "none".to_owned())),
+        ];
+        entries.extend(args.iter().flatten().map(|arg| ("arg", Some(arg.clone()))));
+        entries.extend([
+            ("targets", (*targets != default.targets).then(|| targets_text.join(" "))),
+            ("pipeline", pipeline.clone()),
+            ("finish", unless_default(finish, &default.finish)),
+            ("opt_level", unless_default(opt_level, &default.opt_level)),
+            ("vlen", unless_default(vlen, &default.vlen)),
+            ("checked", unless_default(checked, &default.checked)),
+            ("bare_pointers", unless_default(bare_pointers, &default.bare_pointers)),
+            ("repeat", unless_default(repeat, &default.repeat)),
+            ("views", (*views != default.views).then(|| views_text.join(" "))),
+            ("tolerance", self.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+        ]);
+
+        writeln!(f, "// mlirplay {FORMAT_VERSION}")?;
+        for (key, value) in entries {
+            value.map_or(Ok(()), |value| write_entry(f, key, &value))?;
+        }
+        self.expected.iter().try_for_each(|expectation| expectation.fmt(f))?;
+        write!(f, "\n{source}")
+    }
+}
+
+fn unless_default<T: PartialEq + ToString>(value: &T, default: &T) -> Option<String> {
+    (value != default).then(|| value.to_string())
+}
+
+/// Whole lines of a header.
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (key, value) = self.key_and_value();
+        write_entry(f, &key, value)
+    }
+}
+
+impl Snippet {
+    /// Replaces the expectations with what a run gave. Targets that agree share their lines.
+    pub fn expect(&mut self, outcomes: &[Outcome]) {
+        let mut groups: Vec<(Vec<Claim>, Vec<_>)> = Vec::new();
+        for outcome in outcomes {
+            let claims = self.claims_fulfilled_by(outcome);
+            let agrees = |theirs: &[Claim]| {
+                theirs.len() == claims.len() && self.check_claims(theirs.iter().collect(), outcome).is_empty()
+            };
+            match groups.iter_mut().find(|(theirs, _)| agrees(theirs)) {
+                Some((_, targets)) => targets.push(outcome.target),
+                None => groups.push((claims, vec![outcome.target])),
+            }
+        }
+        self.expected.clear();
+        for (claims, on) in groups {
+            let on =
+                if self.request.targets.iter().all(|target| on.contains(target)) { Vec::new() } else { on };
+            self.expected.extend(claims.into_iter().map(|claim| Expectation { on: on.clone(), claim }));
+        }
+    }
+
+    /// What was cut short is left out, since it cannot be written down in full.
+    fn claims_fulfilled_by(&self, outcome: &Outcome) -> Vec<Claim> {
+        let mut claims = Vec::new();
+        if !outcome.results.iter().any(|value| value.cut) {
+            claims.extend(outcome.results.iter().map(|value| Claim::Result(value.literal())));
+        }
+        // Of the arguments, only a memref can be changed by the call.
+        let writable = |(_, value): &(usize, &Value)| value.ty.starts_with("memref<") && !value.cut;
+        let memrefs = outcome.arguments.iter().enumerate().filter(writable);
+        claims.extend(memrefs.map(|(index, value)| Claim::Argument(index, value.literal())));
+        let complete =
+            !outcome.output_cut && !matches!(outcome.status, Status::OutputLimit | Status::Timeout);
+        if complete && !outcome.stdout.trim().is_empty() {
+            let lines: Vec<_> = outcome.stdout.trim_end().lines().map(str::trim_end).collect();
+            claims.push(Claim::Output(lines.join("\n")));
+        }
+        if outcome.status != Status::Ok || claims.is_empty() {
+            claims.insert(0, Claim::Status(Some(outcome.status)));
+        }
+        claims.extend(outcome.error().and_then(|error| error.line).map(|line| Claim::Line(line.to_string())));
+        claims
+    }
+
+    /// `file` with this snippet's expectations in place of its own, and every other line as it was.
+    pub fn write_expectations_into(&self, file: &str) -> Result<String, SnippetError> {
+        let file = without_bom(file);
+        let newline = if file.contains("\r\n") { "\r\n" } else { "\n" };
+        let expected: String = self.expected.iter().map(Expectation::to_string).collect();
+        let Some(header) = header::read(file)? else {
+            return Ok(format!("// mlirplay {FORMAT_VERSION}\n{expected}\n").replace('\n', newline) + file);
+        };
+        let mut rewritten = String::new();
+        let mut kept_from = 0;
+        for entry in header.entries.iter().filter(|entry| expectation_key(&entry.key).is_some()) {
+            rewritten.push_str(&file[kept_from..entry.bytes.start]);
+            kept_from = entry.bytes.end;
+        }
+        rewritten.push_str(&file[kept_from..header.bytes.end]);
+        if !rewritten.ends_with(['\n', '\r']) {
+            rewritten.push_str(newline);
+        }
+        Ok([&rewritten, &expected.replace('\n', newline), newline, &file[header.source_from..]].concat())
+    }
+}
