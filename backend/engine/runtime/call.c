@@ -1,0 +1,132 @@
+// Makes the call that the server asks for, times it, and reports what it did to memory.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "core.h"
+#include "library.h"
+
+enum { MAX_LISTED = 1024, BLOCK_WRITTEN = 1, BLOCK_FREED = 2 };
+
+typedef struct {
+  Word repeat, watch_writes;
+  // Repeating stops early once the calls have taken this long, or leaked this much.
+  Word budget_ns, budget_bytes;
+} Options;
+
+typedef struct {
+  Word calls, median_ns, stack_top, allocations, live_count, live_bytes, listed;
+  // The address and size of each listed allocation, then a word of flags for each block.
+  Word rest[];
+} Summary;
+
+static Summary *summary;
+
+static Word now_ns(void) {
+  struct timespec time = {0};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (Word)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static Word timed_call(const Program *program, const Image *image) {
+  mlirplay_heap.call++;
+  Word start = now_ns();
+  program->call(image->blocks[0].bytes, image->results);
+  mlirplay_drain_tasks();
+  return now_ns() - start;
+}
+
+static char **copy_blocks(const Image *image) {
+  char **copies = mlirplay_scratch(image->header.block_count * sizeof *copies);
+  for (Word at = 0; at < image->header.block_count; at++)
+    copies[at] = memcpy(mlirplay_scratch(image->blocks[at].size), image->blocks[at].bytes, image->blocks[at].size);
+  return copies;
+}
+
+static void list(Allocation *allocation) {
+  if (allocation->is_listed || allocation->is_freed || allocation->call == 0 || summary->listed == MAX_LISTED)
+    return;
+  allocation->is_listed = true;
+  summary->rest[2 * summary->listed] = allocation->address;
+  summary->rest[2 * summary->listed++ + 1] = allocation->size;
+}
+
+// Fills in the summary of the first call, and returns its length.
+static size_t observe(const Image *image, char *const *originals) {
+  summary = mlirplay_scratch(sizeof *summary + (2 * MAX_LISTED + image->header.block_count) * sizeof(Word));
+  summary->allocations = mlirplay_heap.allocations;
+  summary->live_count = mlirplay_heap.live_count;
+  summary->live_bytes = mlirplay_heap.live_bytes;
+  mlirplay_visit_results(image, list);
+  for (Allocation *allocation = NULL; (allocation = mlirplay_next_allocation(allocation));)
+    list(allocation);
+
+  Word *flags = summary->rest + 2 * summary->listed;
+  for (Word at = 0; at < image->header.block_count; at++) {
+    Block block = image->blocks[at];
+    Allocation *allocation = mlirplay_allocation_at((uintptr_t)block.bytes);
+    bool written = originals && memcmp(originals[at], block.bytes, block.size) != 0;
+    *flags++ = (written ? BLOCK_WRITTEN : 0) | (allocation && allocation->is_freed ? BLOCK_FREED : 0);
+  }
+  return (char *)flags - (char *)summary;
+}
+
+static void release(Allocation *allocation) { free((void *)allocation->address); }
+
+// Does what a caller would between two calls: frees the results, and passes the same arguments again.
+static void reset(const Image *image, char *const *originals) {
+  mlirplay_visit_results(image, release);
+  for (Word at = 0; at < image->header.block_count; at++) {
+    memcpy(image->blocks[at].bytes, originals[at], image->blocks[at].size);
+    Allocation *allocation = mlirplay_allocation_at((uintptr_t)image->blocks[at].bytes);
+    if (allocation)
+      allocation->is_freed = false;
+  }
+}
+
+static int compare_words(const void *left, const void *right) {
+  return (*(Word *)left > *(Word *)right) - (*(Word *)left < *(Word *)right);
+}
+
+void mlirplay_rehearse(void) {
+  char text[128];
+  snprintf(text, sizeof text, "%g %g %f %lld %s %p", 0.7310586, 2.0, 1.5, (long long)now_ns(), "text", (void *)text);
+}
+
+void mlirplay_run(void (*init)(void), void (*call)(void *, void *), void (*fini)(void)) {
+  Program program = {init, call, fini};
+  mlirplay_send(FRAME_LOADED, NULL, 0);
+  Options options;
+  mlirplay_expect(FRAME_CALL);
+  mlirplay_receive(&options, sizeof options);
+  Word start = now_ns();
+  Image image = mlirplay_receive_image();
+  char **originals = options.repeat > 1 || options.watch_writes ? copy_blocks(&image) : NULL;
+  Word *times = mlirplay_scratch(options.repeat * sizeof *times);
+
+  program.init();
+  Word calls = 1;
+  times[0] = timed_call(&program, &image);
+  mlirplay_send_reply(&image);
+  size_t summary_length = observe(&image, originals);
+
+  if (options.repeat > 1) {
+    mlirplay_mute(true);
+    while (calls < options.repeat && now_ns() - start + times[calls - 1] < options.budget_ns) {
+      reset(&image, originals);
+      if (mlirplay_heap.live_bytes + summary->live_bytes > options.budget_bytes)
+        break;
+      times[calls++] = timed_call(&program, &image);
+    }
+    mlirplay_mute(false);
+    qsort(times, calls, sizeof *times, compare_words);
+  }
+  program.fini();
+
+  summary->calls = calls;
+  summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;
+  summary->stack_top = (uintptr_t)__builtin_frame_address(0);
+  mlirplay_conclude(FRAME_FINISHED, summary, summary_length);
+}

@@ -1,0 +1,112 @@
+// Exchanges frames with the server, and ends runs that cannot go on.
+
+#include <errno.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "core.h"
+
+enum { MAX_MESSAGE = 2048, MAX_WARNINGS = 50 };
+
+typedef struct [[gnu::packed]] {
+  FrameKind kind;
+  uint32_t length;
+} FrameHeader;
+
+typedef struct {
+  Word line, column;
+  char text[MAX_MESSAGE];
+} Message;
+
+void mlirplay_receive(void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    ssize_t count = read(CHANNEL, (char *)bytes + done, length - done);
+    if (count > 0)
+      done += count;
+    else if (count == 0 || errno != EINTR)
+      _exit(1);
+  }
+}
+
+size_t mlirplay_expect(FrameKind kind) {
+  FrameHeader header;
+  mlirplay_receive(&header, sizeof header);
+  if (header.kind != kind)
+    _exit(1);
+  return header.length;
+}
+
+void mlirplay_send(FrameKind kind, const void *payload, size_t length) {
+  FrameHeader header = {kind, length};
+  struct iovec parts[] = {{&header, sizeof header}, {(void *)payload, length}};
+  while (parts[0].iov_len + parts[1].iov_len > 0) {
+    ssize_t count = writev(CHANNEL, parts, 2);
+    if (count < 0 && errno != EINTR)
+      _exit(1);
+    for (struct iovec *part = parts; count > 0; part++) {
+      size_t taken = (size_t)count < part->iov_len ? (size_t)count : part->iov_len;
+      *part = (struct iovec){(char *)part->iov_base + taken, part->iov_len - taken};
+      count -= taken;
+    }
+  }
+}
+
+void mlirplay_conclude(FrameKind kind, const void *payload, size_t length) {
+  mlirplay_flush();
+  mlirplay_send(kind, payload, length);
+  // Tearing down a process takes a core for milliseconds, so the server chooses the moment.
+  for (char byte;;)
+    mlirplay_receive(&byte, 1);
+}
+
+void mlirplay_fault(Fault fault, Word detail) {
+  Word words[] = {fault, detail};
+  mlirplay_conclude(FRAME_FAULT, words, sizeof words);
+}
+
+void mlirplay_out_of_memory(uint64_t wanted_bytes) { mlirplay_fault(FAULT_OUT_OF_MEMORY, wanted_bytes); }
+
+[[noreturn]] void __wrap_exit(int status) { mlirplay_fault(FAULT_EXIT, (int64_t)status); }
+[[noreturn]] void __wrap_abort(void) { mlirplay_fault(FAULT_ABORT, 0); }
+
+// Returns the length of the payload.
+static size_t compose(Message *message, const char *text, int32_t line, int32_t column) {
+  size_t length = strnlen(text, MAX_MESSAGE);
+  message->line = line;
+  message->column = column;
+  memcpy(message->text, text, length);
+  return offsetof(Message, text) + length;
+}
+
+void mlirplay_fail(const char *text, int32_t line, int32_t column) {
+  Message message;
+  size_t length = compose(&message, text, line, column);
+  mlirplay_conclude(FRAME_FAILURE, &message, length);
+}
+
+void mlirplay_warn(const char *text, int32_t line, int32_t column) {
+  // A warning in a loop is sent once.
+  static struct {
+    const char *text;
+    int32_t line, column;
+  } sent[MAX_WARNINGS];
+  for (int at = 0; at < MAX_WARNINGS; at++) {
+    if (sent[at].text == text && sent[at].line == line && sent[at].column == column)
+      return;
+    if (!sent[at].text) {
+      sent[at] = (typeof(sent[0])){text, line, column};
+      Message message;
+      size_t length = compose(&message, text, line, column);
+      mlirplay_send(FRAME_WARNING, &message, length);
+      return;
+    }
+  }
+}
+
+void *mlirplay_scratch(Word bytes) {
+  void *memory = bytes < SIZE_MAX ? __real_calloc(bytes + 1, 1) : NULL;
+  if (!memory)
+    mlirplay_out_of_memory(bytes);
+  return memory;
+}

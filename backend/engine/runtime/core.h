@@ -1,0 +1,133 @@
+// What the files of the runtime's core share. The wire formats are those of `model::worker` and `model::marshal`.
+
+#pragma once
+
+#include "guest.h"
+
+typedef uint64_t Word;
+
+// channel.c: frames to and from the server.
+
+enum { CHANNEL = 3 };
+
+typedef enum : uint8_t {
+  FRAME_CODE = 3,
+  FRAME_CALL = 4,
+  FRAME_LOADED = 16,
+  FRAME_LOAD_FAILED = 17,
+  FRAME_WARNING = 18,
+  FRAME_FAILURE = 19,
+  FRAME_FAULT = 20,
+  FRAME_REPLY = 21,
+  FRAME_FINISHED = 22,
+} FrameKind;
+
+typedef enum : Word {
+  FAULT_OUT_OF_MEMORY,
+  FAULT_EXIT,
+  FAULT_ABORT,
+  FAULT_STACK_OVERFLOW,
+  FAULT_BAD_ADDRESS,
+  FAULT_ILLEGAL_INSTRUCTION,
+  FAULT_DIVISION,
+  FAULT_TRAP,
+  FAULT_DOUBLE_FREE,
+} Fault;
+
+// Waits for a frame of this kind, and returns the length of its payload.
+size_t mlirplay_expect(FrameKind kind);
+void mlirplay_receive(void *bytes, size_t length);
+void mlirplay_send(FrameKind kind, const void *payload, size_t length);
+[[noreturn]] void mlirplay_fault(Fault fault, Word detail);
+// Sends the last frame of a run after its output, and waits to be killed.
+[[noreturn]] void mlirplay_conclude(FrameKind kind, const void *payload, size_t length);
+// Memory for the runtime's own use, zeroed.
+void *mlirplay_scratch(Word bytes);
+
+// heap.c: the log of allocations.
+
+typedef struct {
+  uintptr_t address;
+  size_t size;
+  // The call that allocated it, from 1, or 0 for what came before the first.
+  uint32_t call;
+  bool is_argument, is_freed, is_listed;
+} Allocation;
+
+typedef struct {
+  uint32_t call;
+  // These count only what calls allocated.
+  Word allocations, live_count, live_bytes;
+} Heap;
+
+extern Heap mlirplay_heap;
+Allocation *mlirplay_allocation_at(uintptr_t address);
+// The next entry of the log after `previous`, or the first after null.
+Allocation *mlirplay_next_allocation(Allocation *previous);
+// Memory that outlives a `free`, so that the argument can still be shown and passed again.
+char *mlirplay_allocate_argument(Word size, Word alignment);
+
+// image.c: the arguments.
+
+typedef struct {
+  char *bytes;
+  size_t size;
+} Block;
+
+typedef struct {
+  Word index_bytes, results_size, results_align, block_count, relocation_count, read_count;
+} ImageHeader;
+
+typedef enum : Word { READ_RANKED, READ_UNRANKED, READ_BARE } ReadKind;
+
+typedef struct {
+  Word in_results;
+  ReadKind kind;
+  Word at, extra, cell_size, max_cells;
+} ReadHeader;
+
+typedef struct {
+  ReadHeader header;
+  // The offset, sizes and strides of a bare pointer.
+  int64_t *layout;
+} Read;
+
+typedef struct {
+  ImageHeader header;
+  // The first is the arguments' frame.
+  Block *blocks;
+  char *results;
+  Read *reads;
+} Image;
+
+Image mlirplay_receive_image(void);
+
+// reply.c: the results.
+
+void mlirplay_send_reply(const Image *image);
+// Visits the live heap blocks that the results point at.
+void mlirplay_visit_results(const Image *image, void (*visit)(Allocation *));
+
+// call.c
+
+typedef struct {
+  void (*init)(void);
+  void (*call)(void *arguments, void *results);
+  void (*fini)(void);
+} Program;
+
+// Does once what printing does the first time, so that a run need not.
+void mlirplay_rehearse(void);
+[[noreturn]] void mlirplay_run(void (*init)(void), void (*call)(void *, void *), void (*fini)(void));
+
+// platform/
+
+// Sets up output and the reporting of crashes.
+void mlirplay_prepare(void);
+// Writes out what the program has printed.
+void mlirplay_flush(void);
+// While muted, what the program prints is discarded.
+void mlirplay_mute(bool muted);
+// Runs `action`, and returns false if it passed `mlirplay_copy` memory that cannot be read.
+bool mlirplay_try(void (*action)(void *context), void *context);
+void mlirplay_copy(void *to, uintptr_t from, size_t length);

@@ -1,0 +1,138 @@
+// Wraps the allocator, to report exhaustion and to know what a call allocated and freed.
+
+#include <errno.h>
+#include <string.h>
+
+#include "core.h"
+
+// Past half of this many distinct addresses, new ones go unlogged.
+enum { FIRST_CAPACITY = 1 << 7, MAX_CAPACITY = 1 << 20 };
+
+// A shared libc allocates past the wrappers, as in `strdup`, and may then reuse an address that the log
+// holds as freed. It also detects a double free by itself.
+#ifdef __wasm__
+enum { LOG_IS_COMPLETE = true };
+#else
+enum { LOG_IS_COMPLETE = false };
+#endif
+
+Heap mlirplay_heap;
+
+// Open addressing. A freed block keeps its entry, so that a result which points at it is recognised.
+static Allocation *table;
+static size_t capacity, used;
+
+static Allocation *slot_for(uintptr_t address) {
+  size_t at = (uint64_t)address * 0x9e3779b97f4a7c15 >> 40;
+  while (table[at &= capacity - 1].address && table[at].address != address)
+    at++;
+  return &table[at];
+}
+
+static void grow(void) {
+  Allocation *old = table;
+  size_t old_capacity = capacity;
+  capacity = capacity ? capacity * 2 : FIRST_CAPACITY;
+  table = mlirplay_scratch(capacity * sizeof *table);
+  for (size_t at = 0; at < old_capacity; at++)
+    if (old[at].address)
+      *slot_for(old[at].address) = old[at];
+  __real_free(old);
+}
+
+Allocation *mlirplay_allocation_at(uintptr_t address) {
+  Allocation *slot = table ? slot_for(address) : NULL;
+  return slot && slot->address ? slot : NULL;
+}
+
+Allocation *mlirplay_next_allocation(Allocation *previous) {
+  for (size_t at = previous ? previous - table + 1 : 0; at < capacity; at++)
+    if (table[at].address)
+      return &table[at];
+  return NULL;
+}
+
+static void *logged(void *block, size_t size) {
+  if (!block)
+    mlirplay_out_of_memory(size);
+  if (used >= capacity / 2 && capacity < MAX_CAPACITY)
+    grow();
+  bool in_call = mlirplay_heap.call > 0;
+  mlirplay_heap.allocations += in_call;
+  Allocation *slot = slot_for((uintptr_t)block);
+  if (slot->address || used < capacity / 2) {
+    used += !slot->address;
+    *slot = (Allocation){.address = (uintptr_t)block, .size = size, .call = mlirplay_heap.call};
+    mlirplay_heap.live_count += in_call;
+    mlirplay_heap.live_bytes += in_call ? size : 0;
+  }
+  return block;
+}
+
+static void log_free(Allocation *allocation) {
+  if (allocation->call > 0 && !allocation->is_freed) {
+    mlirplay_heap.live_count--;
+    mlirplay_heap.live_bytes -= allocation->size;
+  }
+  allocation->is_freed = true;
+}
+
+// Every block has an address of its own, an empty one too.
+static size_t nonzero(size_t size) { return size ? size : 1; }
+
+static bool is_alignment(size_t alignment) { return alignment && !(alignment & (alignment - 1)); }
+
+void *__wrap_malloc(size_t size) { return logged(__real_malloc(nonzero(size)), size); }
+
+void *__wrap_calloc(size_t count, size_t size) {
+  size_t total;
+  if (__builtin_mul_overflow(count, size, &total))
+    total = SIZE_MAX;
+  return logged(__real_calloc(nonzero(total), 1), total);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+  if (!is_alignment(alignment)) {
+    errno = EINVAL;
+    return NULL;
+  }
+  return logged(__real_aligned_alloc(alignment, nonzero(size)), size);
+}
+
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
+  if (!is_alignment(alignment) || alignment < sizeof(void *))
+    return EINVAL;
+  *block = __wrap_aligned_alloc(alignment, size);
+  return 0;
+}
+
+void __wrap_free(void *block) {
+  Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
+  if (allocation) {
+    if (allocation->is_freed && (allocation->is_argument || LOG_IS_COMPLETE))
+      mlirplay_fault(FAULT_DOUBLE_FREE, (uintptr_t)block);
+    log_free(allocation);
+  }
+  if (!allocation || !allocation->is_argument)
+    __real_free(block);
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+  Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
+  if (allocation)
+    log_free(allocation);
+  if (!allocation || !allocation->is_argument)
+    return logged(__real_realloc(block, nonzero(size)), size);
+  size_t kept = allocation->size < size ? allocation->size : size;
+  return memcpy(__wrap_malloc(size), block, kept);
+}
+
+char *mlirplay_allocate_argument(Word size, Word alignment) {
+  if (size >= SIZE_MAX)
+    mlirplay_out_of_memory(size);
+  char *block = __wrap_aligned_alloc(alignment, size);
+  Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
+  if (allocation)
+    allocation->is_argument = true;
+  return block;
+}

@@ -1,0 +1,114 @@
+// Output and crashes on Linux, whether the machine is real or emulated.
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "core.h"
+
+// How far below the stack pointer a function may store.
+enum { RED_ZONE = 4096 };
+
+static uintptr_t stack_top;
+static sigjmp_buf *recovery;
+
+void mlirplay_flush(void) {
+  fflush_unlocked(stdout);
+  fflush_unlocked(stderr);
+}
+
+// The server asks for this when time is up, to get the last unfinished line.
+static void on_stop(int) {
+  mlirplay_flush();
+  _exit(1);
+}
+
+#ifdef __riscv
+static uintptr_t stack_pointer(const ucontext_t *context) { return context->uc_mcontext.__gregs[REG_SP]; }
+
+static void report_instruction(const ucontext_t *context) {
+  const uint16_t *parcels = (const uint16_t *)context->uc_mcontext.__gregs[REG_PC];
+  bool is_compressed = (parcels[0] & 3) != 3;
+  uint32_t instruction = is_compressed ? parcels[0] : parcels[0] | (uint32_t)parcels[1] << 16;
+  // `unimp`, in both of its encodings, is what LLVM emits for a trap.
+  bool is_trap = instruction == 0 || instruction == 0xc0001073;
+  mlirplay_fault(is_trap ? FAULT_TRAP : FAULT_ILLEGAL_INSTRUCTION, instruction);
+}
+#else
+static uintptr_t stack_pointer(const ucontext_t *context) { return context->uc_mcontext.gregs[REG_RSP]; }
+
+static void report_instruction(const ucontext_t *context) {
+  const uint8_t *bytes = (const uint8_t *)context->uc_mcontext.gregs[REG_RIP];
+  // `ud2` is what LLVM emits for a trap.
+  mlirplay_fault(bytes[0] == 0x0f && bytes[1] == 0x0b ? FAULT_TRAP : FAULT_ILLEGAL_INSTRUCTION, 0);
+}
+#endif
+
+static void on_fault(int signal, siginfo_t *info, void *context) {
+  if (recovery)
+    siglongjmp(*recovery, 1);
+  uintptr_t address = (uintptr_t)info->si_addr;
+  switch (signal) {
+  case SIGILL:
+    report_instruction(context);
+    break;
+  case SIGFPE:
+    mlirplay_fault(FAULT_DIVISION, 0);
+  case SIGTRAP:
+    mlirplay_fault(FAULT_TRAP, 0);
+  case SIGABRT:
+    mlirplay_fault(FAULT_ABORT, 0);
+  default:
+    // The kernel names no address for a misaligned vector, or a pointer outside the address space.
+    if (info->si_code == SI_KERNEL)
+      mlirplay_fault(FAULT_BAD_ADDRESS, UINT64_MAX);
+    bool in_stack = address < stack_top && address + RED_ZONE >= stack_pointer(context);
+    mlirplay_fault(in_stack ? FAULT_STACK_OVERFLOW : FAULT_BAD_ADDRESS, address);
+  }
+}
+
+// For a wasm32 program, whose output goes through this libc but whose faults are wasmtime's to handle.
+void mlirplay_prepare_output(void) {
+  static char buffer[1 << 14];
+  setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+  sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_ONSTACK}, NULL);
+}
+
+void mlirplay_prepare(void) {
+  static char handler_stack[1 << 16];
+  stack_top = (uintptr_t)__builtin_frame_address(0);
+  sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+  struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+  for (size_t at = 0; at < sizeof faults / sizeof *faults; at++)
+    sigaction(faults[at], &action, NULL);
+  mlirplay_prepare_output();
+}
+
+void mlirplay_mute(bool muted) {
+  static int saved[3];
+  mlirplay_flush();
+  for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (muted)
+      saved[stream] = dup(stream);
+    // Standard input is /dev/null, opened for writing too.
+    dup2(muted ? STDIN_FILENO : saved[stream], stream);
+  }
+}
+
+bool mlirplay_try(void (*action)(void *context), void *context) {
+  sigjmp_buf here;
+  volatile bool completed = false;
+  if (!sigsetjmp(here, false)) {
+    recovery = &here;
+    action(context);
+    completed = true;
+  }
+  recovery = NULL;
+  return completed;
+}
+
+void mlirplay_copy(void *to, uintptr_t from, size_t length) { memcpy(to, (const void *)from, length); }
