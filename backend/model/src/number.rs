@@ -112,7 +112,7 @@ pub(crate) fn parts(element: &str) -> impl Iterator<Item = &str> {
     element.trim_start_matches('(').trim_end_matches(')').splitn(2, ',').map(str::trim)
 }
 
-fn hex_digits(text: &str) -> Option<&str> {
+pub(crate) fn hex_digits(text: &str) -> Option<&str> {
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))?;
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(digits)
 }

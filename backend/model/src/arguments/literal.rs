@@ -6,6 +6,7 @@ use super::error::{Problem, quoted};
 use super::numbers::{Numbers, Source};
 use super::scan;
 use crate::cell::{Cell, product};
+use crate::number::hex_digits;
 use crate::type_text;
 use crate::types::Element;
 
@@ -46,7 +47,8 @@ impl Reader<'_> {
         }
         let flag = scan::unquoted(bare.strip_prefix("--input=").unwrap_or(bare));
         let (before, after) = flag.split_once('=').map_or((flag, None), |(ty, values)| (ty, Some(values)));
-        if let Some(spelled) = type_text::shaped(before) {
+        // Alone, `0xf32` is a number and not an empty shape.
+        if let Some(spelled) = type_text::shaped(before).filter(|_| hex_digits(flag).is_none()) {
             return self.iree(spelled, after.map(str::trim));
         }
         let mut pieces = scan::split(bare, |c| c == ':');

@@ -79,7 +79,9 @@ impl Snippet {
             "tolerance" => match value.parse() {
                 Ok(tolerance) if (0.0..1.0).contains(&tolerance) => self.tolerance = Some(tolerance),
                 _ => {
-                    return Err(format!("`tolerance` is `{value}`; it must be from 0 to below 1, as 1e-5 is"));
+                    return Err(format!(
+                        "`tolerance` is `{value}`; it must be from 0 to below 1, as 1e-5 is"
+                    ));
                 }
             },
             _ => return Err(unknown("key", key, &KEYS)),

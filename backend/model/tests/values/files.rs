@@ -1,0 +1,92 @@
+//! Files in and out. NumPy wrote those in `npy`.
+
+use std::fs;
+
+use mlirplay_model::export::{self, ExportError};
+use mlirplay_model::import::argument_text;
+use mlirplay_model::value::Value;
+
+use crate::support::{assert_read, value};
+
+const FLOATS: &str = "[[1.5, -2, 0.1], [4, inf, nan]]";
+
+pub fn npy_file(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/values/npy/{name}.npy", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+const WRITTEN_ALIKE: [(&str, &str, &str); 6] = [
+    ("f32", "tensor<2x3xf32>", FLOATS),
+    ("f16", "tensor<2x3xf16>", FLOATS),
+    ("bool", "vector<3xi1>", "[true, false, true]"),
+    ("complex64", "tensor<?xcomplex<f32>>", "[(3,4), (-0,-1)]"),
+    ("u64-rank-0", "ui64", "18446744073709551615"),
+    ("empty", "tensor<?x?xi32>", "array([], shape=(0, 3))"),
+];
+
+#[test]
+fn numpys_files_are_read() {
+    let other_orders = [
+        ("f64-big-endian", "tensor<?x?xf64>", FLOATS),
+        ("i16-fortran", "tensor<*xi16>", "[[[-1, 0], [1, 2], [3, 4]], [[5, 6], [7, 8], [9, 10]]]"),
+    ];
+    for (name, ty, meaning) in WRITTEN_ALIKE.into_iter().chain(other_orders) {
+        assert_read(&[(ty, &argument_text("x.npy", &npy_file(name)).unwrap(), meaning)]);
+    }
+}
+
+#[test]
+fn a_saved_file_is_byte_for_byte_numpys() {
+    for (name, ty, text) in WRITTEN_ALIKE {
+        assert_eq!(export::npy(&value(ty, text)).unwrap(), npy_file(name), "{name}");
+    }
+}
+
+#[test]
+fn a_type_that_numpy_lacks_is_widened_exactly() {
+    let file = export::npy(&value("tensor<1xbf16>", "0.1")).unwrap();
+    assert_eq!(argument_text("x.npy", &file).unwrap(), "array([0.100097656], dtype=float32)");
+    assert!(matches!(export::npy(&value("i128", "1")), Err(ExportError::NoDtype(_))));
+}
+
+#[test]
+fn a_file_that_is_no_array_says_what_it_is() {
+    let whole = npy_file("f32");
+    for (name, bytes, cause) in [
+        ("x.npy", &whole[..whole.len() - 1], "23 bytes of data, but its shape (2, 3) needs 24"),
+        ("x.npy", &whole[..20], "damaged"),
+        ("x.npy", &npy_file("text"), "dtype"),
+        ("x.NPY", b"1,2", "does not start as a .npy file"),
+        ("x.xlsx", b"PK\x03\x04", "zip archive"),
+        ("x.csv", b"\xff\xfe1\0", "UTF-8"),
+    ] {
+        let message = argument_text(name, bytes).unwrap_err().to_string();
+        assert!(message.starts_with(name) && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn csv_has_a_line_for_each_row() {
+    assert_eq!(export::csv(&value("tensor<2x3xf32>", FLOATS)), "1.5,-2,0.1\n4,inf,nan\n");
+    assert_eq!(export::csv(&value("tensor<2xcomplex<f32>>", "(1,2)")), "\"(1,2)\",\"(1,2)\"\n");
+}
+
+#[test]
+fn attributes_are_spelled_as_mlir_wants_them() {
+    for (ty, text, attribute) in [
+        ("memref<?xf32>", "[1, 1e-9, -inf]", "dense<[1.0, 1.0e-9, 0xFF800000]> : tensor<3xf32>"),
+        ("vector<2xi1>", "true", "dense<[true, true]> : vector<2xi1>"),
+        ("tensor<0xi8>", "[]", "dense<> : tensor<0xi8>"),
+        ("f64", "2", "2.0 : f64"),
+    ] {
+        assert_eq!(export::dense(&value(ty, text)).unwrap(), attribute);
+    }
+}
+
+#[test]
+fn a_cut_value_is_never_saved_as_if_whole() {
+    let mut cut = Value { cut: true, ..value("tensor<2x2xi32>", "iota") };
+    cut.elements.truncate(2);
+    assert_eq!(export::npy(&cut), Err(ExportError::Cut));
+    assert_eq!(export::dense(&cut), Err(ExportError::Cut));
+    assert_eq!(export::csv(&cut), "0,1\n...\n");
+}

@@ -1,0 +1,11 @@
+//! Values through the model's public interface: read, marshalled, shown, compared and saved.
+
+mod files;
+mod forms;
+mod fuzz;
+mod made_up;
+mod marshal;
+mod numbers;
+mod refusals;
+mod shown;
+mod support;
