@@ -1,0 +1,114 @@
+//! The server, as the page calls it. Dropping a call's future cancels its request.
+
+use gloo::net::http::{Request, Response};
+use js_sys::Uint8Array;
+use mlirplay_model::api::{Refusal, ServerInfo, ShareLink};
+use mlirplay_model::event::Event;
+use mlirplay_model::request::{InspectRequest, Inspection, RunRequest};
+use mlirplay_model::snippet::Share;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+thread_local! {
+    /// Lets the server's queue be fair to a class that shares one address.
+    static CLIENT: String = format!("{:x}", (js_sys::Math::random() * 1e15) as u64);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ApiError {
+    pub message: String,
+    /// The same request may well succeed later.
+    pub transient: bool,
+}
+
+impl ApiError {
+    fn offline<Cause>(_: Cause) -> Self {
+        Self { message: "The server cannot be reached.".to_owned(), transient: true }
+    }
+
+    fn unreadable(cause: serde_json::Error) -> Self {
+        let message = format!("The server's reply cannot be read ({cause}). Reload the page.");
+        Self { message, transient: false }
+    }
+}
+
+struct AbortOnDrop(AbortController);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+pub async fn inspect(source: String) -> Result<Inspection, ApiError> {
+    let (response, _guard) = post("/api/v1/inspect", &InspectRequest { source }).await?;
+    json(response).await
+}
+
+pub async fn share(request: &RunRequest) -> Result<ShareLink, ApiError> {
+    let (response, _guard) = post("/api/v1/snippets", request).await?;
+    json(response).await
+}
+
+pub async fn shared(id: &str) -> Result<Share, ApiError> {
+    get_json(&format!("/api/v1/snippets/{id}")).await
+}
+
+pub async fn info() -> Result<ServerInfo, ApiError> {
+    get_json("/api/v1/info").await
+}
+
+pub async fn get_json<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
+    json(accepted(Request::get(url).send().await.map_err(ApiError::offline)?).await?).await
+}
+
+/// Hands over the events of each piece of the reply as it arrives.
+pub async fn run(request: &RunRequest, on_events: impl Fn(Vec<Event>)) -> Result<(), ApiError> {
+    let (response, _guard) = post("/api/v1/run", request).await?;
+    let body = response.body().ok_or_else(|| ApiError::offline(()))?;
+    let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
+    let mut pending = Vec::new();
+    loop {
+        let piece = JsFuture::from(reader.read()).await.map_err(ApiError::offline)?;
+        let piece: ReadableStreamReadResult = piece.unchecked_into();
+        if piece.get_done() == Some(true) {
+            return Ok(());
+        }
+        let bytes = piece.get_value().unchecked_into::<Uint8Array>().to_vec();
+        let Some(last_newline) = bytes.iter().rposition(|&byte| byte == b'\n') else {
+            pending.extend(bytes);
+            continue;
+        };
+        pending.extend(&bytes[..last_newline]);
+        let lines = pending.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+        on_events(lines.map(serde_json::from_slice).collect::<Result<_, _>>().map_err(ApiError::unreadable)?);
+        pending = bytes[last_newline..].to_vec();
+    }
+}
+
+async fn post(url: &str, body: &impl Serialize) -> Result<(Response, AbortOnDrop), ApiError> {
+    let guard = AbortOnDrop(AbortController::new().unwrap_throw());
+    let request = CLIENT.with(|client| Request::post(url).header("X-Mlirplay-Client", client));
+    let request = request.abort_signal(Some(&guard.0.signal())).json(body).unwrap_throw();
+    Ok((accepted(request.send().await.map_err(ApiError::offline)?).await?, guard))
+}
+
+async fn accepted(response: Response) -> Result<Response, ApiError> {
+    if response.ok() {
+        return Ok(response);
+    }
+    let status = response.status();
+    // A proxy's refusals are not JSON.
+    let message = match json::<Refusal>(response).await {
+        Ok(refusal) => crate::words::sentence(&refusal.message),
+        Err(_) => format!("The server answered with status {status}."),
+    };
+    Err(ApiError { message, transient: status == 429 || status >= 500 })
+}
+
+async fn json<T: DeserializeOwned>(response: Response) -> Result<T, ApiError> {
+    serde_json::from_slice(&response.binary().await.map_err(ApiError::offline)?).map_err(ApiError::unreadable)
+}

@@ -1,0 +1,42 @@
+//! The page's layout.
+
+use yew::prelude::*;
+
+use crate::effects::{current_place, use_effects};
+use crate::panes::RunPane;
+use crate::source::{CallPane, SourcePane};
+use crate::state::{Action, Place, Preferences, State, Store, use_new_store};
+use crate::toolbar::{EmbedToolbar, Toolbar};
+use crate::widgets::{Icon, IconButton, Split, prose};
+
+#[component]
+pub fn App() -> Html {
+    let store = use_new_store(|| {
+        let (place, tab) = current_place();
+        State::new(place, tab, Preferences::load())
+    });
+    use_effects(&store);
+    let is_embedded = matches!(store.place, Place::Embed(_));
+    let program = html!(<Split name="program" initial={68.0} stacked=true first={html!(<SourcePane />)} second={html!(<CallPane />)} />);
+    html! {
+        <ContextProvider<Store> context={store.clone()}>
+            <div class={classes!("app", is_embedded.then_some("embedded"))}>
+                if let Place::Embed(id) = &store.place { <EmbedToolbar id={id.clone()} /> } else { <Toolbar /> }
+                {notice(&store)}
+                <main>
+                    <Split name="workspace" initial={50.0} first={program} second={html!(<RunPane />)} />
+                </main>
+            </div>
+        </ContextProvider<Store>>
+    }
+}
+
+fn notice(store: &Store) -> Option<Html> {
+    Some(html! {
+        <div class="notice" role="alert" data-testid="notice">
+            {Icon::Warning.html()}
+            <span>{prose(store.notice.as_ref()?)}</span>
+            <IconButton icon={Icon::Close} label="Dismiss" onclick={store.act(|_| Action::Notify(None))} />
+        </div>
+    })
+}

@@ -1,0 +1,66 @@
+//! Sends the source to be inspected as it changes, and runs what the state says is running.
+
+use gloo::timers::future::TimeoutFuture;
+use mlirplay_model::diagnostic::Severity;
+use mlirplay_model::request::RunRequest;
+use yew::prelude::*;
+
+use super::use_task;
+use crate::api;
+use crate::state::{Action, Phase, Store};
+
+const TYPING_PAUSE_MS: u32 = 200;
+const FIRST_RETRY_MS: u32 = 1000;
+const SLOWEST_RETRY_MS: u32 = 8000;
+
+#[hook]
+pub fn use_inspector(store: &Store) {
+    let store = store.clone();
+    use_task((store.revision, store.inspection_is_urgent()), async move {
+        if store.is_inspected() {
+            return;
+        }
+        if !store.inspection_is_urgent() {
+            TimeoutFuture::new(TYPING_PAUSE_MS).await;
+        }
+        let mut pause = FIRST_RETRY_MS;
+        loop {
+            let reply = api::inspect(store.request.source.clone()).await;
+            let may_recover = reply.as_ref().is_err_and(|error| error.transient);
+            store.dispatch(Action::Inspected { revision: store.revision, inspection: reply.ok() });
+            if !may_recover {
+                return;
+            }
+            TimeoutFuture::new(pause).await;
+            pause = (pause * 2).min(SLOWEST_RETRY_MS);
+        }
+    });
+}
+
+/// Stopping a run or starting another drops its task, which closes the connection and so cancels it.
+#[hook]
+pub fn use_runner(store: &Store) {
+    let (store, run) = (store.clone(), store.run.clone());
+    use_task((run.id, run.phase == Phase::Stopped), async move {
+        if run.is_running() {
+            let request = RunRequest { views: run.views.to_vec(), ..(*run.request).clone() };
+            let reply =
+                api::run(&request, |events| store.dispatch(Action::Received { run: run.id, events })).await;
+            store.dispatch(Action::Ended { run: run.id, error: reply.err().map(|error| error.message) });
+        }
+    });
+}
+
+#[hook]
+pub fn use_run_as_you_type(store: &Store) {
+    let store = store.clone();
+    let parses = store.inspection.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    let is_due =
+        store.preferences.run_as_you_type && store.is_inspected() && parses && !store.run_is_current();
+    use_task((is_due, store.request.clone()), async move {
+        if is_due {
+            TimeoutFuture::new(TYPING_PAUSE_MS).await;
+            store.dispatch(Action::Run);
+        }
+    });
+}

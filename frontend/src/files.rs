@@ -1,0 +1,77 @@
+//! Files that the user opens or drops, and the snippet file that they download.
+
+use gloo::file::File;
+use gloo::file::futures::read_as_bytes;
+use mlirplay_model::import;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::snippet::Snippet;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::FileList;
+
+use crate::bindings;
+use crate::state::{Action, Document, Edit, Origin, State, Store};
+
+const DATA_EXTENSIONS: [&str; 4] = [".npy", ".npz", ".csv", ".tsv"];
+
+pub fn first(files: Option<FileList>) -> Option<File> {
+    files?.get(0).map(File::from)
+}
+
+/// Opens a snippet. Data goes to the function's argument, if there is no doubt which.
+pub fn open(store: &Store, file: File) {
+    let name = file.name();
+    if !DATA_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension)) {
+        read(store, file, snippet);
+    } else if store.args().len() == 1 {
+        open_as_argument(store, file, 0);
+    } else {
+        store.dispatch(Action::Notify(Some(format!("Drop {name} on the argument that it is for."))));
+    }
+}
+
+pub fn open_as_argument(store: &Store, file: File, index: usize) {
+    read(store, file, move |name, bytes| {
+        let text = import::argument_text(name, bytes).map_err(|error| format!("{error}."))?;
+        Ok(Action::Edit(Edit::Argument(index, text)))
+    });
+}
+
+fn snippet(name: &str, bytes: &[u8]) -> Result<Action, String> {
+    if bytes.starts_with(b"ML\xefR") {
+        return Err(format!("{name} is MLIR bytecode. Turn it into text with mlir-opt first."));
+    }
+    if bytes.contains(&0) {
+        return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
+    }
+    let mut snippet = Snippet::parse(&String::from_utf8_lossy(bytes))
+        .map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
+    snippet.title.get_or_insert_with(|| name.to_owned());
+    Ok(Action::Open(Document::new(snippet).from(Origin::File)))
+}
+
+fn read(store: &Store, file: File, action: impl FnOnce(&str, &[u8]) -> Result<Action, String> + 'static) {
+    let store = store.clone();
+    spawn_local(async move {
+        let (name, limit) = (file.name(), Limits::default().request_bytes);
+        let action = if file.size() > limit {
+            Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20))
+        } else {
+            let bytes = read_as_bytes(&file).await.map_err(|_| format!("{name} cannot be read as a file."));
+            bytes.and_then(|bytes| action(&name, &bytes))
+        };
+        store.dispatch(action.unwrap_or_else(|message| Action::Notify(Some(message))));
+    });
+}
+
+/// The file expects the results on show, if they are those of this very request.
+pub fn download_snippet(state: &State) {
+    let mut snippet = Snippet { request: (*state.request).clone(), ..(*state.document.snippet).clone() };
+    if snippet.request != state.document.snippet.request {
+        snippet.expected.clear();
+    }
+    if snippet.expected.is_empty() && state.run_is_current() && state.run.is_complete() {
+        snippet.expect(&state.run.outcomes());
+    }
+    let name = state.function().map_or("snippet", |function| &function.name);
+    bindings::download(&format!("{name}.mlir"), snippet.to_string().as_bytes());
+}

@@ -1,0 +1,23 @@
+//! mlirplay's page: one reducer in [`state`], the effects that feed it, and the components that show it.
+
+mod api;
+mod app;
+mod bindings;
+pub mod drafts;
+mod effects;
+mod examples;
+mod files;
+mod lowering;
+pub mod markdown;
+mod output;
+mod panes;
+pub mod results;
+pub mod source;
+pub mod state;
+mod storage;
+pub mod table;
+mod toolbar;
+pub mod widgets;
+mod words;
+
+pub use app::App;

@@ -1,0 +1,129 @@
+//! The Lowering tab: each pass, LLVM IR and assembly, traced to the source.
+
+mod list;
+mod steps;
+
+use std::rc::Rc;
+
+use mlirplay_model::event::EventBody;
+use mlirplay_model::target::Target;
+use yew::prelude::*;
+
+use list::StepList;
+use steps::{Step, StepId, steps};
+
+use crate::source::pipeline;
+use crate::state::{Action, Edit, Store, TargetRun, use_store};
+use crate::widgets::{Check, CopyButton, Listing, Segmented, prose};
+
+#[component]
+pub fn Lowering() -> Html {
+    let store = use_store();
+    let (chosen_target, chosen_step, as_diff) = (use_state(|| None), use_state(|| None), use_state(|| true));
+    let target = chosen_target
+        .filter(|target| store.request.targets.contains(target))
+        .unwrap_or(store.request.targets[0]);
+    let choose_target = store.with(move |store, target| {
+        chosen_target.set(Some(target));
+        if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
+            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
+        }
+    });
+    let run = use_settled_run(&store, target);
+    let steps = run.as_deref().map(steps).unwrap_or_default();
+    let first_change = || steps.iter().find(|step| step.stage.is_some() && step.changed()).or(steps.first());
+    let step = steps.iter().find(|step| Some(step.id) == *chosen_step).or_else(first_change);
+    // After an edit, the lines of the source are no longer those that the steps refer to.
+    let is_traceable = store.run.request.source == store.request.source;
+    let line = store.line.filter(|_| is_traceable);
+    let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
+    html! {
+        <div class="lowering" data-testid="lowering">
+            <div class="bar">
+                <Segmented<Target> label="Target" {options} selected={target} onselect={choose_target} />
+                <h2 class="faint">{hint(is_traceable, line)}</h2>
+                {run.as_ref().map(|run| pipeline_tools(&store, run))}
+            </div>
+            if let Some(step) = step {
+                <div class="steps-and-code">
+                    <StepList rows={list::rows(&steps, line)} selected={step.id} onselect={move |id: StepId| chosen_step.set(Some(id))} />
+                    {code(&store, step, line, is_traceable, &as_diff)}
+                </div>
+            } else if store.is_busy() {
+                <p class="empty">{"Lowering…"}</p>
+            } else {
+                <p class="empty">{run.as_ref().and_then(|run| run.error()).map_or("Run the program to see its lowering.".into(), |error| prose(&error.message))}</p>
+            }
+        </div>
+    }
+}
+
+/// The latest run that is past compiling, so that the steps do not flicker while the next arrive.
+#[hook]
+fn use_settled_run(store: &Store, target: Target) -> Option<Rc<TargetRun>> {
+    let settled = use_mut_ref(|| None);
+    let current = store.run.on(target);
+    if !store.run.is_running() || current.is_some_and(|run| run.status.is_some() || run.call.is_some()) {
+        settled.replace(current.cloned());
+    }
+    settled.borrow().clone()
+}
+
+fn hint(is_traceable: bool, line: Option<u32>) -> String {
+    match line {
+        Some(line) => format!("Tracing line {line}"),
+        None if is_traceable => "Select a line to trace it".to_owned(),
+        None => "Edited since this run".to_owned(),
+    }
+}
+
+fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
+    let command = run.views.iter().find_map(|view| match &**view {
+        EventBody::Pipeline(pipeline) => Some(pipeline.command.clone()),
+        _ => None,
+    });
+    let run = run.clone();
+    let onclick = store.with(move |store, _| pipeline::start_from(store, Some(&run)));
+    html! {
+        <>
+            if store.request.pipeline.is_none() { <button class="quiet" data-testid="edit-pipeline" {onclick}>{"Edit pipeline"}</button> }
+            if let Some(text) = command { <CopyButton label="mlir-opt command" {text} /> }
+        </>
+    }
+}
+
+fn code(
+    store: &Store,
+    step: &Step,
+    line: Option<u32>,
+    is_traceable: bool,
+    as_diff: &UseStateHandle<bool>,
+) -> Html {
+    let original =
+        step.before.filter(|_| **as_diff && step.changed()).map(|text| AttrValue::from(text.to_owned()));
+    let source_lines = step.source_lines.to_vec();
+    let online = store.act(move |line: u32| {
+        let from = source_lines.get(line as usize - 1).copied();
+        Action::SelectLine(from.filter(|&from| from > 0 && is_traceable))
+    });
+    let (text, set_diff) = (AttrValue::from(step.text.to_owned()), as_diff.setter());
+    html! {
+        <div class="step-code">
+            <header>
+                <div>
+                    <h3 data-testid="step-title">{step.stage.map_or(step.title, |stage| &stage.pass)}</h3>
+                    if let Some(stage) = step.stage {
+                        <p class="faint">
+                            {prose(&stage.reason)}
+                            if stage.internal { {" "}<span class="badge">{"no stock pass"}</span> }
+                            if !stage.changed { {" "}<span class="badge">{"changed nothing"}</span> }
+                        </p>
+                    }
+                </div>
+                if step.before.is_some() { <Check label="Diff" testid="diff" checked={**as_diff} onchange={move |on| set_diff.set(on)} /> }
+                <CopyButton text={text.clone()} />
+            </header>
+            <Listing {text} language={step.language} label="The code after this step" {original} marked={step.lines_from(line).collect::<Rc<_>>()} {online} />
+        </div>
+    }
+}

@@ -1,0 +1,92 @@
+//! The events of a lowering as one list of steps, from the input to assembly.
+
+use mlirplay_model::event::{EventBody, Listing, Stage};
+
+use crate::state::TargetRun;
+
+/// Names a step in a way that outlasts an edit and a change of target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepId {
+    Input,
+    Pass(usize),
+    Translated,
+    Optimized,
+    Assembly,
+}
+
+pub struct Step<'a> {
+    pub id: StepId,
+    pub title: &'a str,
+    pub language: &'static str,
+    pub text: &'a str,
+    /// For each line of `text`, the source line that it came from, or 0.
+    pub source_lines: &'a [u32],
+    /// The text of the step before, if it is in the same language.
+    pub before: Option<&'a str>,
+    pub stage: Option<&'a Stage>,
+}
+
+impl<'a> Step<'a> {
+    fn of(id: StepId, title: &'a str, language: &'static str, listing: &'a Listing) -> Self {
+        Self {
+            id,
+            title,
+            language,
+            text: &listing.text,
+            source_lines: &listing.source_lines,
+            before: None,
+            stage: None,
+        }
+    }
+
+    pub fn changed(&self) -> bool {
+        self.stage.is_none_or(|stage| stage.changed)
+    }
+
+    /// The lines, from 1, that a source line became.
+    pub fn lines_from(&self, source_line: Option<u32>) -> impl Iterator<Item = u32> {
+        (1..)
+            .zip(self.source_lines)
+            .filter(move |&(_, &from)| Some(from) == source_line)
+            .map(|(line, _)| line)
+    }
+}
+
+pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
+    let (mut input, mut passes, mut machine) = (None, Vec::new(), Vec::new());
+    for view in &run.views {
+        match &**view {
+            EventBody::Pipeline(pipeline) => {
+                input = Some(Step::of(StepId::Input, "Input", "mlir", &pipeline.input))
+            }
+            EventBody::Stage(stage) => passes.push(Step {
+                id: StepId::Pass(passes.len()),
+                title: pass_name(&stage.pass),
+                language: "mlir",
+                text: &stage.ir,
+                source_lines: &stage.source_lines,
+                before: None,
+                stage: Some(stage),
+            }),
+            EventBody::LlvmIr(ir) => machine.extend([
+                Step::of(StepId::Translated, "LLVM IR", "llvm", &ir.unoptimized),
+                Step::of(StepId::Optimized, "LLVM IR, optimised", "llvm", &ir.optimized),
+            ]),
+            EventBody::Assembly(listing) => {
+                machine.push(Step::of(StepId::Assembly, "Assembly", "assembly", listing))
+            }
+            _ => {}
+        }
+    }
+    let mut steps: Vec<_> = input.into_iter().chain(passes).chain(machine).collect();
+    for at in 1..steps.len() {
+        steps[at].before = Some(steps[at - 1].text).filter(|_| steps[at - 1].language == steps[at].language);
+    }
+    steps
+}
+
+/// `cse` of `func.func(cse{…})`.
+fn pass_name(spelling: &str) -> &str {
+    let bare = spelling.split('{').next().unwrap_or(spelling);
+    bare.rsplit('(').next().unwrap_or(bare).trim_end_matches(')')
+}

@@ -1,0 +1,65 @@
+//! The tabs that show a run.
+
+use yew::prelude::*;
+
+use crate::lowering::Lowering;
+use crate::output::Output;
+use crate::results::{LookControls, Results, StatusBar};
+use crate::state::{Action, Phase, Store, Tab, use_store};
+use crate::widgets::{Icon, rove};
+
+#[component]
+pub fn RunPane() -> Html {
+    let store = use_store();
+    let content = match store.tab {
+        Tab::Results => html!(<Results />),
+        Tab::Convention => html!(),
+        Tab::Lowering => html!(<Lowering />),
+        Tab::Output => html!(<div class="scroll"><div class="results"><Output /></div></div>),
+    };
+    html! {
+        <section class="pane run-pane" aria-label="The run" aria-busy={store.is_busy().to_string()}>
+            <div class="bar">
+                <Tabs />
+                if matches!(store.tab, Tab::Results | Tab::Output) { <LookControls /> }
+            </div>
+            {refusal(&store)}
+            <div class="tab-panel" role="tabpanel" aria-label={store.tab.label()}>{content}</div>
+            <StatusBar />
+        </section>
+    }
+}
+
+#[component]
+fn Tabs() -> Html {
+    let (store, list) = (use_store(), use_node_ref());
+    let has_printed = store.shown().targets.iter().any(|target| target.has_printed());
+    let tab = |tab: Tab| {
+        let is_open = tab == store.tab;
+        html! {
+            <button role="tab" aria-selected={is_open.to_string()} tabindex={if is_open { "0" } else { "-1" }}
+                data-testid={format!("tab-{}", tab.name())} onclick={store.act(move |_| Action::ShowTab(tab))}>
+                {tab.label()}
+                if tab == Tab::Output && has_printed { <span class="dot" title="The program printed something" /> }
+            </button>
+        }
+    };
+    let onkeydown = {
+        let list = list.clone();
+        move |event| {
+            drop(rove(&list, &event, "button", ["ArrowLeft", "ArrowRight"]).inspect(|tab| tab.click()))
+        }
+    };
+    html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{for Tab::ALL.map(tab)}</div>)
+}
+
+fn refusal(store: &Store) -> Option<Html> {
+    let Phase::Failed(message) = &store.run.phase else { return None };
+    Some(html! {
+        <div class="notice bad" role="alert" data-testid="refusal">
+            {Icon::Error.html()}
+            <span>{message}{" Your work is kept."}</span>
+            <button onclick={store.act(|_| Action::Run)}>{"Try again"}</button>
+        </div>
+    })
+}

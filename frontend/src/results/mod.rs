@@ -1,0 +1,97 @@
+//! The Results tab.
+
+mod arguments;
+mod card;
+mod failure;
+pub mod groups;
+mod status;
+mod verdict;
+
+use std::rc::Rc;
+
+use mlirplay_model::arguments::made_up;
+use mlirplay_model::event::Status;
+use mlirplay_model::target::Target;
+use mlirplay_model::value::Value;
+use yew::prelude::*;
+
+use arguments::ArgumentCard;
+pub use card::Downloads;
+use card::ValueCard;
+pub use status::StatusBar;
+use verdict::Verdict;
+
+use crate::output::Output;
+use crate::state::{Action, Phase, Preferences, Run, Store, TargetRun, use_store};
+use crate::table::{Look, Precision};
+use crate::widgets::{Check, Segmented};
+
+#[component]
+pub fn Results() -> Html {
+    let store = use_store();
+    let run = store.shown();
+    let (targets, look) = (run.targets.len(), store.preferences.look);
+    let result = |at| html!(<ValueCard name={format!("result {at}")} values={across(run, |run| run.results.get(at))} {targets} {look} />);
+    let result_count = run.targets.iter().map(|target| target.results.len()).max().unwrap_or(0);
+    let has_printed = run.targets.iter().any(|target| target.has_printed());
+    let succeeded = run.targets.iter().any(|target| target.status == Some(Status::Ok));
+    let has_arguments = run.targets.iter().any(|target| !target.arguments.is_empty());
+    let is_outdated = run.phase != Phase::Recorded && run.id != store.run.id;
+    html! {
+        <div class="scroll">
+            <Verdict />
+            <div class={classes!("results", is_outdated.then_some("outdated"))} data-testid="results">
+                {failure::failures(&store, run)}
+                {for (0..result_count).map(result)}
+                {arguments(&store, run)}
+                if has_printed && result_count == 0 {
+                    <Output />
+                } else if succeeded && result_count == 0 && !has_arguments {
+                    <p class="empty">{"The call succeeded. It returns nothing and printed nothing."}</p>
+                } else if run.phase == Phase::Stopped && !succeeded {
+                    <p class="empty">{"Stopped."}</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+fn across(run: &Run, value: impl Fn(&TargetRun) -> Option<&Rc<Value>>) -> Vec<(Target, Rc<Value>)> {
+    run.targets.iter().filter_map(|run| Some((run.target, value(run)?.clone()))).collect()
+}
+
+fn arguments(store: &Store, run: &Run) -> Option<Html> {
+    let call = run.targets.iter().find_map(|target| target.call.as_deref());
+    // A recording has no signature, but it is on show only beside its own source.
+    let function = call.map(|call| &call.signature.function).or_else(|| store.function())?;
+    let texts =
+        run.request.args.clone().or_else(|| call?.made_up_args.clone()).unwrap_or_else(|| made_up(function));
+    let (targets, look) = (run.targets.len(), store.preferences.look);
+    let cards = function.arguments.iter().zip(texts).enumerate().filter_map(|(at, (slot, text))| {
+        let values = across(run, |run| run.arguments.get(at));
+        (!values.is_empty())
+            .then(|| html!(<ArgumentCard slot={slot.clone()} {text} {values} {targets} {look} />))
+    });
+    Some(cards.collect())
+}
+
+/// The switches that every table follows.
+#[component]
+pub fn LookControls() -> Html {
+    let store = use_store();
+    let (preferences, look) = (store.preferences, store.preferences.look);
+    let prefer = store.act(move |look| Action::Prefer(Preferences { look, ..preferences }));
+    let options = vec![
+        (Precision::Decimals(2), ".00".into()),
+        (Precision::Decimals(4), ".0000".into()),
+        (Precision::Exact, "Exact".into()),
+        (Precision::Hex, "Hex".into()),
+    ];
+    html! {
+        <div class="look">
+            <Check label="Heat map" checked={look.heat_map} testid="heat-map" onchange={prefer.reform(move |heat_map| Look { heat_map, ..look })} />
+            <Segmented<Precision> label="Precision" {options} selected={look.precision}
+                onselect={prefer.reform(move |precision| Look { precision, ..look })} />
+        </div>
+    }
+}

@@ -1,0 +1,131 @@
+//! Whether a run reproduces what a link recorded, or what a snippet file expects.
+
+use std::rc::Rc;
+
+use mlirplay_model::snippet::{Difference, Outcome};
+use mlirplay_model::target::Target;
+use yew::prelude::*;
+
+use super::groups::gather;
+use crate::api;
+use crate::effects::use_task;
+use crate::state::{Origin, State, use_store};
+use crate::table::{Baseline, Look, ValueTable};
+use crate::widgets::Icon;
+use crate::words;
+
+/// The differences on each target that has something to be compared with.
+fn differences(state: &State) -> Vec<(Target, Vec<Difference>)> {
+    let compared = |fresh: &Outcome| match &state.document.origin {
+        Origin::Link(recording) => Some(
+            recording.outcomes.iter().find(|recorded| recorded.target == fresh.target)?.differences(fresh),
+        ),
+        _ => Some(state.document.snippet.check(fresh)),
+    };
+    state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
+}
+
+#[component]
+pub fn Verdict() -> Html {
+    let store = use_store();
+    let applies = *store.run.request == store.document.snippet.request
+        && match &store.document.origin {
+            Origin::Link(_) => true,
+            Origin::File => !store.document.snippet.expected.is_empty(),
+            Origin::BuiltIn | Origin::Draft { .. } => false,
+        };
+    let is_complete = store.run.is_complete();
+    let compared =
+        use_memo((store.run.id, is_complete), |_| (applies && is_complete).then(|| differences(&store)));
+    if !applies {
+        return Html::default();
+    }
+    let recording = if let Origin::Link(recording) = &store.document.origin { Some(recording) } else { None };
+    let (what, label) =
+        if recording.is_some() { ("was recorded", "recorded") } else { ("the file expects", "expected") };
+    let Some(compared) = compared.as_ref() else {
+        let progress =
+            if store.run.is_running() { "Running it again…" } else { "It has not been run again." };
+        return recording.map_or_else(Html::default, |recording| {
+            callout(
+                "pending",
+                Icon::Note,
+                format!("Recorded with {}. {progress}", recording.toolchain),
+                html!(),
+            )
+        });
+    };
+    let differing = gather(
+        compared.iter().filter(|(_, all)| !all.is_empty()).map(|(target, all)| (*target, all)),
+        PartialEq::eq,
+    );
+    let targets: Vec<_> = compared.iter().map(|&(target, _)| target).collect();
+    if targets.is_empty() {
+        return callout(
+            "unrecorded",
+            Icon::Note,
+            "Nothing was recorded to compare this run with.".to_owned(),
+            html!(),
+        );
+    }
+    if differing.is_empty() {
+        let words = format!("Result reproduced: {} gave what {what}.", words::targets(&targets));
+        return callout("reproduced", Icon::Check, words, html!());
+    }
+    let group = |(targets, all): &(Vec<Target>, &Vec<Difference>)| {
+        html! {
+            <>
+                <h4>{"On "}{words::targets(targets)}</h4>
+                {for all.iter().map(|difference| show(difference, label, store.preferences.look))}
+            </>
+        }
+    };
+    let details = html! {
+        <>
+            if let Some(recording) = recording { <Toolchains recorded={recording.toolchain.clone()} /> }
+            {for differing.iter().map(group)}
+        </>
+    };
+    callout("differs", Icon::Warning, format!("This run differs from what {what}."), details)
+}
+
+fn callout(verdict: &'static str, icon: Icon, heading: String, details: Html) -> Html {
+    html! {
+        <section class={classes!("callout", verdict)} role="status" data-testid="verdict" data-verdict={verdict}>
+            <h3>{icon.html()}{heading}</h3>
+            {details}
+        </section>
+    }
+}
+
+fn show(difference: &Difference, label: &str, look: Look) -> Html {
+    let Difference::Cells { place, expected, got, cells } = difference else {
+        return html!(<pre>{difference.to_string()}</pre>);
+    };
+    let baseline =
+        Baseline { label: label.to_owned(), value: Rc::new(expected.clone()), cells: cells.clone() };
+    html! {
+        <>
+            <p><code>{place.to_string()}</code></p>
+            <ValueTable value={Rc::new(got.clone())} label={place.to_string()} {look} baseline={Rc::new(baseline)} />
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct ToolchainsProps {
+    recorded: AttrValue,
+}
+
+#[component]
+fn Toolchains(props: &ToolchainsProps) -> Html {
+    let current = use_state(|| None);
+    let setter = current.setter();
+    use_task((), async move { setter.set(api::info().await.ok().map(|info| info.toolchain)) });
+    html! {
+        <dl>
+            <dt>{"Recorded with"}</dt><dd>{&props.recorded}</dd>
+            if let Some(toolchain) = &*current { <dt>{"Run now with"}</dt><dd>{toolchain}</dd> }
+        </dl>
+    }
+}

@@ -1,0 +1,77 @@
+//! One argument's field, checked as it is typed.
+
+use gloo::file::File;
+use mlirplay_model::arguments::{self, ArgumentError};
+use mlirplay_model::layout::Abi;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::signature::Slot;
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::cells::{self, Cells};
+use crate::widgets::{FileButton, Icon, IconButton, prose, when};
+use crate::{files, words};
+
+/// A browser takes seconds to lay out a field of megabytes.
+const LONGEST_SHOWN: usize = 200_000;
+const MOST_ROWS: usize = 6;
+
+#[derive(PartialEq, Properties)]
+pub struct ArgumentFieldProps {
+    pub index: usize,
+    pub slot: Slot,
+    pub text: AttrValue,
+    pub abi: Abi,
+    pub onchange: Callback<String>,
+    pub onfile: Callback<File>,
+}
+
+#[component]
+pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
+    let ArgumentFieldProps { index, slot, text, abi, onchange, onfile } = props;
+    let as_grid = use_state(|| false);
+    let shape = use_memo((slot.clone(), text.clone(), *abi), |_| {
+        arguments::check(slot, text, *abi, &Limits::default())
+    });
+    let (id, error_id) = (format!("arg-{index}"), format!("arg-{index}-error"));
+    let oninput =
+        onchange.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let ondrop = when(&onfile, |event: DragEvent| {
+        let file = files::first(event.data_transfer()?.files())?;
+        event.prevent_default();
+        event.stop_propagation();
+        Some(file)
+    });
+    let (shows_grid, fits_grid) = (*as_grid, shape.as_deref().is_ok_and(cells::fits));
+    html! {
+        <div class="argument" {ondrop}>
+            <label for={id.clone()}><code>{&slot.name}</code>{" "}<code class="type">{&slot.text}</code></label>
+            if text.len() > LONGEST_SHOWN {
+                <div class="large-argument">
+                    {format!("{} kB of numbers", text.len() / 1000)}
+                    if let Ok(shape) = &*shape { {format!(", shape {}", words::shape(shape))} }
+                    <IconButton icon={Icon::Close} label="Clear" onclick={onchange.reform(|_| String::new())} />
+                </div>
+            } else {
+                <textarea id={id.clone()} data-testid={id} value={text} rows={text.split('\n').take(MOST_ROWS).count().to_string()}
+                    spellcheck="false" autocapitalize="off" autocomplete="off" placeholder="1, [1, 2], iota or random(1)"
+                    aria-invalid={shape.is_err().to_string()} aria-describedby={error_id.clone()} {oninput} />
+            }
+            <div class="tools">
+                if fits_grid || shows_grid {
+                    <IconButton icon={Icon::Grid} label="Edit as a grid" pressed={shows_grid} onclick={move |_| as_grid.set(!shows_grid)} />
+                }
+                <FileButton label="Read from a .npy or CSV file" accept=".npy,.csv,.tsv,.txt" class={classes!("quiet", "square")} {onfile}>
+                    {Icon::Upload.html()}
+                </FileButton>
+            </div>
+            if shows_grid { <Cells slot={slot.clone()} {text} abi={*abi} {onchange} /> }
+            if let Err(ArgumentError { cause, help, .. }) = &*shape {
+                <p class="complaint" id={error_id.clone()} data-testid={error_id} role="alert">
+                    {prose(&words::sentence(cause))}
+                    if let Some(help) = help { {" "}<span class="faint">{prose(help)}</span> }
+                </p>
+            }
+        </div>
+    }
+}

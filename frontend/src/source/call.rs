@@ -1,0 +1,74 @@
+//! The function picker, and the form for its arguments.
+
+use mlirplay_model::signature::Function;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::argument::ArgumentField;
+use crate::files;
+use crate::state::{Action, Edit, use_store};
+use crate::widgets::{Icon, IconButton};
+
+#[component]
+pub fn CallPane() -> Html {
+    let store = use_store();
+    let function = store.function();
+    let slots = function.map_or(&[][..], |function| &function.arguments);
+    let field = |(index, (slot, text)): (usize, (&_, String))| {
+        html! {
+            <ArgumentField key={index} {index} slot={Clone::clone(slot)} {text} abi={store.abi()}
+                onchange={store.act(move |text| Action::Edit(Edit::Argument(index, text)))}
+                onfile={store.with(move |store, file| files::open_as_argument(store, file, index))} />
+        }
+    };
+    let remark = match function {
+        Some(_) if slots.is_empty() => Some("This function takes no arguments."),
+        None if store.inspection.functions.is_empty() && store.is_inspected() => {
+            Some("Write a function, and its arguments appear here.")
+        }
+        _ => None,
+    };
+    html! {
+        <section class="pane call-pane" aria-label="The call" data-testid="call">
+            <div class="bar">
+                <FunctionPicker />
+                <h2>{function.and_then(results)}</h2>
+                if store.request.args.is_some() {
+                    <IconButton icon={Icon::Reset} label="Make up the arguments" onclick={store.act(|_| Action::Edit(Edit::ResetArguments))} />
+                }
+            </div>
+            <div class="scroll arguments">
+                <>{for slots.iter().zip(store.args()).enumerate().map(field)}</>
+                if let Some(remark) = remark { <p class="faint remark">{remark}</p> }
+            </div>
+        </section>
+    }
+}
+
+fn results(function: &Function) -> Option<Html> {
+    let types: Vec<_> = function.results.iter().map(|slot| slot.text.as_str()).collect();
+    (!types.is_empty()).then(|| html!(<code class="faint">{"→ "}{types.join(", ")}</code>))
+}
+
+#[component]
+fn FunctionPicker() -> Html {
+    let (store, select) = (use_store(), use_node_ref());
+    let chosen = store.function().map(|function| function.name.clone()).unwrap_or_default();
+    // Once the user has picked, the browser ignores the options' `selected` attribute.
+    use_effect({
+        let (select, chosen) = (select.clone(), chosen.clone());
+        move || select.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(&chosen))
+    });
+    let onchange = store.act(|event: Event| {
+        Action::Edit(Edit::Entry(event.target_unchecked_into::<HtmlSelectElement>().value()))
+    });
+    let functions = &store.inspection.functions;
+    html! {
+        <select ref={select} aria-label="Function to call" data-testid="entry" disabled={functions.is_empty()} {onchange}>
+            if chosen.is_empty() { <option value="" disabled=true>{"Function"}</option> }
+            for function in functions {
+                <option value={function.name.clone()}>{format!("@{}{}", function.name, if function.public { "" } else { " (private)" })}</option>
+            }
+        </select>
+    }
+}

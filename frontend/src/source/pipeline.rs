@@ -1,0 +1,46 @@
+//! The editor for the user's own pipeline.
+
+use yew::prelude::*;
+
+use super::editor::Editor;
+use crate::state::{Action, Edit, Store, TargetRun, use_store};
+use crate::widgets::{Check, Icon, IconButton};
+
+/// Opens the editor on the passes that were planned for `run`, or on none and leaves the rest to the planner.
+pub fn start_from(store: &Store, run: Option<&TargetRun>) {
+    let planned = run.and_then(TargetRun::pipeline);
+    store.dispatch(Action::Edit(Edit::Pipeline(Some(planned.map_or("builtin.module()".to_owned(), spaced)))));
+    store.dispatch(Action::Edit(Edit::Finish(planned.is_none())));
+}
+
+/// With a space between passes, for the lines to wrap at. Commas inside options stay as they are.
+fn spaced(pipeline: &str) -> String {
+    let mut depth = 0;
+    let mut text = String::new();
+    for character in pipeline.chars() {
+        depth += i32::from(character == '{') - i32::from(character == '}');
+        if depth == 0 && text.ends_with(',') && !character.is_whitespace() {
+            text.push(' ');
+        }
+        text.push(character);
+    }
+    text
+}
+
+#[component]
+pub fn PipelineEditor() -> Html {
+    let store = use_store();
+    html! {
+        <section class="own-pipeline" data-testid="pipeline">
+            <div class="bar">
+                <h2><b>{"Pipeline"}</b></h2>
+                <Check label="Finish automatically" testid="finish" checked={store.request.finish}
+                    onchange={store.act(|finish| Action::Edit(Edit::Finish(finish)))} />
+                <IconButton icon={Icon::Close} label="Go back to the automatic pipeline"
+                    onclick={store.act(|_| Action::EditAndRun(Edit::Pipeline(None)))} />
+            </div>
+            <Editor language="pipeline" label="Pass pipeline" text={store.request.pipeline.clone().unwrap_or_default()}
+                onchange={store.act(|text| Action::Edit(Edit::Pipeline(Some(text))))} />
+        </section>
+    }
+}

@@ -1,0 +1,105 @@
+//! Keeps the entry and its arguments in step with the source.
+
+use std::rc::Rc;
+
+use mlirplay_model::arguments;
+use mlirplay_model::diagnostic::Severity;
+use mlirplay_model::layout::Abi;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::request::Inspection;
+use mlirplay_model::signature::{Function, Slot, default_entry};
+
+use super::State;
+
+/// What was typed for each signature that has left the form, the latest last, in case it comes back.
+pub type TypedArguments = Vec<(Function, Vec<String>)>;
+
+impl State {
+    /// The function that a run would call.
+    pub fn function(&self) -> Option<&Function> {
+        match &self.request.entry {
+            Some(name) => self.function_named(name),
+            None => default_entry(&self.inspection.functions),
+        }
+    }
+
+    fn function_named(&self, name: &str) -> Option<&Function> {
+        self.inspection.functions.iter().find(|function| function.name == name)
+    }
+
+    /// One text for each argument of the function: as typed, or as the server would make it up.
+    pub fn args(&self) -> Vec<String> {
+        let Some(function) = self.function() else { return Vec::new() };
+        let mut args = self.request.args.clone().unwrap_or_else(|| arguments::made_up(function));
+        args.resize(function.arguments.len(), String::new());
+        args
+    }
+
+    /// What the form checks arguments against.
+    pub fn abi(&self) -> Abi {
+        Abi::of(self.request.targets[0])
+    }
+
+    pub(super) fn follow(&mut self, mut inspection: Inspection) {
+        let is_broken =
+            inspection.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        if is_broken && inspection.functions.is_empty() {
+            inspection.functions.clone_from(&self.inspection.functions);
+        }
+        let before = self.function().cloned();
+        self.remember_arguments();
+        self.inspection = Rc::new(inspection);
+        if self.revision == self.opened_revision || self.inspection.functions.is_empty() {
+            return;
+        }
+        if self.function().is_none() {
+            Rc::make_mut(&mut self.request).entry = None;
+        }
+        let Some(function) = self.function() else { return };
+        if before.as_ref().is_some_and(|before| is_same_call(before, function)) {
+            return;
+        }
+        let args = self
+            .remembered_arguments(&function.name)
+            .or_else(|| self.carried_over(before.as_ref(), function));
+        if args != self.request.args {
+            Rc::make_mut(&mut self.request).args = args;
+        }
+    }
+
+    /// While a function is edited or renamed, each argument stays for as long as it fits.
+    fn carried_over(&self, before: Option<&Function>, now: &Function) -> Option<Vec<String>> {
+        let typed = self.request.args.as_ref()?;
+        let is_renamed = |before: &Function| before.arguments == now.arguments;
+        if before.is_some_and(|before| before.name != now.name && !is_renamed(before)) {
+            return None;
+        }
+        let kept = |at: usize, slot: &Slot| {
+            let same_name =
+                before.and_then(|before| before.arguments.iter().position(|old| old.name == slot.name));
+            let text = typed.get(same_name.unwrap_or(at))?;
+            arguments::check(slot, text, self.abi(), &Limits::default()).is_ok().then(|| text.clone())
+        };
+        let made_up = arguments::made_up(now);
+        let slots = now.arguments.iter().zip(&made_up).enumerate();
+        let args =
+            slots.map(|(at, (slot, made_up))| kept(at, slot).unwrap_or_else(|| made_up.clone())).collect();
+        Some(args).filter(|args| *args != made_up)
+    }
+
+    pub(super) fn remember_arguments(&mut self) {
+        let Some(function) = self.function().cloned() else { return };
+        let typed = Rc::make_mut(&mut self.typed);
+        typed.retain(|(other, _)| !is_same_call(other, &function));
+        typed.extend(self.request.args.clone().map(|args| (function, args)));
+    }
+
+    pub(super) fn remembered_arguments(&self, name: &str) -> Option<Vec<String>> {
+        let function = self.function_named(name)?;
+        self.typed.iter().find(|(other, _)| is_same_call(other, function)).map(|(_, args)| args.clone())
+    }
+}
+
+fn is_same_call(a: &Function, b: &Function) -> bool {
+    a.name == b.name && a.arguments.iter().map(|slot| &slot.ty).eq(b.arguments.iter().map(|slot| &slot.ty))
+}

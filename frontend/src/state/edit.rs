@@ -1,0 +1,67 @@
+//! The user's changes to the request.
+
+use std::rc::Rc;
+
+use mlirplay_model::target::Target;
+
+use super::State;
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Source(String),
+    Entry(String),
+    Argument(usize, String),
+    /// Goes back to made-up arguments.
+    ResetArguments,
+    Target(Target, bool),
+    Pipeline(Option<String>),
+    Finish(bool),
+    OptLevel(u8),
+    Vlen(u32),
+    Checked(bool),
+    BarePointers(bool),
+    Repeat(u32),
+}
+
+impl State {
+    pub(super) fn edit(&mut self, edit: Edit) {
+        let mut request = (*self.request).clone();
+        match edit {
+            Edit::Source(source) => {
+                request.source = source;
+                self.revision += 1;
+            }
+            Edit::Entry(name) => {
+                self.remember_arguments();
+                request.args = self.remembered_arguments(&name);
+                request.entry = Some(name);
+            }
+            Edit::Argument(index, text) => {
+                let mut args = self.args();
+                let Some(argument) = args.get_mut(index) else { return };
+                *argument = text;
+                request.args = Some(args);
+            }
+            Edit::ResetArguments => request.args = None,
+            Edit::Target(target, wanted) => {
+                let runs_on =
+                    |other: &Target| if *other == target { wanted } else { request.targets.contains(other) };
+                request.targets = Target::ALL.into_iter().filter(runs_on).collect();
+            }
+            Edit::Pipeline(pipeline) => {
+                request.finish &= pipeline.is_some();
+                request.pipeline = pipeline;
+            }
+            Edit::Finish(finish) => request.finish = finish,
+            Edit::OptLevel(level) => request.opt_level = level,
+            Edit::Vlen(bits) => request.vlen = bits,
+            Edit::Checked(checked) => request.checked = checked,
+            Edit::BarePointers(bare) => request.bare_pointers = bare,
+            Edit::Repeat(calls) => request.repeat = calls,
+        }
+        if request != *self.request && request.validate().is_ok() {
+            self.request = Rc::new(request);
+            self.become_draft();
+        }
+    }
+}

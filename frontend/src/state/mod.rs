@@ -1,0 +1,207 @@
+//! The page's state, and the one reducer that changes it.
+
+mod call;
+mod document;
+mod edit;
+mod place;
+mod preferences;
+mod problems;
+mod run;
+mod store;
+
+use std::rc::Rc;
+
+use mlirplay_model::diagnostic::{Fix, FixedField};
+use mlirplay_model::event::Event;
+use mlirplay_model::request::{Inspection, RunRequest};
+
+use call::TypedArguments;
+pub use document::{Document, Origin};
+pub use edit::Edit;
+pub use place::{Place, Tab};
+pub use preferences::{Preferences, Theme};
+pub use problems::Problem;
+pub use run::{Phase, Run, TargetRun};
+pub use store::{Store, use_new_store, use_store};
+
+#[derive(Clone)]
+pub struct State {
+    pub place: Place,
+    /// Counts the moves to a place whose document has to be loaded.
+    pub visit: u32,
+    pub tab: Tab,
+    /// What was opened last, before any edit.
+    pub document: Document,
+    /// What the editor, the form and the options hold. It has no views: the open tab decides those.
+    pub request: Rc<RunRequest>,
+    pub edited: bool,
+    /// Counts the changes of the source.
+    pub revision: u32,
+    /// The revision that was opened. Its entry and arguments are meant as they stand, even if they do not fit.
+    opened_revision: u32,
+    /// Its functions are those of the last source that parsed.
+    pub inspection: Rc<Inspection>,
+    inspected_revision: u32,
+    typed: Rc<TypedArguments>,
+    pub run: Rc<Run>,
+    /// What stays on show until `run` has something to say.
+    earlier: Option<Rc<Run>>,
+    /// A run is waiting for the form to catch up with the source.
+    run_wanted: bool,
+    /// The source line that is traced through the lowering.
+    pub line: Option<u32>,
+    pub notice: Option<String>,
+    pub preferences: Preferences,
+}
+
+pub enum Action {
+    Go(Place),
+    ShowTab(Tab),
+    /// Replaces the request, and runs it.
+    Open(Document),
+    Edit(Edit),
+    EditAndRun(Edit),
+    Fix(Fix),
+    /// `None` if the server gave no answer.
+    Inspected {
+        revision: u32,
+        inspection: Option<Inspection>,
+    },
+    Run,
+    Stop,
+    Received {
+        run: u32,
+        events: Vec<Event>,
+    },
+    Ended {
+        run: u32,
+        error: Option<String>,
+    },
+    SelectLine(Option<u32>),
+    Notify(Option<String>),
+    Prefer(Preferences),
+}
+
+impl State {
+    pub fn new(place: Place, tab: Tab, preferences: Preferences) -> Self {
+        let document = Document::empty();
+        let request = Rc::new(document.snippet.request.clone());
+        Self {
+            place,
+            visit: 0,
+            tab,
+            document,
+            run: Rc::new(Run::none(request.clone())),
+            request,
+            edited: false,
+            revision: 0,
+            opened_revision: 0,
+            inspection: Rc::default(),
+            inspected_revision: 0,
+            typed: Rc::default(),
+            earlier: None,
+            run_wanted: false,
+            line: None,
+            notice: None,
+            preferences,
+        }
+    }
+
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Go(place) => (self.place, self.visit, self.notice) = (place, self.visit + 1, None),
+            Action::ShowTab(tab) => self.show_tab(tab),
+            Action::Open(document) => self.open(document),
+            Action::Edit(edit) => self.edit(edit),
+            Action::EditAndRun(edit) => {
+                self.edit(edit);
+                self.want_run();
+            }
+            Action::Fix(fix) => self.fix(&fix),
+            Action::Inspected { revision, inspection } if revision == self.revision => {
+                self.inspected(inspection)
+            }
+            Action::Run => self.want_run(),
+            Action::Stop => {
+                self.run_wanted = false;
+                Rc::make_mut(&mut self.run).stop();
+            }
+            Action::Received { run, events } if run == self.run.id => {
+                Rc::make_mut(&mut self.run).receive(events)
+            }
+            Action::Ended { run, error } if run == self.run.id => Rc::make_mut(&mut self.run).end(error),
+            Action::Inspected { .. } | Action::Received { .. } | Action::Ended { .. } => {}
+            Action::SelectLine(line) => self.line = line,
+            Action::Notify(notice) => self.notice = notice,
+            Action::Prefer(preferences) => self.preferences = preferences,
+        }
+    }
+
+    pub fn is_inspected(&self) -> bool {
+        self.inspected_revision == self.revision
+    }
+
+    /// Whether the source should be inspected without waiting for a pause in the typing.
+    pub fn inspection_is_urgent(&self) -> bool {
+        self.run_wanted || self.revision == self.opened_revision
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.run_wanted || self.run.is_running()
+    }
+
+    /// Whether nothing was edited since the run began.
+    pub fn run_is_current(&self) -> bool {
+        self.run.request == self.request
+    }
+
+    /// The run whose results are on show.
+    pub fn shown(&self) -> &Rc<Run> {
+        self.earlier.as_ref().filter(|_| !self.run.has_spoken()).unwrap_or(&self.run)
+    }
+
+    fn show_tab(&mut self, tab: Tab) {
+        self.tab = tab;
+        if self.revision > 0 && tab.views().iter().any(|view| !self.run.views.contains(view)) {
+            self.want_run();
+        }
+    }
+
+    fn fix(&mut self, fix: &Fix) {
+        let edit = match fix.field {
+            FixedField::Source => fix.apply(&self.request.source).map(Edit::Source),
+            FixedField::Pipeline => {
+                let fixed = self.request.pipeline.as_deref().and_then(|pipeline| fix.apply(pipeline));
+                fixed.map(|pipeline| Edit::Pipeline(Some(pipeline)))
+            }
+        };
+        if let Some(edit) = edit {
+            self.apply(Action::EditAndRun(edit));
+        }
+    }
+
+    fn inspected(&mut self, inspection: Option<Inspection>) {
+        if let Some(inspection) = inspection {
+            self.inspected_revision = self.revision;
+            self.follow(inspection);
+        }
+        if self.run_wanted {
+            self.start_run();
+        }
+    }
+
+    /// The entry and the arguments may belong to another program until the source has been inspected.
+    fn want_run(&mut self) {
+        if self.is_inspected() || self.revision == self.opened_revision {
+            self.start_run();
+        } else {
+            self.run_wanted = true;
+        }
+    }
+
+    fn start_run(&mut self) {
+        self.run_wanted = false;
+        self.earlier = Some(self.shown().clone());
+        self.run = Rc::new(Run::start(self.run.id + 1, self.request.clone(), self.tab.views()));
+    }
+}

@@ -1,0 +1,39 @@
+//! The Help menu: the forms of an argument, and the keys.
+
+use yew::prelude::*;
+
+const ARGUMENTS: [(&str, &str); 7] = [
+    ("Scalars", "3  -1.5e3  0x10  true  (3,4)"),
+    ("Lists, also NumPy's", "[[1, 2], [3, 4]]"),
+    ("MLIR and IREE", "dense<[1, 2]>  2xf32=1 2"),
+    ("Fills", "0  iota  random(1)"),
+    ("A view", "view([1,2,3], offset=1, sizes=[2])"),
+    ("Pasted rows", "tabs or commas"),
+    ("Dropped files", ".npy  .csv"),
+];
+
+const KEYS: [(&str, &str); 10] = [
+    ("Run", "Ctrl+Enter"),
+    ("Stop", "Ctrl+."),
+    ("Switch tabs", "Ctrl+Shift+1 to 4"),
+    ("Complete", "Ctrl+Space"),
+    ("Go to definition", "F12 or Ctrl+click"),
+    ("Next diagnostic", "F8"),
+    ("Toggle comment", "Ctrl+/"),
+    ("Format", "Shift+Alt+F"),
+    ("Find and replace", "Ctrl+F"),
+    ("Leave the editor", "Escape, then Tab"),
+];
+
+#[component]
+pub fn Help() -> Html {
+    let list = |rows: &[(&'static str, &'static str)]| html!(<dl>for &(what, how) in rows { <dt>{what}</dt><dd><code>{how}</code></dd> }</dl>);
+    html! {
+        <div class="help">
+            <h3>{"Arguments"}</h3>
+            {list(&ARGUMENTS)}
+            <h3>{"Keys (on a Mac, Cmd for Ctrl)"}</h3>
+            {list(&KEYS)}
+        </div>
+    }
+}

@@ -1,0 +1,65 @@
+//! The menus that open documents.
+
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Snippet;
+use yew::prelude::*;
+
+use crate::drafts::{self, Draft};
+use crate::state::{Action, Document, Origin, Place, Store, use_store};
+use crate::widgets::{FileButton, Icon};
+use crate::{examples, files, words};
+
+const BLANK: &str = "func.func @f(%x: f32) -> f32 {\n  return %x : f32\n}\n";
+
+#[component]
+pub fn ExampleItems() -> Html {
+    let store = use_store();
+    let item = |(slug, snippet): &(&str, Snippet)| {
+        let title = snippet.title.as_deref().unwrap_or(slug);
+        place_item(
+            &store,
+            Place::Example((*slug).to_owned()),
+            title,
+            snippet.description.as_deref().unwrap_or_default(),
+        )
+    };
+    use_memo((), |()| examples::all().collect::<Vec<_>>()).iter().map(item).collect()
+}
+
+#[component]
+pub fn FileItems() -> Html {
+    let store = use_store();
+    let drafts = use_memo((), |()| drafts::all());
+    let new = store.with(|store, _| {
+        let mut snippet = Snippet::new(RunRequest::new(BLANK));
+        snippet.request.targets.clone_from(&store.request.targets);
+        store.dispatch(Action::Open(Document::new(snippet).from(Origin::Draft { from_link: false })));
+    });
+    let item = |draft: &Draft| {
+        let age = words::age((js_sys::Date::now() as u64).saturating_sub(draft.saved));
+        let lines = words::count(draft.request.source.lines().count(), "line");
+        let detail = format!("{lines}, {age}{}", if draft.from_link { ", from a link" } else { "" });
+        place_item(&store, Place::Draft(draft.id.clone()), &draft.title, &detail)
+    };
+    html! {
+        <>
+            <button class="menu-item" onclick={new}>{Icon::Plus.html()}{"New"}</button>
+            <FileButton label="Open a .mlir file" accept=".mlir,.txt" class="menu-item" onfile={store.with(files::open)}>
+                {Icon::Upload.html()}{"Open a file…"}
+            </FileButton>
+            <button class="menu-item" data-testid="download" onclick={store.with(|store, _| files::download_snippet(store))}>
+                {Icon::Download.html()}{"Download the snippet"}<kbd>{"Ctrl+S"}</kbd>
+            </button>
+            if !drafts.is_empty() { <h3>{"Drafts in this browser"}</h3> }
+            {for drafts.iter().map(item)}
+        </>
+    }
+}
+
+fn place_item(store: &Store, place: Place, title: &str, detail: &str) -> Html {
+    html! {
+        <button class="menu-item" aria-current={(store.place == place).to_string()} onclick={store.act(move |_| Action::Go(place.clone()))}>
+            <span>{title}<small>{detail}</small></span>
+        </button>
+    }
+}

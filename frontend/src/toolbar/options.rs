@@ -1,0 +1,64 @@
+//! The Options menu.
+
+use mlirplay_model::request::{RunRequest, VECTOR_LENGTHS};
+use yew::prelude::*;
+
+use crate::source::pipeline;
+use crate::state::{Action, Edit, Preferences, Theme, use_store};
+use crate::widgets::{Check, Segmented};
+
+const REPEATS: [u32; 4] = [1, 10, 100, 1000];
+
+/// The menu's label, which names the options that are not at their defaults.
+pub fn summary(request: &RunRequest) -> String {
+    let default = RunRequest::new("");
+    let changed = [
+        (request.opt_level != default.opt_level).then(|| format!("O{}", request.opt_level)),
+        (request.vlen != default.vlen).then(|| format!("VLEN {}", request.vlen)),
+        (request.repeat != default.repeat).then(|| format!("×{}", request.repeat)),
+        request.checked.then(|| "checked".to_owned()),
+        request.bare_pointers.then(|| "bare pointers".to_owned()),
+    ];
+    std::iter::once("Options".to_owned()).chain(changed.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+}
+
+#[component]
+pub fn Options() -> Html {
+    let store = use_store();
+    let (request, preferences) = (&store.request, store.preferences);
+    let edit = store.act(Action::Edit);
+    let own_pipeline = store.with(|store, own| match own {
+        true => pipeline::start_from(store, store.shown().targets.first().map(AsRef::as_ref)),
+        false => store.dispatch(Action::Edit(Edit::Pipeline(None))),
+    });
+    let themes =
+        vec![(Theme::System, "System".into()), (Theme::Light, "Light".into()), (Theme::Dark, "Dark".into())];
+    html! {
+        <div class="options">
+            {choice("Optimisation level", &[0, 1, 2, 3], request.opt_level.into(), edit.reform(|level| Edit::OptLevel(level as u8)))}
+            {choice("RISC-V VLEN", &VECTOR_LENGTHS, request.vlen, edit.reform(Edit::Vlen))}
+            {choice("Calls to time", &REPEATS, request.repeat, edit.reform(Edit::Repeat))}
+            <Check label="Memory checks" hint="Bounds, and reads of what was never written" testid="checked"
+                checked={request.checked} onchange={edit.reform(Edit::Checked)} />
+            <Check label="Bare pointers" hint="Pass memrefs without their descriptors"
+                checked={request.bare_pointers} onchange={edit.reform(Edit::BarePointers)} />
+            <Check label="Own pipeline" hint="Edit the passes, starting from the automatic ones" testid="own-pipeline"
+                checked={request.pipeline.is_some()} onchange={own_pipeline} />
+            <hr />
+            <Check label="Run as you type" testid="run-as-you-type" checked={preferences.run_as_you_type}
+                onchange={store.act(move |run_as_you_type| Action::Prefer(Preferences { run_as_you_type, ..preferences }))} />
+            <div class="option">
+                {"Theme"}
+                <Segmented<Theme> label="Theme" options={themes} selected={preferences.theme}
+                    onselect={store.act(move |theme| Action::Prefer(Preferences { theme, ..preferences }))} />
+            </div>
+        </div>
+    }
+}
+
+/// A snippet may hold a number that is not among `usual`.
+fn choice(label: &'static str, usual: &[u32], selected: u32, onselect: Callback<u32>) -> Html {
+    let numbers = usual.iter().copied().chain((!usual.contains(&selected)).then_some(selected));
+    let options: Vec<_> = numbers.map(|number| (number, number.to_string().into())).collect();
+    html!(<div class="option">{label}<Segmented<u32> {label} {options} {selected} {onselect} /></div>)
+}

@@ -1,0 +1,61 @@
+//! Numbers and names as the page words them.
+
+use mlirplay_model::event::Status;
+use mlirplay_model::target::Target;
+
+pub fn duration(nanoseconds: u64) -> String {
+    let (unit, name) = match nanoseconds {
+        ..1_000 => return format!("{nanoseconds} ns"),
+        1_000..999_500 => (1_000, "µs"),
+        999_500..999_500_000 => (1_000_000, "ms"),
+        _ => (1_000_000_000, "s"),
+    };
+    match (nanoseconds + unit / 20) / (unit / 10) {
+        tenths @ ..100 => format!("{}.{} {name}", tenths / 10, tenths % 10),
+        _ => format!("{} {name}", (nanoseconds + unit / 2) / unit),
+    }
+}
+
+pub fn age(milliseconds: u64) -> String {
+    match (milliseconds / 60_000) as usize {
+        0 => "just now".to_owned(),
+        minutes @ ..60 => format!("{} ago", count(minutes, "minute")),
+        minutes @ ..1440 => format!("{} ago", count(minutes / 60, "hour")),
+        minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}
+
+/// `1 cell`, `2 cells`.
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == 1 { "" } else { ending })
+}
+
+pub fn shape(sizes: &[u64]) -> String {
+    sizes.iter().map(u64::to_string).collect::<Vec<_>>().join("×")
+}
+
+/// `x86-64, RISC-V and wasm32`.
+pub fn targets(targets: &[Target]) -> String {
+    let labels: Vec<_> = targets.iter().map(|target| target.label()).collect();
+    match labels.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => labels.concat(),
+    }
+}
+
+pub fn status(status: Status) -> String {
+    match status {
+        Status::Timeout => "timed out".to_owned(),
+        _ => status.name().replace('_', " "),
+    }
+}
+
+/// A message of the server's, with a capital and a full stop.
+pub fn sentence(message: &str) -> String {
+    let mut sentence = message.trim_end_matches('.').to_owned() + ".";
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    sentence
+}

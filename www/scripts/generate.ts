@@ -1,0 +1,21 @@
+// Fills generated/assets, which trunk copies into the page: scripts, styles and MLIR's reference.
+
+import { cpSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+import { referenceFolder } from "./reference";
+
+const ASSETS = "generated/assets";
+
+rmSync(ASSETS, { recursive: true, force: true });
+await build({
+  entryPoints: { boot: "src/boot.ts", page: "css/page.css" },
+  outdir: ASSETS,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".woff2": "file", ".svg": "dataurl" },
+  logLevel: "warning",
+});
+cpSync(referenceFolder(), `${ASSETS}/reference`, { recursive: true });

@@ -1,0 +1,135 @@
+// The CodeMirror editor for MLIR source and for pipelines.
+
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, openSearchPanel } from "@codemirror/search";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import {
+  EditorView,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+  placeholder,
+  tooltips,
+} from "@codemirror/view";
+import { common, markLines } from "./common";
+import { formatDocument, mlirSupport } from "./mlir/assist";
+import { pipelineSupport } from "./pipeline";
+import { smallestChange, spanAt } from "./text";
+
+/** A diagnostic event of the API. */
+interface Problem {
+  severity: "error" | "warning" | "note";
+  message: string;
+  line?: number;
+  column?: number;
+  help?: string;
+  fix?: { title: string };
+}
+
+const fromPage = Annotation.define<true>();
+
+const editing = [
+  history(),
+  drawSelection(),
+  bracketMatching(),
+  closeBrackets(),
+  autocompletion({ icons: false }),
+  tooltips({ parent: document.body }),
+  EditorState.allowMultipleSelections.of(true),
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    ...closeBracketsKeymap,
+    // The page runs the program on Mod-Enter.
+    ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+    ...historyKeymap,
+  ]),
+  // The page opens dropped files itself.
+  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+];
+
+const LANGUAGES = {
+  mlir: [
+    mlirSupport,
+    lineNumbers(),
+    indentOnInput(),
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    highlightSelectionMatches(),
+    keymap.of([indentWithTab, { key: "F8", run: nextDiagnostic }]),
+    placeholder("Paste or type MLIR"),
+  ],
+  pipeline: [pipelineSupport, placeholder("builtin.module(…), or mlir-opt flags")],
+};
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+
+  constructor(
+    parent: HTMLElement,
+    language: keyof typeof LANGUAGES,
+    label: string,
+    onChange: (text: string) => void,
+    onLine: (line: number) => void,
+    private readonly onFix: (diagnostic: number) => void,
+  ) {
+    const reportEdits = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (docChanged && !transactions.some((edit) => edit.annotation(fromPage))) onChange(state.doc.toString());
+    });
+    this.extensions = [common(label, onLine), editing, LANGUAGES[language], reportEdits];
+    this.view = new EditorView({ parent, extensions: this.extensions });
+  }
+
+  /** Starts on another document, with no history. */
+  open(doc: string): void {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+    this.view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Replaces the text in one step that can be undone. */
+  setText(text: string): void {
+    const changes = smallestChange(this.view.state.doc.toString(), text.replace(/\r\n?/g, "\n"));
+    if (changes.from === changes.to && !changes.insert) return;
+    this.view.dispatch({ changes, annotations: [fromPage.of(true), isolateHistory.of("full")] });
+  }
+
+  setDiagnostics(json: string): void {
+    const { state } = this.view;
+    const placed = (JSON.parse(json) as Problem[]).flatMap((problem, index): Diagnostic[] => {
+      const { severity, message, line, column, help, fix } = problem;
+      if (!line) return [];
+      const text = help ? `${message}\n${help}` : message;
+      const actions = fix ? [{ name: fix.title, apply: () => this.onFix(index) }] : [];
+      const span = spanAt(state.doc, line, column);
+      return [{ ...span, severity: severity === "note" ? "info" : severity, message: text, actions }];
+    });
+    this.view.dispatch(setDiagnostics(state, placed));
+  }
+
+  mark(lines: Uint32Array): void {
+    markLines(this.view, lines);
+  }
+
+  reveal(line: number, column: number): void {
+    const { from } = spanAt(this.view.state.doc, line, column);
+    this.view.dispatch({ selection: { anchor: from }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  format(): void {
+    formatDocument(this.view);
+  }
+
+  search(): void {
+    openSearchPanel(this.view);
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+}
