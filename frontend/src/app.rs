@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::effects::{current_place, use_effects};
+use crate::lessons::Course;
 use crate::panes::RunPane;
 use crate::source::{CallPane, SourcePane};
 use crate::state::{Action, Place, Preferences, State, Store, use_new_store};
@@ -24,6 +25,7 @@ pub fn App() -> Html {
                 if let Place::Embed(id) = &store.place { <EmbedToolbar id={id.clone()} /> } else { <Toolbar /> }
                 {notice(&store)}
                 <main>
+                    if let Place::Lessons(slug) = &store.place { <Course slug={slug.clone()} /> }
                     <Split name="workspace" initial={50.0} first={program} second={html!(<RunPane />)} />
                 </main>
             </div>

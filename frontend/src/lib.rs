@@ -7,6 +7,7 @@ pub mod drafts;
 mod effects;
 mod examples;
 mod files;
+mod lessons;
 mod lowering;
 pub mod markdown;
 mod output;

@@ -1,7 +1,8 @@
-// Fills generated/assets, which trunk copies into the page: scripts, styles and MLIR's reference.
+// Fills generated/assets, which trunk copies into the page: scripts, styles, lessons and MLIR's reference.
 
 import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { writeLessons } from "./lessons";
 import { referenceFolder } from "./reference";
 
 const ASSETS = "generated/assets";
@@ -19,3 +20,4 @@ await build({
   logLevel: "warning",
 });
 cpSync(referenceFolder(), `${ASSETS}/reference`, { recursive: true });
+writeLessons(`${ASSETS}/lessons`);

@@ -56,9 +56,10 @@ async fn load(store: Store) {
         Place::Draft(id) => Ok(drafts::find(id).map_or_else(home, Document::of_draft)),
         Place::Example(slug) => example(slug),
         Place::Link(id) | Place::Embed(id) => link(id).await,
+        // Edits among the lessons are not kept, so the visitor's draft must not stay in the editor.
+        Place::Lessons(None) => Ok(Document::new(examples::opening())),
         // A lesson opens its own snippets.
-        Place::Lessons(None) if store.revision == 0 => Ok(Document::new(examples::opening())),
-        Place::Lessons(_) => return,
+        Place::Lessons(Some(_)) => return,
     };
     store.dispatch(document.map_or_else(|message| Action::Notify(Some(message)), Action::Open));
 }

@@ -1,0 +1,95 @@
+//! Lessons as `www/scripts/lessons.ts` builds them, fetched when they are first shown.
+
+use std::rc::Rc;
+
+use mlirplay_model::snippet::Snippet;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use yew::prelude::*;
+
+use crate::api;
+use crate::effects::use_task;
+use crate::state::{Document, State};
+
+/// A line of the contents.
+#[derive(Deserialize)]
+pub struct Entry {
+    pub slug: String,
+    pub title: String,
+    pub summary: String,
+}
+
+/// Its HTML was made from the project's own Markdown.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Block {
+    Text(Rc<str>),
+    Step(Rc<Step>),
+    Exercise { step: Rc<Step>, solution: Rc<str> },
+}
+
+/// A snippet that the reader can open.
+#[derive(PartialEq, Deserialize)]
+pub struct Step {
+    name: String,
+    pub label: String,
+    file: String,
+}
+
+impl Step {
+    pub fn snippet(&self) -> Snippet {
+        Snippet::parse(&self.file).expect("the tests run every snippet of the lessons")
+    }
+
+    /// With `source` in place of its own.
+    pub fn document(&self, slug: &str, source: Option<String>) -> Document {
+        let mut snippet = self.snippet();
+        snippet.request.source = source.unwrap_or(snippet.request.source);
+        Document { id: self.id(slug), ..Document::new(snippet) }
+    }
+
+    pub fn is_open(&self, slug: &str, state: &State) -> bool {
+        state.document.id == self.id(slug)
+    }
+
+    fn id(&self, slug: &str) -> String {
+        format!("{slug}/{}", self.name)
+    }
+}
+
+pub struct Fetched<T> {
+    reply: UseStateHandle<Option<Result<T, String>>>,
+    retry: Callback<MouseEvent>,
+}
+
+#[hook]
+pub fn use_fetched<T>(name: &str) -> Fetched<T>
+where
+    T: DeserializeOwned + 'static,
+{
+    let (reply, attempt) = (use_state(|| None), use_state(|| 0u32));
+    let (url, setter) = (format!("/assets/lessons/{name}.json"), reply.setter());
+    use_task(
+        *attempt,
+        async move { setter.set(Some(api::get_json(&url).await.map_err(|error| error.message))) },
+    );
+    Fetched { reply, retry: Callback::from(move |_| attempt.set(*attempt + 1)) }
+}
+
+impl<T> Fetched<T> {
+    pub fn get(&self) -> Option<&T> {
+        self.reply.as_ref()?.as_ref().ok()
+    }
+
+    pub fn show(&self, view: impl FnOnce(&T) -> Html) -> Html {
+        match &*self.reply {
+            Some(Ok(content)) => view(content),
+            Some(Err(message)) => failure(message, &self.retry),
+            None => html!(<p role="status">{"Loading…"}</p>),
+        }
+    }
+}
+
+fn failure(message: &str, retry: &Callback<MouseEvent>) -> Html {
+    html!(<p role="alert">{"The lessons cannot be loaded. "}{message}{" "}<button onclick={retry}>{"Try again"}</button></p>)
+}

@@ -1,0 +1,114 @@
+//! An exercise, judged by each run of it against the expectations in its header.
+
+use std::rc::Rc;
+
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Snippet;
+use yew::prelude::*;
+
+use super::content::Step;
+use super::progress::Progress;
+use crate::state::{Action, State, use_store};
+use crate::widgets::Icon;
+
+#[derive(PartialEq, Properties)]
+pub struct ExerciseProps {
+    pub slug: AttrValue,
+    pub step: Rc<Step>,
+    /// HTML.
+    pub solution: AttrValue,
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    Running,
+    Unchecked,
+    /// The run had other arguments or options than the exercise's, so it proves nothing.
+    OtherCall,
+    Failed(String),
+    Passed,
+}
+
+#[component]
+pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html {
+    let store = use_store();
+    let given = use_memo(step.clone(), |step| step.snippet());
+    let verdict = step.is_open(slug, &store).then(|| Verdict::of(&store, &given));
+    let passed = verdict == Some(Verdict::Passed);
+
+    let attempt = verdict.is_some().then(|| store.request.source.clone());
+    use_effect_with((attempt, passed), {
+        let (slug, given) = (slug.clone(), given.clone());
+        move |(attempt, passed)| {
+            if let Some(source) = attempt {
+                let attempt = (*source != given.request.source).then(|| source.clone());
+                Progress { passed: *passed || Progress::of(&slug).passed, attempt }.keep(&slug);
+            }
+        }
+    });
+
+    let open = |source: fn(&State, &str) -> Option<String>| {
+        let (slug, step) = (slug.clone(), step.clone());
+        store.with(move |store, _| store.dispatch(Action::Open(step.document(&slug, source(store, &slug)))))
+    };
+    let check = match is_same_call(&store.request, &given.request) {
+        true => store.act(|_| Action::Run),
+        false => open(|state, _| Some(state.request.source.clone())),
+    };
+    let done = passed || Progress::of(slug).passed;
+    html! {
+        <section class="course-exercise" data-testid="exercise">
+            <button class="course-step" aria-current={verdict.is_some().then_some("true")}
+                    onclick={open(|_, slug| Progress::of(slug).attempt)}>
+                {Icon::Play.html()}{&step.label}
+                if done { <span class="course-done">{Icon::Check.html()}{"Done"}</span> }
+            </button>
+            if let Some(verdict) = &verdict {
+                {verdict.html()}
+                <div class="course-actions">
+                    <button class="primary" data-testid="check" onclick={check}>{"Check"}</button>
+                    <button onclick={open(|_, _| None)}>{Icon::Reset.html()}{"Start again"}</button>
+                </div>
+            }
+            <details>
+                <summary>{"Show the solution"}</summary>
+                {Html::from_html_unchecked(solution.clone())}
+            </details>
+        </section>
+    }
+}
+
+/// Whether the two differ in nothing but their source.
+fn is_same_call(ours: &RunRequest, given: &RunRequest) -> bool {
+    *given == RunRequest { source: given.source.clone(), views: given.views.clone(), ..ours.clone() }
+}
+
+impl Verdict {
+    fn of(state: &State, exercise: &Snippet) -> Self {
+        if state.is_busy() {
+            return Self::Running;
+        } else if !state.run_is_current() || !state.run.is_complete() {
+            return Self::Unchecked;
+        } else if !is_same_call(&state.run.request, &exercise.request) {
+            return Self::OtherCall;
+        }
+        let fault = state.run.outcomes().into_iter().find_map(|outcome| {
+            let faults: Vec<_> = exercise.check(&outcome).iter().map(ToString::to_string).collect();
+            (!faults.is_empty()).then(|| format!("On {}, {}", outcome.target.label(), faults.join("\n")))
+        });
+        fault.map_or(Self::Passed, Self::Failed)
+    }
+
+    fn html(&self) -> Html {
+        let (name, headline, detail) = match self {
+            Self::Running => ("running", "Running…", ""),
+            Self::Unchecked => ("unchecked", "Not checked yet.", "Press Check, or run it."),
+            Self::OtherCall => {
+                ("unchecked", "Not checked.", "Check restores the exercise's arguments and options.")
+            }
+            Self::Failed(fault) => ("failed", "Not yet.", fault.as_str()),
+            Self::Passed => ("passed", "That's right.", "The run gave what the exercise asks for."),
+        };
+        html!(<p class="course-verdict" role="status" data-testid="verdict" data-verdict={name}><b>{headline}</b>{" "}{detail}</p>)
+    }
+}

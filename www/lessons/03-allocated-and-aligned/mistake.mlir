@@ -1,0 +1,44 @@
+// mlirplay 1
+// entry: caller
+// arg: [[1, 1], [2, 1], [3, 1]]
+// targets: x86_64 riscv64
+// expect result: [[0.5, 0.5], [0.7310586, 0.26894143], [0.8807971, 0.11920292]]
+// expect result: [[0, 0], [0, 0], [0.5, 0.5]]
+
+!matrix = memref<3x2xf32>
+!descriptor = !llvm.struct<(ptr, ptr, i64,
+                            array<2 x i64>, array<2 x i64>)>
+
+func.func @caller(%x: !matrix) -> (!matrix, !matrix) {
+  %right = call @softmax(%x) : (!matrix) -> !matrix
+
+  // The same descriptor, with `allocated` in place of `aligned`.
+  %d = builtin.unrealized_conversion_cast %right
+      : !matrix to !descriptor
+  %allocated = llvm.extractvalue %d[0] : !descriptor
+  %mixed_up = llvm.insertvalue %allocated, %d[1] : !descriptor
+  %wrong = builtin.unrealized_conversion_cast %mixed_up
+      : !descriptor to !matrix
+  return %right, %wrong : !matrix, !matrix
+}
+
+func.func private @softmax(%x: !matrix) -> !matrix {
+  // memref.view moves `aligned`, and leaves `allocated` alone.
+  %gap = arith.constant 16 : index
+  %zero = arith.constant 0 : i8
+  %block = memref.alloc() : memref<40xi8>
+  linalg.fill ins(%zero : i8) outs(%block : memref<40xi8>)
+  %y = memref.view %block[%gap][] : memref<40xi8> to !matrix
+
+  linalg.exp ins(%x : !matrix) outs(%y : !matrix)
+  affine.for %row = 0 to 3 {
+    %a = affine.load %y[%row, 0] : !matrix
+    %b = affine.load %y[%row, 1] : !matrix
+    %sum = arith.addf %a, %b : f32
+    %p = arith.divf %a, %sum : f32
+    %q = arith.divf %b, %sum : f32
+    affine.store %p, %y[%row, 0] : !matrix
+    affine.store %q, %y[%row, 1] : !matrix
+  }
+  return %y : !matrix
+}

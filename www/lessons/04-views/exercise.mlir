@@ -1,0 +1,16 @@
+// mlirplay 1
+// arg: [[11, 12, 13, 14], [21, 22, 23, 24], [31, 32, 33, 34]]
+// targets: all
+// expect result: [[11, 14], [31, 34]]
+
+!corners = memref<2x2xi32, strided<[?, ?], offset: ?>>
+
+func.func @corners(%m: memref<?x?xi32>) -> !corners {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %rows = memref.dim %m, %c0 : memref<?x?xi32>
+  %columns = memref.dim %m, %c1 : memref<?x?xi32>
+  %view = memref.subview %m[%c0, %c0] [2, 2] [%c1, %c1]
+      : memref<?x?xi32> to !corners
+  return %view : !corners
+}

@@ -1,0 +1,27 @@
+// mlirplay 1
+// entry: caller
+// arg: view([10, 11, 12, 13, 14, 15, 16, 17], offset=1, sizes=[2, 2], strides=[4, 2])
+// targets: all
+// expect result: 17
+// expect result: 13
+
+!any_view = memref<2x2xi32, strided<[?, ?], offset: ?>>
+!plain = memref<2x2xi32>
+
+func.func @careful(%m: !any_view) -> i32 {
+  %x = affine.load %m[1, 1] : !any_view
+  return %x : i32
+}
+
+// Compiles to aligned[3].
+func.func @trusting(%m: !plain) -> i32 {
+  %x = affine.load %m[1, 1] : !plain
+  return %x : i32
+}
+
+func.func @caller(%view: !any_view) -> (i32, i32) {
+  %right = call @careful(%view) : (!any_view) -> i32
+  %promised = memref.cast %view : !any_view to !plain
+  %wrong = call @trusting(%promised) : (!plain) -> i32
+  return %right, %wrong : i32, i32
+}

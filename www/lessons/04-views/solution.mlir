@@ -1,0 +1,13 @@
+!corners = memref<2x2xi32, strided<[?, ?], offset: ?>>
+
+func.func @corners(%m: memref<?x?xi32>) -> !corners {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %rows = memref.dim %m, %c0 : memref<?x?xi32>
+  %columns = memref.dim %m, %c1 : memref<?x?xi32>
+  %down = arith.subi %rows, %c1 : index
+  %across = arith.subi %columns, %c1 : index
+  %view = memref.subview %m[%c0, %c0] [2, 2] [%down, %across]
+      : memref<?x?xi32> to !corners
+  return %view : !corners
+}

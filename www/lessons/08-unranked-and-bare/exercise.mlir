@@ -1,0 +1,21 @@
+// mlirplay 1
+// arg: [1, 2, 3, 4, 5, 100, 100, 100]
+// arg: 5
+// targets: all
+// bare_pointers: true
+// expect result: 15
+
+!numbers = memref<?xi32>
+
+func.func @sum(%m: !numbers, %count: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0 : i32
+  %length = memref.dim %m, %c0 : !numbers
+  %sum = affine.for %i = 0 to %length
+      iter_args(%so_far = %zero) -> i32 {
+    %x = affine.load %m[%i] : !numbers
+    %next = arith.addi %so_far, %x : i32
+    affine.yield %next : i32
+  }
+  return %sum : i32
+}

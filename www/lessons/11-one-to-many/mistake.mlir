@@ -1,0 +1,52 @@
+// mlirplay 1
+// arg: 47
+// arg: 10
+// targets: x86_64
+// expect status: compile_error
+// expect mentions: div.quotient
+// expect line: "\"div.quotient\"(%both)"
+
+// No pattern below matches div.quotient.
+func.func @quotient(%a: i32, %b: i32) -> i32 {
+  %both = "div.both"(%a, %b) : (i32, i32) -> !div.pair
+  %quotient = "div.quotient"(%both) : (!div.pair) -> i32
+  return %quotient : i32
+}
+
+!type = !pdl.type
+!value = !pdl.value
+!values = !pdl.range<value>
+
+module @patterns {
+  // One op becomes two, and a cast groups their results.
+  pdl.pattern @producer : benefit(1) {
+    %i32 = pdl.type : i32
+    %pair = pdl.type
+    %inputs = pdl.operands
+    %op = pdl.operation "div.both"(%inputs : !values) -> (%pair : !type)
+    pdl.rewrite %op {
+      %div = pdl.operation "arith.divsi"(%inputs : !values) -> (%i32 : !type)
+      %rem = pdl.operation "arith.remsi"(%inputs : !values) -> (%i32 : !type)
+      %quotient = pdl.result 0 of %div
+      %rest = pdl.result 0 of %rem
+      %group = pdl.operation "builtin.unrealized_conversion_cast"
+          (%quotient, %rest : !value, !value) -> (%pair : !type)
+      pdl.replace %op with %group
+    }
+  }
+
+  // A user looks through the cast, at the parts.
+  pdl.pattern @user : benefit(1) {
+    %i32 = pdl.type : i32
+    %pair = pdl.type
+    %quotient = pdl.operand
+    %rest = pdl.operand
+    %group = pdl.operation "builtin.unrealized_conversion_cast"
+        (%quotient, %rest : !value, !value) -> (%pair : !type)
+    %both = pdl.result 0 of %group
+    %op = pdl.operation "div.rest"(%both : !value) -> (%i32 : !type)
+    pdl.rewrite %op {
+      pdl.replace %op with (%rest : !value)
+    }
+  }
+}
