@@ -20,6 +20,7 @@ pub mod layout;
 pub mod limits;
 pub mod marshal;
 mod number;
+pub mod pipeline;
 pub mod printed;
 pub mod request;
 pub mod signature;
