@@ -1,1 +1,65 @@
+//! Confines the calling process, for good and without privileges.
+//!
+//! Landlock decides which files it may open, seccomp which system calls it may make, and resource limits
+//! how much it may use. Call these functions while the process has one thread.
 
+mod files;
+mod gate;
+mod process;
+mod syscalls;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+pub use gate::Gate;
+pub use process::Budget;
+
+/// The step of confinement that failed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot set the resource limit {0:?}: {1}")]
+    Limit(nix::sys::resource::Resource, nix::Error),
+    #[error("cannot give up privileges: {0}")]
+    Privileges(nix::Error),
+    #[error(
+        "Landlock is not available; it needs Linux 5.13 or later, with `landlock` in the `lsm=` boot parameter"
+    )]
+    NoLandlock,
+    #[error("cannot apply the Landlock rules: {0}")]
+    Landlock(#[from] landlock::RulesetError),
+    #[error("cannot allow a path: {0}")]
+    Path(#[from] landlock::PathFdError),
+    #[error("cannot install a seccomp filter: {0}")]
+    Seccomp(#[from] seccompiler::Error),
+    #[error("cannot install the seccomp filter that limits threads: {0}")]
+    Gate(io::Error),
+}
+
+/// Leaves what compiling and linking need: no file but the open ones, no socket, no new process or thread.
+pub fn confine_compiler(budget: &Budget) -> Result<(), Error> {
+    process::restrict(budget)?;
+    files::restrict(&[], &[])?;
+    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::COMPILER])
+}
+
+/// Follows [`confine_compiler`] before user code runs, and takes away every call that names a path.
+pub fn tighten() -> Result<(), Error> {
+    syscalls::allow(&[syscalls::PROGRAM])
+}
+
+/// Leaves what QEMU needs to start: it may run `executables`, and read below `folders`.
+///
+/// `hand_over` must pass the descriptor to a process that tends it as a [`Gate`]. The gate lets this process
+/// `execve` once and start one thread, both of which QEMU does before it runs any guest code.
+pub fn confine_emulator(
+    budget: &Budget,
+    executables: &[&Path],
+    folders: &[&Path],
+    hand_over: impl FnOnce(OwnedFd) -> io::Result<()>,
+) -> Result<(), Error> {
+    process::restrict(budget)?;
+    files::restrict(executables, folders)?;
+    gate::install().and_then(hand_over).map_err(Error::Gate)?;
+    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::EMULATOR])
+}

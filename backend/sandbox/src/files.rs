@@ -1,0 +1,32 @@
+//! The Landlock rules: nothing is writable, and only the named paths are readable.
+
+use std::path::Path;
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    RulesetStatus, Scope,
+};
+
+use crate::Error;
+
+/// The newest rights that are asked for. The first ABI is enough, since seccomp covers what later ones added.
+const NEWEST: ABI = ABI::V6;
+
+pub fn restrict(executables: &[&Path], folders: &[&Path]) -> Result<(), Error> {
+    let mut ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(NEWEST))?
+        .handle_access(AccessNet::from_all(NEWEST))?
+        .scope(Scope::from_all(NEWEST))?
+        .create()?;
+    for path in executables {
+        ruleset =
+            ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, AccessFs::ReadFile | AccessFs::Execute))?;
+    }
+    for path in folders {
+        ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, AccessFs::ReadFile))?;
+    }
+    match ruleset.restrict_self()?.ruleset {
+        RulesetStatus::NotEnforced => Err(Error::NoLandlock),
+        RulesetStatus::PartiallyEnforced | RulesetStatus::FullyEnforced => Ok(()),
+    }
+}
