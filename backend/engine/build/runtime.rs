@@ -11,6 +11,7 @@ use crate::tools::{Tools, compile, files, run};
 const WRAPPED: [&str; 8] =
     ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free", "exit", "abort"];
 const NATIVE_LIBRARIES: [&str; 3] = ["libc.so.6", "libm.so.6", "libgcc_s.so.1"];
+/// As in `model::worker`.
 const STACK_BYTES: u32 = 32 << 20;
 
 struct Target<'a> {
@@ -21,7 +22,6 @@ struct Target<'a> {
 
 pub fn build(tools: &Tools) {
     println!("cargo:rustc-env=WRAPPED_SYMBOLS={}", WRAPPED.join(" "));
-    println!("cargo:rustc-env=STACK_BYTES={STACK_BYTES}");
     let target = |name, flags| Target { tools, folder: tools.out.join(name), flags };
 
     let x86_64 = target("x86_64", &["--target=x86_64-linux-gnu", "-fPIC"]);

@@ -24,18 +24,18 @@ typedef struct {
 
 static Summary *summary;
 
-static Word now_ns(void) {
+Word mlirplay_now_ns(void) {
   struct timespec time = {0};
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (Word)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-static Word timed_call(const Program *program, const Image *image) {
+static Word timed_call(Trampoline *call, const Image *image) {
   mlirplay_heap.call++;
-  Word start = now_ns();
-  program->call(image->blocks[0].bytes, image->results);
+  Word start = mlirplay_now_ns();
+  call(image->blocks[0].bytes, image->results);
   mlirplay_drain_tasks();
-  return now_ns() - start;
+  return mlirplay_now_ns() - start;
 }
 
 static char **copy_blocks(const Image *image) {
@@ -92,38 +92,40 @@ static int compare_words(const void *left, const void *right) {
 
 void mlirplay_rehearse(void) {
   char text[128];
-  snprintf(text, sizeof text, "%g %g %f %lld %s %p", 0.7310586, 2.0, 1.5, (long long)now_ns(), "text", (void *)text);
+  // Through a volatile pointer, or the compiler would drop a call whose result is unused.
+  typeof(snprintf) *volatile format = snprintf;
+  format(text, sizeof text, "%g %g %f %lld %s %p", 0.7310586, 2.0, 1.5, (long long)mlirplay_now_ns(), "text",
+         (void *)text);
 }
 
-void mlirplay_run(void (*init)(void), void (*call)(void *, void *), void (*fini)(void)) {
-  Program program = {init, call, fini};
-  mlirplay_send(FRAME_LOADED, NULL, 0);
+void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns) {
+  mlirplay_send(FRAME_LOADED, &load_ns, sizeof load_ns);
   Options options;
   mlirplay_expect(FRAME_CALL);
   mlirplay_receive(&options, sizeof options);
-  Word start = now_ns();
+  Word start = mlirplay_now_ns();
   Image image = mlirplay_receive_image();
   char **originals = options.repeat > 1 || options.watch_writes ? copy_blocks(&image) : NULL;
   Word *times = mlirplay_scratch(options.repeat * sizeof *times);
 
-  program.init();
+  init();
   Word calls = 1;
-  times[0] = timed_call(&program, &image);
+  times[0] = timed_call(call, &image);
   mlirplay_send_reply(&image);
   size_t summary_length = observe(&image, originals);
 
   if (options.repeat > 1) {
     mlirplay_mute(true);
-    while (calls < options.repeat && now_ns() - start + times[calls - 1] < options.budget_ns) {
+    while (calls < options.repeat && mlirplay_now_ns() - start + times[calls - 1] < options.budget_ns) {
       reset(&image, originals);
       if (mlirplay_heap.live_bytes + summary->live_bytes > options.budget_bytes)
         break;
-      times[calls++] = timed_call(&program, &image);
+      times[calls++] = timed_call(call, &image);
     }
     mlirplay_mute(false);
     qsort(times, calls, sizeof *times, compare_words);
   }
-  program.fini();
+  fini();
 
   summary->calls = calls;
   summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;

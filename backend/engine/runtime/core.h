@@ -14,7 +14,7 @@ typedef enum : uint8_t {
   FRAME_CODE = 3,
   FRAME_CALL = 4,
   FRAME_LOADED = 16,
-  FRAME_LOAD_FAILED = 17,
+  FRAME_UNAVAILABLE = 17,
   FRAME_WARNING = 18,
   FRAME_FAILURE = 19,
   FRAME_FAULT = 20,
@@ -110,15 +110,12 @@ void mlirplay_visit_results(const Image *image, void (*visit)(Allocation *));
 
 // call.c
 
-typedef struct {
-  void (*init)(void);
-  void (*call)(void *arguments, void *results);
-  void (*fini)(void);
-} Program;
+typedef void Trampoline(void *arguments, void *results);
 
+Word mlirplay_now_ns(void);
 // Does once what printing does the first time, so that a run need not.
 void mlirplay_rehearse(void);
-[[noreturn]] void mlirplay_run(void (*init)(void), void (*call)(void *, void *), void (*fini)(void));
+[[noreturn]] void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns);
 
 // platform/
 

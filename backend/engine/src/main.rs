@@ -1,1 +1,26 @@
-fn main() {}
+//! `mlirplay-worker`: the parent that forks workers, and everything that a worker does.
+//!
+//! Only `mlirplay` starts it, with its limits as the one argument and a socket as standard input.
+
+mod channel;
+mod compiler;
+mod descriptors;
+mod parent;
+mod spare;
+mod target;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let Some(limits) = std::env::args().nth(1).and_then(|limits| serde_json::from_str(&limits).ok()) else {
+        eprintln!("mlirplay-worker is started by mlirplay, and is of no use alone; try `mlirplay --help`");
+        return ExitCode::from(2);
+    };
+    match parent::serve(limits) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("mlirplay-worker: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -30,3 +30,4 @@ pub mod target;
 mod type_text;
 pub mod types;
 pub mod value;
+pub mod worker;

@@ -38,10 +38,12 @@ int main(void) {
   mlirplay_prepare();
   rehearse();
   receive_code();
+  Word start = mlirplay_now_ns();
   void *program = dlopen(CODE_PATH, RTLD_NOW);
   if (!program) {
     const char *reason = dlerror();
-    mlirplay_conclude(FRAME_LOAD_FAILED, reason, strlen(reason));
+    mlirplay_conclude(FRAME_UNAVAILABLE, reason, strlen(reason));
   }
-  mlirplay_run(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"), dlsym(program, "mlirplay_fini"));
+  mlirplay_run(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"), dlsym(program, "mlirplay_fini"),
+               mlirplay_now_ns() - start);
 }

@@ -1,0 +1,83 @@
+//! A worker's end of its socket to the server.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, FromRawFd, RawFd};
+
+use mlirplay_model::compile::CompileNote;
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::worker::{CompileReport, Encoded, HEADER_BYTES, Header, VIEW_BYTES};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+
+/// Where the guest's runtime expects the channel too.
+const DESCRIPTOR: RawFd = 3;
+
+pub struct Channel {
+    // A `File` reads and writes with calls that the sandbox allows, and a `UnixStream` does not.
+    socket: File,
+    view_bytes: usize,
+}
+
+impl Channel {
+    /// # Safety
+    ///
+    /// Descriptor 3 must be the socket, and nothing else may own it.
+    pub unsafe fn open() -> Self {
+        // SAFETY: the caller's promise.
+        Self { socket: unsafe { File::from_raw_fd(DESCRIPTOR) }, view_bytes: 0 }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        poll(&mut [PollFd::new(self.socket.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(0)
+    }
+
+    /// Returns a frame's kind and payload, and reads nothing beyond it.
+    pub fn receive(&mut self) -> io::Result<(u8, Vec<u8>)> {
+        let mut header = [0; HEADER_BYTES];
+        self.socket.read_exact(&mut header)?;
+        let header = Header::decode(header);
+        let mut payload = vec![0; header.length];
+        self.socket.read_exact(&mut payload)?;
+        Ok((header.kind, payload))
+    }
+
+    fn send(&mut self, frame: &Encoded) {
+        if self.socket.write_all(&frame.head).and_then(|()| self.socket.write_all(frame.tail)).is_err() {
+            // The server has lost interest.
+            exit(1);
+        }
+    }
+
+    pub fn report(&mut self, report: &CompileReport) {
+        self.send(&report.encode());
+    }
+
+    /// Sends the note, unless it is a view and the views have outgrown their limit.
+    pub fn note(&mut self, note: CompileNote) {
+        let is_view = !matches!(note, CompileNote::Activity(_) | CompileNote::Diagnostic(_));
+        if is_view && self.view_bytes > VIEW_BYTES {
+            return;
+        }
+        let report = CompileReport::Note(note.into());
+        let frame = report.encode();
+        self.view_bytes += if is_view { frame.head.len() } else { 0 };
+        if is_view && self.view_bytes > VIEW_BYTES {
+            let message =
+                format!("the views exceed {} MiB, so the rest of them are left out", VIEW_BYTES >> 20);
+            return self.note(CompileNote::Diagnostic(Diagnostic::warning(message)));
+        }
+        self.send(&frame);
+    }
+
+    /// Waits to be killed. Tearing down a process takes a core for milliseconds, so the server chooses the moment.
+    pub fn linger(&mut self) -> ! {
+        while self.socket.read_exact(&mut [0]).is_ok() {}
+        exit(0)
+    }
+}
+
+/// Ends the worker without running the destructors that it inherited.
+pub fn exit(status: i32) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(status) }
+}

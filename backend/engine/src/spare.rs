@@ -1,0 +1,188 @@
+//! The life of a worker: it confines itself, warms up while it waits, and serves one job.
+
+use std::convert::Infallible;
+use std::fs::{self, File};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use mlirplay_model::compile::{CompileJob, CompileNote};
+use mlirplay_model::event::Status;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+use mlirplay_model::worker::{CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, STACK_BYTES};
+use mlirplay_sandbox::Budget;
+use nix::errno::Errno;
+use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
+use nix::unistd::{Pid, getpid, getppid};
+
+use crate::channel::{Channel, exit};
+use crate::compiler::Compiler;
+use crate::descriptors;
+use crate::target::{Backend, Runtimes, flush_output, riscv64};
+
+const REHEARSAL: &str = include_str!("rehearsal.mlir");
+
+/// What the parent prepares once, and every worker starts with.
+pub struct Inheritance {
+    limits: Limits,
+    parent: Pid,
+    null: File,
+    compiler: Compiler,
+    runtimes: Runtimes,
+}
+
+pub struct Streams {
+    pub channel: OwnedFd,
+    pub stdout: OwnedFd,
+    pub stderr: OwnedFd,
+    /// Carries an emulator's gate to the parent.
+    pub gate_out: UnixStream,
+}
+
+impl Inheritance {
+    pub fn new(limits: Limits) -> Result<Self> {
+        keep_freed_memory();
+        let null =
+            File::options().read(true).write(true).open("/dev/null").context("cannot open /dev/null")?;
+        Ok(Self { limits, parent: getpid(), null, compiler: Compiler::new(), runtimes: Runtimes::new()? })
+    }
+
+    /// Does in the parent what all workers of this role need.
+    pub fn prepare_for(&mut self, role: Role) -> Result<()> {
+        match role {
+            Role::Compiler(target) => self.runtimes.prepare(target),
+            Role::Inspector | Role::Emulator { .. } => Ok(()),
+        }
+    }
+
+    /// Call this in a newly forked child.
+    pub fn become_worker(&mut self, role: Role, streams: Streams) -> ! {
+        std::panic::set_hook(Box::new(|panic| {
+            eprintln!("{panic}");
+            std::process::abort();
+        }));
+        let kept =
+            [self.null.as_fd(), streams.stdout.as_fd(), streams.stderr.as_fd(), streams.channel.as_fd()];
+        // SAFETY: this function never returns, so nothing that the parent owned is dropped or used again.
+        if unsafe { descriptors::keep_only(&[&kept[..], &[streams.gate_out.as_fd()]].concat()) }.is_err() {
+            exit(1);
+        }
+        // SAFETY: `keep_only` has put the channel at 3 and the gate's socket at 4.
+        let (mut channel, gate_out) = unsafe { (Channel::open(), OwnedFd::from_raw_fd(4)) };
+        let Err(error) = self.work(role, &mut channel, gate_out);
+        channel.report(&CompileReport::Unavailable(format!("{error:#}")));
+        exit(1)
+    }
+
+    fn work(&mut self, role: Role, channel: &mut Channel, gate_out: OwnedFd) -> Result<Infallible> {
+        nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
+        ensure!(getppid() == self.parent, "the workers' parent has gone");
+        SigSet::empty().thread_set_mask()?;
+        let target = match role {
+            Role::Emulator { vlen } => {
+                return riscv64::emulate(vlen, self.budget(riscv64::QEMU_BYTES), gate_out);
+            }
+            Role::Compiler(target) => Some(target),
+            Role::Inspector => None,
+        };
+        drop(gate_out);
+        let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
+        // SAFETY: the handler only reads `errno` and exits.
+        unsafe { signal(Signal::SIGABRT, SigHandler::Handler(exit_if_out_of_memory)) }?;
+        mlirplay_sandbox::confine_compiler(&self.budget(mapped_bytes()?))?;
+
+        if let (Some(target), Some(backend)) = (target, &mut backend) {
+            self.warm_up(target, backend.as_mut(), channel);
+        }
+        let (kind, payload) = channel.receive()?;
+        match (Order::decode(kind, &payload)?, backend) {
+            (Order::Inspect(source), _) => {
+                channel.report(&CompileReport::Inspected(self.compiler.inspect(source, self.limits.nesting)));
+            }
+            (Order::Compile(job), Some(mut backend)) => {
+                let built = self.build(&job, backend.as_mut(), &mut |note| channel.note(note));
+                flush_output();
+                match built {
+                    Ok((code, entry)) => {
+                        channel.report(&CompileReport::Code((&code).into()));
+                        channel.report(&CompileReport::Compiled(entry.into()));
+                        backend.run(&code)?;
+                    }
+                    Err(status) => channel.report(&CompileReport::Refused(status)),
+                }
+            }
+            (Order::Code(code), Some(backend)) => backend.run(code)?,
+            (_, None) => bail!("an inspector was asked to run code"),
+        }
+        channel.linger()
+    }
+
+    /// `own_bytes` is what the worker maps before it has a job, which does not count against the job.
+    fn budget(&self, own_bytes: u64) -> Budget {
+        Budget {
+            address_space_bytes: own_bytes.saturating_add(self.limits.memory_bytes),
+            stack_bytes: STACK_BYTES,
+            file_bytes: self.limits.file_bytes,
+            processor_time: self.limits.compile_time.saturating_add(self.limits.run_time).saturating_mul(2),
+        }
+    }
+
+    /// Takes the page faults of a first job, in short steps so that a real one need not wait.
+    fn warm_up(&mut self, target: Target, backend: &mut dyn Backend, channel: &Channel) {
+        let job = CompileJob::new(&RunRequest::new(REHEARSAL), target);
+        if channel.is_idle()
+            && let Ok((code, _)) = self.build(&job, backend, &mut drop)
+            && channel.is_idle()
+        {
+            backend.rehearse(&code);
+        }
+        let mut step = 0;
+        while channel.is_idle() && self.compiler.warm_up(target, step) {
+            step += 1;
+        }
+    }
+
+    fn build(
+        &mut self,
+        job: &CompileJob,
+        backend: &mut dyn Backend,
+        note: &mut dyn FnMut(CompileNote),
+    ) -> Result<(Vec<u8>, Entry), Status> {
+        let compiled = self.compiler.compile(job, self.limits.nesting, note)?;
+        note(CompileNote::Activity("linking".into()));
+        let start = Instant::now();
+        let code = backend.link(&compiled.object).map_err(|error| {
+            let (status, diagnostics) = error.explain(job.target, &compiled.externals);
+            diagnostics.into_iter().for_each(|diagnostic| note(CompileNote::Diagnostic(diagnostic)));
+            status
+        })?;
+        let mut timings = compiled.timings;
+        timings.link_ns = start.elapsed().as_nanos() as u64;
+        Ok((code, Entry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
+    }
+}
+
+/// LLVM, the C++ library and Rust all abort when an allocation fails, and leave its error in `errno`.
+extern "C" fn exit_if_out_of_memory(_: i32) {
+    if Errno::last() == Errno::ENOMEM {
+        exit(EXIT_OUT_OF_MEMORY);
+    }
+}
+
+fn mapped_bytes() -> Result<u64> {
+    const PAGE_BYTES: u64 = 4096;
+    let sizes = fs::read_to_string("/proc/self/statm").context("cannot read /proc/self/statm")?;
+    Ok(sizes.split(' ').next().unwrap_or_default().parse::<u64>()? * PAGE_BYTES)
+}
+
+/// Makes malloc keep the pages that a warm-up has touched, instead of returning them to the kernel.
+fn keep_freed_memory() {
+    const THRESHOLD: i32 = 32 << 20;
+    for parameter in [libc::M_TRIM_THRESHOLD, libc::M_MMAP_THRESHOLD] {
+        // SAFETY: `mallopt` has no preconditions.
+        unsafe { libc::mallopt(parameter, THRESHOLD) };
+    }
+}

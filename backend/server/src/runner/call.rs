@@ -1,0 +1,171 @@
+//! Sends a call to the worker that holds the code, and follows it to its results.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::{Call, EventBody, Status};
+use mlirplay_model::marshal::{self, Outcome, Plan};
+use mlirplay_model::request::View;
+use mlirplay_model::worker::{CallOptions, FrameError, Observed, RunReport, Summary};
+use mlirplay_model::{arguments, signature::Signature};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep_until, timeout};
+
+use super::cache::Artifact;
+use super::faults;
+use super::job::Job;
+use super::output::Output;
+use super::stop::Stop;
+use super::worker::{Heard, Worker};
+
+const MAX_WARNINGS: usize = 50;
+/// How long a program that is out of time gets to write out its last line.
+const PARTING_TIME: Duration = Duration::from_millis(500);
+
+struct Session<'a> {
+    job: &'a mut Job,
+    worker: &'a mut Worker,
+    output: Output,
+    reply: Vec<u8>,
+    reply_limit: u64,
+    is_loaded: bool,
+    warnings: usize,
+}
+
+pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) -> Result<(), Stop> {
+    let (limits, signature) = (job.shared.limits, &artifact.entry.signature);
+    let made_up_args = job.request.args.is_none().then(|| arguments::made_up(&signature.function));
+    let (image, plan) = prepare(job, artifact.clone(), made_up_args.clone()).await?;
+    let pipeline = artifact.entry.pipeline.clone();
+    job.emit(EventBody::Call(Call { signature: signature.clone(), made_up_args, pipeline }));
+
+    let options = CallOptions {
+        repeat: job.request.repeat,
+        watch_writes: job.request.views.contains(&View::Convention),
+        budget_ns: (limits.run_time / 2).as_nanos() as u64,
+        budget_bytes: limits.memory_bytes / 4,
+    };
+    let output = Output::new(limits.output_bytes);
+    let reply_limit = plan.reply_limit();
+    let mut session =
+        Session { job, worker, output, reply: Vec::new(), reply_limit, is_loaded: false, warnings: 0 };
+    let summary = session.follow(options, image).await?;
+    let reply = session.reply;
+    (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
+
+    let outcome = spawn_blocking(move || plan.decode(&reply)).await?;
+    let outcome =
+        outcome.map_err(|error| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string())))?;
+    for warning in dead_stack_warnings(signature, &outcome, &summary.observed) {
+        job.emit(EventBody::Diagnostic(warning));
+    }
+    job.emit(EventBody::Result { results: outcome.results, arguments: outcome.arguments });
+    Ok(())
+}
+
+/// On another thread, since a few characters can ask for hundreds of megabytes.
+async fn prepare(
+    job: &Job,
+    artifact: Arc<Artifact>,
+    made_up: Option<Vec<String>>,
+) -> Result<(Vec<u8>, Plan), Stop> {
+    let (request, limits) = (job.request.clone(), job.shared.limits);
+    let prepared = spawn_blocking(move || {
+        let args = request.args.as_deref().or(made_up.as_deref()).unwrap_or_default();
+        marshal::prepare(&artifact.entry.signature, args, &limits)
+    });
+    prepared.await?.map_err(|error| Stop::Ended(Status::InvalidArguments, error.diagnostic()))
+}
+
+fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Observed) -> Vec<Diagnostic> {
+    let results = signature.function.results.iter().zip(&outcome.memory.results);
+    let dead =
+        results.filter(|(_, buffer)| buffer.as_ref().is_some_and(|it| observed.is_in_stack(it.aligned)));
+    let warn = |name| {
+        Diagnostic::warning(format!(
+            "{name} lies in the stack of a function that has returned, so its values mean nothing"
+        ))
+    };
+    dead.map(|(slot, _)| warn(&slot.name)).collect()
+}
+
+impl Session<'_> {
+    async fn follow(&mut self, options: CallOptions, image: Vec<u8>) -> Result<Summary, Stop> {
+        let limit = self.job.shared.limits.run_time;
+        let work = async {
+            self.worker.send(&options.encode(&image)).await;
+            drop(image);
+            self.listen().await
+        };
+        let ended = match timeout(limit, work).await {
+            Ok(ended) => ended,
+            Err(_) => {
+                self.worker.ask_to_stop().await;
+                timeout(PARTING_TIME, self.listen()).await.ok();
+                Err(Stop::run_timeout(self.job.target, limit))
+            }
+        };
+        let drained = self.drain();
+        self.output.finish(self.job);
+        drained.and(ended)
+    }
+
+    async fn listen(&mut self) -> Result<Summary, Stop> {
+        loop {
+            let due = self.output.due();
+            let heard = tokio::select! {
+                heard = self.worker.listen(RunReport::MAX_BYTES) => heard?,
+                Some(()) = async { sleep_until(due?).await; Some(()) } => {
+                    self.output.flush(self.job);
+                    continue;
+                }
+            };
+            match heard {
+                Heard::Output(stream, bytes) => self.output.push(stream, &bytes, self.job)?,
+                Heard::Exit(status) => return Err(Stop::program_exit(status, &self.job.shared.limits)),
+                Heard::Frame { kind, payload } => {
+                    if let Some(summary) = self.accept(kind, &payload)? {
+                        return Ok(summary);
+                    }
+                }
+            }
+        }
+    }
+
+    fn accept(&mut self, kind: u8, payload: &[u8]) -> Result<Option<Summary>, Stop> {
+        match RunReport::decode(kind, payload)? {
+            RunReport::Loaded { load_ns } if !self.is_loaded => {
+                self.is_loaded = true;
+                self.job.timings.link_ns = self.job.timings.link_ns.saturating_add(load_ns);
+            }
+            RunReport::Unavailable(reason) if !self.is_loaded => return Err(Stop::Unavailable(reason)),
+            RunReport::Warning(message) if self.warnings < MAX_WARNINGS => {
+                self.warnings += 1;
+                self.drain()?;
+                self.output.flush(self.job);
+                self.job.emit(EventBody::Diagnostic(Diagnostic::warning(message.text).at(message.position)));
+            }
+            RunReport::Failure(message) => {
+                return Err(Stop::Ended(
+                    Status::Crashed,
+                    Diagnostic::error(message.text).at(message.position),
+                ));
+            }
+            RunReport::Fault(fault, detail) => return Err(faults::explain(fault, detail, self.job)),
+            RunReport::Reply(bytes) if (self.reply.len() + bytes.len()) as u64 <= self.reply_limit => {
+                self.reply.extend_from_slice(bytes);
+            }
+            RunReport::Reply(_) => return Err(FrameError::TooLarge.into()),
+            RunReport::Finished(summary) => return Ok(Some(summary)),
+            RunReport::Loaded { .. } | RunReport::Unavailable(_) | RunReport::Warning(_) => {
+                return Err(FrameError::Kind(kind).into());
+            }
+        }
+        Ok(None)
+    }
+
+    fn drain(&mut self) -> Result<(), Stop> {
+        self.worker.drain().try_for_each(|(stream, bytes)| self.output.push(stream, &bytes, self.job))
+    }
+}

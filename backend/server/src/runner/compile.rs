@@ -1,0 +1,160 @@
+//! Follows a worker while it parses or compiles.
+
+use std::borrow::Cow;
+
+use bytes::Bytes;
+use mlirplay_model::compile::{CompileJob, CompileNote};
+use mlirplay_model::diagnostic::Severity;
+use mlirplay_model::event::EventBody;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::request::Inspection;
+use mlirplay_model::worker::{CompileReport, FrameError, NOTE_BYTES, Order, Role};
+use tokio::time::timeout;
+
+use super::Shared;
+use super::cache::Artifact;
+use super::job::Job;
+use super::stop::Stop;
+use super::worker::{Heard, Worker};
+
+/// What an entry of the cache holds besides its texts and code.
+const ARTIFACT_BYTES: usize = 1024;
+
+struct Session<'a> {
+    worker: &'a mut Worker,
+    limits: Limits,
+    activity: String,
+    /// Both output streams: what passes print, and the last words of an abort.
+    printed: Vec<u8>,
+    code: Option<Bytes>,
+    note_bytes: usize,
+}
+
+pub async fn inspect(shared: &Shared, source: &str) -> Result<Inspection, Stop> {
+    let _busy = shared.pool.begin_job();
+    let mut worker = shared.pool.take(Role::Inspector).await?;
+    let mut session = Session::new(&mut worker, shared.limits);
+    match session.follow(&Order::Inspect(source), drop).await? {
+        CompileReport::Inspected(inspection) => Ok(inspection),
+        _ => Err(FrameError::Malformed.into()),
+    }
+}
+
+pub async fn compile(job: &mut Job, compile_job: &CompileJob, worker: &mut Worker) -> Result<Artifact, Stop> {
+    let mut session = Session::new(worker, job.shared.limits);
+    let mut notes = Vec::new();
+    let order = Order::Compile(Cow::Borrowed(compile_job));
+    let forward = |note| {
+        job.emit_note(&note);
+        notes.push(note);
+    };
+    let ended = session.follow(&order, forward).await;
+    let printed = String::from_utf8_lossy(&session.printed).into_owned();
+    emit_printed(job, &printed);
+
+    let is_error =
+        |note: &CompileNote| matches!(note, CompileNote::Diagnostic(it) if it.severity == Severity::Error);
+    match (ended?, session.code) {
+        (CompileReport::Compiled(entry), Some(code)) => {
+            let bytes = (ARTIFACT_BYTES + code.len() + session.note_bytes + printed.len()) as u64;
+            Ok(Artifact { code, entry: *entry, notes, printed, bytes })
+        }
+        (CompileReport::Refused(status), _) => {
+            Err(Stop::Refused { status, is_explained: notes.iter().any(is_error) })
+        }
+        _ => Err(FrameError::Malformed.into()),
+    }
+}
+
+/// What passes print is no part of the program's own output.
+pub fn emit_printed(job: &mut Job, printed: &str) {
+    if !printed.is_empty() {
+        job.emit(EventBody::Stderr { text: printed.to_owned() });
+    }
+}
+
+impl<'a> Session<'a> {
+    fn new(worker: &'a mut Worker, limits: Limits) -> Self {
+        Self {
+            worker,
+            limits,
+            activity: "parsing".to_owned(),
+            printed: Vec::new(),
+            code: None,
+            note_bytes: 0,
+        }
+    }
+
+    /// Gives the order, and returns the report that ends it.
+    async fn follow(
+        &mut self,
+        order: &Order<'_>,
+        on_note: impl FnMut(CompileNote),
+    ) -> Result<CompileReport<'static>, Stop> {
+        let limit = self.limits.compile_time;
+        let work = async {
+            self.worker.send(&order.encode()).await;
+            self.listen(on_note).await
+        };
+        timeout(limit, work).await.unwrap_or_else(|_| Err(Stop::compile_timeout(&self.activity, limit)))
+    }
+
+    async fn listen(&mut self, mut on_note: impl FnMut(CompileNote)) -> Result<CompileReport<'static>, Stop> {
+        let max_frame_bytes = NOTE_BYTES.max(self.limits.file_bytes as usize);
+        let last = loop {
+            let (kind, payload) = match self.worker.listen(max_frame_bytes).await? {
+                Heard::Frame { kind, payload } => (kind, payload),
+                Heard::Output(_, bytes) => {
+                    self.print(&bytes)?;
+                    continue;
+                }
+                Heard::Exit(status) => {
+                    self.drain()?;
+                    return Err(Stop::compiler_exit(status, &self.activity, &self.printed, &self.limits));
+                }
+            };
+            match self.decode(kind, &payload)? {
+                CompileReport::Note(note) => match *note {
+                    CompileNote::Activity(activity) => self.activity = activity,
+                    note => on_note(note),
+                },
+                // A copy, since the frame shares a larger buffer, which the cache must not keep.
+                CompileReport::Code(code) if self.code.is_none() => {
+                    self.code = Some(Bytes::copy_from_slice(&code))
+                }
+                CompileReport::Code(_) => return Err(FrameError::Kind(kind).into()),
+                CompileReport::Compiled(entry) => break CompileReport::Compiled(entry),
+                CompileReport::Refused(status) => break CompileReport::Refused(status),
+                CompileReport::Inspected(inspection) => break CompileReport::Inspected(inspection),
+                CompileReport::Unavailable(reason) => return Err(Stop::Unavailable(reason)),
+            }
+        };
+        self.drain()?;
+        Ok(last)
+    }
+
+    fn decode<'p>(&mut self, kind: u8, payload: &'p [u8]) -> Result<CompileReport<'p>, FrameError> {
+        if !CompileReport::is_code(kind) {
+            self.note_bytes += payload.len();
+        }
+        if self.note_bytes > NOTE_BYTES {
+            Err(FrameError::TooLarge)
+        } else {
+            CompileReport::decode(kind, payload)
+        }
+    }
+
+    fn drain(&mut self) -> Result<(), Stop> {
+        let rest: Vec<_> = self.worker.drain().collect();
+        rest.iter().try_for_each(|(_, bytes)| self.print(bytes))
+    }
+
+    fn print(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        self.printed.extend_from_slice(bytes);
+        if self.printed.len() as u64 <= self.limits.output_bytes {
+            return Ok(());
+        }
+        self.printed.truncate(self.limits.output_bytes as usize);
+        Err(Stop::output_limit(&format!("while {}, the compiler", self.activity), &self.limits))
+    }
+}

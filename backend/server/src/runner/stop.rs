@@ -1,0 +1,192 @@
+//! The ways in which a job ends without a result, in plain words.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+use std::{fmt, io};
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::target::Target;
+use mlirplay_model::worker::{EXIT_OUT_OF_MEMORY, FrameError};
+use nix::sys::signal::Signal;
+
+const LAST_WORDS_CHARS: usize = 300;
+
+#[derive(Debug)]
+pub enum Stop {
+    Ended(Status, Diagnostic),
+    /// The compiler turned the program down.
+    Refused {
+        status: Status,
+        is_explained: bool,
+    },
+    /// The worker cannot confine itself, or cannot load the code.
+    Unavailable(String),
+    /// There is no worker, through no fault of the program's.
+    Lost(String),
+    Protocol(FrameError),
+    /// The server itself panicked.
+    Internal,
+}
+
+impl From<FrameError> for Stop {
+    fn from(error: FrameError) -> Self {
+        Self::Protocol(error)
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Lost(error.to_string())
+    }
+}
+
+impl From<tokio::task::JoinError> for Stop {
+    fn from(_: tokio::task::JoinError) -> Self {
+        Self::Internal
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ended(_, diagnostic) => f.write_str(&diagnostic.message),
+            Self::Refused { .. } => f.write_str("the compiler failed without saying why"),
+            Self::Unavailable(reason) => f.write_str(reason),
+            Self::Lost(reason) => write!(f, "the server lost this run's worker: {reason}"),
+            Self::Protocol(error) => write!(f, "the program damaged its worker's report: {error}"),
+            Self::Internal => {
+                f.write_str("the server failed while handling this run; its log has the details")
+            }
+        }
+    }
+}
+
+impl Stop {
+    pub fn new(status: Status, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::Ended(status, Diagnostic::error(message).with_help(help.into()))
+    }
+
+    /// The status, and the diagnostic that is still to be sent.
+    pub fn verdict(self) -> (Status, Option<Diagnostic>) {
+        let plain = Diagnostic::error(self.to_string());
+        match self {
+            Self::Ended(status, diagnostic) => (status, Some(diagnostic)),
+            Self::Refused { status, is_explained } => (status, (!is_explained).then_some(plain)),
+            Self::Unavailable(reason) => (
+                Status::Unsupported,
+                Some(Diagnostic::error(format!("this target cannot run the program: {reason}"))),
+            ),
+            Self::Lost(_) => (
+                Status::Crashed,
+                Some(plain.with_help("The program is not at fault. Run it again.".to_owned())),
+            ),
+            Self::Protocol(_) | Self::Internal => (Status::Crashed, Some(plain)),
+        }
+    }
+
+    pub fn compile_timeout(activity: &str, limit: Duration) -> Self {
+        let message =
+            format!("the compiler was still {activity} after {limit:?}, the limit (--compile-timeout)");
+        Self::new(
+            Status::Timeout,
+            message,
+            "Large vectors and unrolled loops take long. A lower optimisation level is quicker.",
+        )
+    }
+
+    pub fn run_timeout(target: Target, limit: Duration) -> Self {
+        let message = format!("the program was still running after {limit:?}, the limit (--run-timeout)");
+        let help = match target {
+            Target::Riscv64 => {
+                "Look for a loop that never ends. RISC-V is emulated, and many times slower than x86-64."
+            }
+            Target::X86_64 | Target::Wasm32 => "Look for a loop that never ends.",
+        };
+        Self::new(Status::Timeout, message, help)
+    }
+
+    pub fn output_limit(printer: &str, limits: &Limits) -> Self {
+        let message =
+            format!("{printer} printed more than {}, the limit (--max-output)", size(limits.output_bytes));
+        Self::new(
+            Status::OutputLimit,
+            message,
+            "Return a large value instead of printing it, and it is shown as a table.",
+        )
+    }
+
+    pub fn compiler_exit(
+        status: Option<ExitStatus>,
+        activity: &str,
+        printed: &[u8],
+        limits: &Limits,
+    ) -> Self {
+        let Some(status) = status else { return Self::orphaned() };
+        if let Some(stop) = Self::exceeded(status, &format!("while {activity}, the compiler"), limits) {
+            return stop;
+        }
+        let printed = String::from_utf8_lossy(printed);
+        let last_words = printed.lines().rfind(|line| !line.trim().is_empty());
+        let last_words = last_words.map(|line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
+        let message =
+            format!("the compiler crashed while {activity}: {}", last_words.unwrap_or_else(|| cause(status)));
+        Self::new(
+            Status::CompileError,
+            message,
+            "MLIR and LLVM stop like this on some inputs that they do not expect.",
+        )
+    }
+
+    /// The runtime reports what it can catch, so this is a program that went past it.
+    pub fn program_exit(status: Option<ExitStatus>, limits: &Limits) -> Self {
+        let Some(status) = status else { return Self::orphaned() };
+        Self::exceeded(status, "the program", limits).unwrap_or_else(|| {
+            Self::Ended(
+                Status::Crashed,
+                Diagnostic::error(format!("the program ended before it returned: {}", cause(status))),
+            )
+        })
+    }
+
+    fn orphaned() -> Self {
+        Self::Lost("the workers' parent died".to_owned())
+    }
+
+    fn exceeded(status: ExitStatus, subject: &str, limits: &Limits) -> Option<Self> {
+        let needs = |what, bytes, flag| {
+            format!("{subject} needed more than {} {what}, the limit ({flag})", size(bytes))
+        };
+        let message = match (status.code(), status.signal()) {
+            (Some(EXIT_OUT_OF_MEMORY), _) => needs("of memory", limits.memory_bytes, "--max-memory"),
+            (_, Some(libc::SIGXFSZ)) => needs("for its code", limits.file_bytes, "--max-files"),
+            // A worker that the server kills is no longer listened to.
+            (_, Some(libc::SIGKILL)) => {
+                format!("{subject} was killed, most likely because the machine is out of memory")
+            }
+            _ => return None,
+        };
+        Some(Self::Ended(Status::OutOfMemory, Diagnostic::error(message)))
+    }
+}
+
+fn cause(status: ExitStatus) -> String {
+    match (status.code(), status.signal().map(Signal::try_from)) {
+        (Some(code), _) => format!("it exited with status {code}"),
+        (_, Some(Ok(signal @ (Signal::SIGSEGV | Signal::SIGBUS)))) => {
+            format!("it made an invalid memory access ({signal})")
+        }
+        (_, Some(Ok(Signal::SIGABRT))) => "it aborted (SIGABRT)".to_owned(),
+        _ => format!("it ended with {status}"),
+    }
+}
+
+/// Such as `4 MiB` or `74.5 GiB`.
+pub fn size(bytes: u64) -> String {
+    let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = bytes.max(1).ilog(1024);
+    let amount = format!("{:.1}", bytes as f64 / 1024f64.powi(power as i32));
+    format!("{} {}", amount.trim_end_matches(".0"), units[power as usize])
+}
