@@ -1,5 +1,7 @@
 //! What a run reports, one NDJSON line each.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::convention::Convention;
@@ -118,6 +120,15 @@ pub struct Timings {
     pub calls: u32,
     /// Compiled code was reused.
     pub cached: bool,
+}
+
+impl Timings {
+    /// Those that happened, in order.
+    pub fn phases(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        let names = ["parse", "lower", "compile", "link", "run"].into_iter();
+        let times = [self.parse_ns, self.lower_ns, self.compile_ns, self.link_ns, self.run_ns];
+        names.zip(times.map(Duration::from_nanos)).filter(|(_, time)| !time.is_zero())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

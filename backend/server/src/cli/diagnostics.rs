@@ -1,0 +1,96 @@
+//! Diagnostics for a terminal, with the source line that they point at.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use mlirplay_model::diagnostic::{Diagnostic, Severity};
+
+use super::input::Input;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const BLUE: Style = AnsiColor::Blue.on_default().bold();
+
+/// Of a long line, this many characters are shown on each side of the column.
+const CONTEXT: usize = 100;
+
+/// Text from a program or a server, with what could command a terminal made visible.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let commands = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if !text.contains(commands) {
+        return text.into();
+    }
+    let shown = |c: char| if commands(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
+/// Whole lines.
+pub fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    anstream::eprintln!("{RED}error{RED:#}: {}", harmless(&format!("{error:#}")));
+}
+
+/// Whole lines. `scope` follows the severity, to name targets.
+pub fn render(diagnostic: &Diagnostic, input: &Input, scope: &str) -> String {
+    let (style, severity) = match diagnostic.severity {
+        Severity::Error => (RED, "error"),
+        Severity::Warning => (YELLOW, "warning"),
+        Severity::Note => (BLUE, "note"),
+    };
+    let mut text =
+        format!("{style}{severity}{scope}{style:#}: {BOLD}{}{BOLD:#}\n", harmless(&diagnostic.message));
+    if let Some(line) = diagnostic.line {
+        let (number, column) = (input.header.file_line(line).to_string(), diagnostic.column.unwrap_or(1));
+        let margin = " ".repeat(number.len());
+        _ = writeln!(text, "{margin}{BLUE}-->{BLUE:#} {}:{number}:{column}", harmless(&input.name));
+        if let Some(source) = input.snippet.request.source.lines().nth((line as usize).wrapping_sub(1)) {
+            let (shown, indent) = excerpt(source, column);
+            _ = writeln!(text, "{BLUE}{number} |{BLUE:#} {shown}");
+            _ = writeln!(text, "{BLUE}{margin} |{BLUE:#} {indent}{style}^{style:#}");
+        }
+    }
+    if let Some(help) = &diagnostic.help {
+        _ = writeln!(text, "  {BOLD}help{BOLD:#}: {}", harmless(help).replace('\n', "\n        "));
+    }
+    text
+}
+
+/// The part of a line around a column, and the blanks that lead up to that column.
+fn excerpt(line: &str, column: u32) -> (String, String) {
+    let (before, after) =
+        line.split_at(line.chars().take(column.max(1) as usize - 1).map(char::len_utf8).sum());
+    let before = match before.char_indices().nth_back(CONTEXT) {
+        Some((start, _)) => format!("…{}", &before[start..]),
+        None => before.to_owned(),
+    };
+    let more = if after.chars().nth(CONTEXT).is_some() { "…" } else { "" };
+    let before = harmless(&before);
+    let indent = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+    (format!("{before}{}{more}", harmless(&format!("{after:.CONTEXT$}"))), indent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_caret_stands_under_its_column() {
+        assert_eq!(excerpt("\té = x", 6), ("\té = x".to_owned(), "\t    ".to_owned()));
+        assert_eq!(excerpt("ab", 99).1, "  ");
+        let (shown, indent) = excerpt(&format!("{}!{}", "a".repeat(5000), "b".repeat(5000)), 5001);
+        assert_eq!(shown.chars().nth(indent.len()), Some('!'));
+        assert!(shown.starts_with('…') && shown.ends_with('…') && shown.len() < 220);
+    }
+
+    #[test]
+    fn escape_sequences_are_shown_not_obeyed() {
+        assert_eq!(harmless("a\x1b[2J\r\n\tb\r"), "a\\u{1b}[2J\n\tb\\r");
+    }
+}

@@ -1,0 +1,78 @@
+//! `mlirplay doctor`: tries each part for real, and says how to cure what fails.
+
+use std::io::Write;
+
+use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
+use futures_util::StreamExt;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Outcome;
+use mlirplay_model::target::Target;
+
+use super::Verdict;
+use super::diagnostics::{GREEN, RED};
+use crate::http::Page;
+use crate::runner::{Options, Runner};
+use crate::store::{Store, StoreFlags};
+
+const PROGRAM: &str = "func.func @root(%x: f64) -> f64 {
+  vector.print %x : f64
+  %root = math.cbrt %x : f64
+  return %root : f64
+}";
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[command(flatten)]
+    store: StoreFlags,
+}
+
+pub async fn doctor(flags: Flags) -> Result<Verdict> {
+    let mut findings = vec![("mlirplay", Ok(env!("CARGO_PKG_VERSION").to_owned()))];
+    match Runner::start(Options { spares: 0, ..Options::default() }).await {
+        Ok(runner) => {
+            findings.push(("toolchain", Ok(runner.toolchain().to_owned())));
+            // No runner starts without them.
+            findings.push(("sandbox", Ok("workers are confined by Landlock, seccomp and limits".to_owned())));
+            for target in Target::ALL {
+                findings.push((target.name(), try_target(&runner, target).await));
+            }
+            runner.shut_down().await;
+        }
+        Err(error) => findings.push(("workers", Err(error))),
+    }
+    let page = Page::is_embedded().then(|| "embedded".to_owned());
+    findings.push(("page", page.context("this build has none; ./dev build makes one that does")));
+    findings.push(("store", try_store(&flags.store).await));
+
+    for (part, finding) in &findings {
+        match finding {
+            Ok(words) => writeln!(anstream::stdout(), "{GREEN}ok{GREEN:#}      {part:10} {words}")?,
+            Err(error) => writeln!(anstream::stdout(), "{RED}FAILED{RED:#}  {part:10} {error:#}")?,
+        }
+    }
+    Ok(Verdict::of(findings.iter().all(|(_, finding)| finding.is_ok())))
+}
+
+async fn try_target(runner: &Runner, target: Target) -> Result<String> {
+    let request =
+        RunRequest { args: Some(vec!["8".to_owned()]), targets: vec![target], ..RunRequest::new(PROGRAM) };
+    let events: Vec<_> = runner.run(request).collect().await;
+    let outcome = Outcome::of(target, &events).context("the test run broke off")?;
+    if let Some(error) = outcome.error() {
+        bail!("{}{}", error.message, error.help.as_ref().map(|help| format!(". {help}")).unwrap_or_default());
+    }
+    let result: Vec<_> = outcome.results.iter().flat_map(|value| &value.elements).collect();
+    ensure!(result == ["2"] && outcome.stdout == "8\n", "the test run went wrong: {outcome:?}");
+    Ok(format!("compiled and ran a program for {}", target.triple()))
+}
+
+async fn try_store(flags: &StoreFlags) -> Result<String> {
+    let location = flags.location()?;
+    let store = Store::open(&location, None)?;
+    store
+        .probe()
+        .await
+        .with_context(|| format!("cannot write to {location}; mend it, or choose another --store"))?;
+    Ok(format!("{location} is writable, and holds {}", ByteSize(store.size().await?)))
+}

@@ -1,0 +1,59 @@
+//! Reads what a command is to run: a file, standard input or a link.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::snippet::{HeaderSpan, Recording, Snippet};
+
+use super::link::{Link, is_link};
+use super::{diagnostics, misuse};
+
+pub const STANDARD_INPUT: &str = "-";
+
+pub struct Input {
+    /// What diagnostics call it.
+    pub name: String,
+    pub snippet: Snippet,
+    pub header: HeaderSpan,
+    /// Only a link has one.
+    pub recorded: Option<Recording>,
+}
+
+impl Input {
+    pub async fn load(path: &Path, limits: &Limits) -> Result<Self> {
+        if let Some(link) = path.to_str().filter(|text| is_link(text)) {
+            let link = Link::parse(link)?;
+            let share = link.open().await?;
+            let (snippet, recorded) = (share.snippet(), Some(share.recorded));
+            return Ok(Self { name: link.id.to_string(), snippet, header: HeaderSpan::default(), recorded });
+        }
+        let name = if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() };
+        let bytes = read(path, limits.request_bytes, "--max-request")?;
+        let (text, _, replaced) = encoding_rs::UTF_8.decode(&bytes);
+        let (snippet, header) = Snippet::parse_with_span(&text).with_context(|| name.clone())?;
+        let input = Self { name, snippet, header, recorded: None };
+        if replaced {
+            let warning = format!("{} is not all UTF-8; other bytes were read as U+FFFD", input.name);
+            anstream::eprint!("{}", diagnostics::render(&Diagnostic::warning(warning), &input, ""));
+        }
+        Ok(input)
+    }
+}
+
+/// Stops reading at the limit, which `flag` sets.
+pub fn read(path: &Path, limit: u64, flag: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let outcome = if path == STANDARD_INPUT {
+        io::stdin().take(limit + 1).read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+    };
+    outcome.map_err(|error| misuse(format!("cannot read {}: {error}", path.display())))?;
+    ensure!(bytes.len() as u64 <= limit, "{} is larger than {} ({flag})", path.display(), ByteSize(limit));
+    Ok(bytes)
+}

@@ -1,0 +1,116 @@
+//! The command line: its commands, and their exit statuses.
+
+mod check;
+mod diagnostics;
+mod doctor;
+mod input;
+mod limits;
+mod link;
+mod report;
+mod request;
+mod run;
+mod serve;
+mod share;
+mod table;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+/// A playground for MLIR: call any function on x86-64, RISC-V and wasm32
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 for success, 1 for a failed run or check, 2 for misuse.")]
+enum Command {
+    /// Serve the page and the HTTP API
+    Serve(Box<serve::Flags>),
+    /// Run a function from a file or a link, and show its results
+    Run(Box<run::Flags>),
+    /// Verify what snippet files expect, on every target that they name
+    Check(check::Flags),
+    /// Share a file on a server, and print its link
+    Share(share::ShareFlags),
+    /// Remove a shared snippet from the store
+    Delete(share::DeleteFlags),
+    /// Report on the toolchain, the sandbox, each target and the store
+    Doctor(doctor::Flags),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the OpenAPI description of the HTTP API
+    Openapi,
+}
+
+/// How a command ended that has already said why.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Success = 0,
+    Failure = 1,
+    Misuse = 2,
+}
+
+impl Verdict {
+    fn of(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+
+    fn of_error(error: &anyhow::Error) -> Self {
+        if error.is::<Misuse>() { Self::Misuse } else { Self::Failure }
+    }
+}
+
+/// The fault is in the command line, not in the program or the machine.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Misuse(String);
+
+fn misuse(cause: impl std::fmt::Display) -> anyhow::Error {
+    Misuse(format!("{cause:#}")).into()
+}
+
+#[tokio::main]
+pub async fn main() -> ExitCode {
+    let verdict = Command::parse().execute().await.unwrap_or_else(|error| {
+        // As in `mlirplay run … | head`, whose reader has all that it wants.
+        let reader_left = error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe);
+        if !reader_left {
+            diagnostics::print_error(&error);
+        }
+        Verdict::of_error(&error)
+    });
+    ExitCode::from(verdict as u8)
+}
+
+impl Command {
+    async fn execute(self) -> Result<Verdict> {
+        match self {
+            Self::Serve(flags) => serve::serve(*flags).await,
+            Self::Run(flags) => run::run(*flags).await,
+            Self::Check(flags) => check::check(flags).await,
+            Self::Share(flags) => share::share(flags).await,
+            Self::Delete(flags) => share::delete(flags).await,
+            Self::Doctor(flags) => doctor::doctor(flags).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "mlirplay", &mut script);
+                print(String::from_utf8_lossy(&script).trim_end())
+            }
+            Self::Openapi => print(crate::http::openapi::json()),
+        }
+    }
+}
+
+/// Unlike `println!`, this does not panic when the reader has left.
+fn print(line: impl std::fmt::Display) -> Result<Verdict> {
+    writeln!(io::stdout(), "{line}")?;
+    Ok(Verdict::Success)
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+#[test]
+fn the_flags_are_consistent() {
+    Command::command().debug_assert();
+}

@@ -1,0 +1,190 @@
+//! Tells in a terminal what a run came to. Targets that agree are told once.
+
+use std::io::{self, IsTerminal, Write};
+
+use mlirplay_model::arguments;
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::{Call, Event, EventBody, Status};
+use mlirplay_model::limits::Limits;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::{Outcome, Recording};
+use mlirplay_model::target::Target;
+
+use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
+use super::input::Input;
+use super::table;
+
+/// Results, views and the program's output go to standard output; everything about the run to standard error.
+pub struct Report<'a> {
+    input: &'a Input,
+    request: &'a RunRequest,
+    limits: &'a Limits,
+    full: bool,
+    events: Vec<Event>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(input: &'a Input, request: &'a RunRequest, limits: &'a Limits, full: bool) -> Self {
+        Self { input, request, limits, full, events: Vec::new() }
+    }
+
+    /// Output is passed on as it comes, unless several targets would mix theirs.
+    fn is_live(&self) -> bool {
+        self.request.targets.len() == 1
+    }
+
+    pub fn add(&mut self, event: Event) -> io::Result<()> {
+        match &event.body {
+            EventBody::Stdout { text } if self.is_live() => pass_on(io::stdout(), text)?,
+            EventBody::Stderr { text } => pass_on(io::stderr(), text)?,
+            body if self.is_live() => print_view(event.target, body)?,
+            _ => {}
+        }
+        self.events.push(event);
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let outcomes: Vec<_> =
+            self.request.targets.iter().filter_map(|&it| Outcome::of(it, &self.events)).collect();
+        for event in outcomes.iter().flat_map(|it| self.events_of(it.target)).filter(|_| !self.is_live()) {
+            print_view(event.target, &event.body)?;
+        }
+        if let Some(args) =
+            outcomes.iter().find_map(|it| it.made_up_args.as_ref()).filter(|it| !it.is_empty())
+        {
+            anstream::eprintln!("{DIM}no --arg was given, so these were made up: {}{DIM:#}", args.join("; "));
+        }
+        let mut groups: Vec<Vec<&Outcome>> = Vec::new();
+        for outcome in &outcomes {
+            match groups.iter_mut().find(|group| group[0].differences(outcome).is_empty()) {
+                Some(group) => group.push(outcome),
+                None => groups.push(vec![outcome]),
+            }
+        }
+        groups.iter().try_for_each(|group| self.print_group(group))?;
+        self.print_diagnostics(&outcomes);
+        self.request.targets.iter().for_each(|&target| self.print_ending(target));
+        // A flag that changed the request leaves nothing to compare with.
+        let unchanged =
+            |it: &RunRequest| *it == RunRequest { targets: it.targets.clone(), ..self.request.clone() };
+        if let Some(recorded) =
+            self.input.recorded.as_ref().filter(|_| unchanged(&self.input.snippet.request))
+        {
+            outcomes.iter().for_each(|outcome| print_reproduction(recorded, outcome));
+        }
+        Ok(())
+    }
+
+    fn events_of(&self, target: Target) -> impl DoubleEndedIterator<Item = &Event> {
+        self.events.iter().filter(move |event| event.target == target)
+    }
+
+    fn print_group(&self, group: &[&Outcome]) -> io::Result<()> {
+        let (mut out, outcome) = (anstream::stdout(), group[0]);
+        let call = self.events_of(outcome.target).find_map(|event| match &event.body {
+            EventBody::Call(call) => Some(call),
+            _ => None,
+        });
+        let Some(call) = call else { return Ok(()) };
+        if !self.is_live() {
+            let agree = if group.len() > 1 { " agree" } else { "" };
+            writeln!(out, "{BOLD}== {}{agree} =={BOLD:#}", names(group.iter().copied()))?;
+            pass_on(io::stdout(), &outcome.stdout)?;
+        }
+        let results = outcome.results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
+        let slots = call.signature.function.arguments.iter().zip(&outcome.arguments).enumerate();
+        let changed = slots.filter(|(at, _)| self.was_changed(call, outcome, *at));
+        let changed = changed.map(|(_, (slot, value))| (format!("{} after the call", slot.name), value));
+        let tables: String =
+            results.chain(changed).map(|(label, it)| table::render(&label, it, self.full)).collect();
+        let more_follows = !tables.is_empty() || !self.is_live() || io::stdout().is_terminal();
+        if more_follows && !outcome.stdout.is_empty() && !outcome.stdout.ends_with('\n') {
+            writeln!(out)?;
+        }
+        out.write_all(tables.as_bytes())
+    }
+
+    fn was_changed(&self, call: &Call, outcome: &Outcome, at: usize) -> bool {
+        let text = call.made_up_args.as_ref().or(self.request.args.as_ref()).and_then(|args| args.get(at));
+        let (slot, abi) = (&call.signature.function.arguments[at], call.signature.abi);
+        let before = text.and_then(|text| arguments::value(slot, text, abi, self.limits).ok());
+        before.is_none_or(|before| before.elements != outcome.arguments[at].elements)
+    }
+
+    fn print_diagnostics(&self, outcomes: &[Outcome]) {
+        for (at, outcome) in outcomes.iter().enumerate() {
+            let told =
+                |diagnostic: &Diagnostic| outcomes[..at].iter().any(|it| it.diagnostics.contains(diagnostic));
+            for diagnostic in outcome.diagnostics.iter().filter(|diagnostic| !told(diagnostic)) {
+                let on: Vec<_> = outcomes.iter().filter(|it| it.diagnostics.contains(diagnostic)).collect();
+                let scope =
+                    if on.len() < outcomes.len() { format!(" on {}", names(on)) } else { String::new() };
+                anstream::eprint!("{}", diagnostics::render(diagnostic, self.input, &scope));
+            }
+        }
+    }
+
+    fn print_ending(&self, target: Target) {
+        let Some(Event { body: EventBody::Done { status, timings }, .. }) =
+            self.events_of(target).next_back()
+        else {
+            return;
+        };
+        let style = if *status == Status::Ok { GREEN } else { RED };
+        let mut times: String =
+            timings.phases().map(|(phase, time)| format!(" · {phase} {time:.1?}")).collect();
+        if timings.calls > 1 {
+            times += &format!(", the median of {}", timings.calls);
+        }
+        if timings.run_ns > 0 && target == Target::Riscv64 {
+            times += " (emulated)";
+        }
+        anstream::eprintln!("{target}: {style}{}{style:#}{DIM}{times}{DIM:#}", status.name());
+    }
+}
+
+fn names<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> String {
+    outcomes.into_iter().map(|outcome| outcome.target.name()).collect::<Vec<_>>().join(", ")
+}
+
+/// A pipe gets exactly what the program printed.
+fn pass_on(mut out: impl Write + IsTerminal, text: &str) -> io::Result<()> {
+    let text = if out.is_terminal() { harmless(text) } else { text.into() };
+    out.write_all(text.as_bytes())?;
+    out.flush()
+}
+
+fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
+    let (title, text) = match body {
+        EventBody::Pipeline(pipeline) => ("pipeline".to_owned(), pipeline.text.clone()),
+        EventBody::Stage(stage) if stage.changed => (format!("after {}", stage.pass), stage.ir.clone()),
+        EventBody::LlvmIr(ir) => ("LLVM IR".to_owned(), ir.optimized.text.clone()),
+        EventBody::Assembly(listing) => ("assembly".to_owned(), listing.text.clone()),
+        EventBody::Convention(convention) => {
+            let lines = convention.parameters.iter().map(|it| format!("{:>10}  {}\n", it.location, it.name));
+            ("parameters".to_owned(), lines.collect())
+        }
+        _ => return Ok(()),
+    };
+    writeln!(
+        anstream::stdout(),
+        "{BOLD}-- {target}: {}{BOLD:#}\n{}",
+        harmless(&title),
+        harmless(text.trim_end())
+    )
+}
+
+fn print_reproduction(recorded: &Recording, fresh: &Outcome) {
+    let Some(then) = recorded.outcomes.iter().find(|outcome| outcome.target == fresh.target) else { return };
+    let (target, toolchain, differences) =
+        (fresh.target, harmless(&recorded.toolchain), then.differences(fresh));
+    if differences.is_empty() {
+        anstream::eprintln!("{target}: {GREEN}reproduced{GREEN:#} what was recorded with {toolchain}");
+    } else {
+        anstream::eprintln!("{target}: {RED}differs{RED:#} from what was recorded with {toolchain}");
+        differences
+            .iter()
+            .for_each(|it| anstream::eprint!("{}", diagnostics::indented(&harmless(&it.to_string()))));
+    }
+}

@@ -1,0 +1,111 @@
+//! The flags that make up a request, or override a snippet's header.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueHint;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use mlirplay_model::import::argument_text;
+use mlirplay_model::limits::Limits;
+use mlirplay_model::request::{RunRequest, View};
+use mlirplay_model::target::Target;
+
+use super::input::{self, Input};
+use super::misuse;
+
+#[derive(clap::Args)]
+pub struct RequestFlags {
+    /// An MLIR or snippet file, - for standard input, or a shared link
+    #[arg(value_name = "FILE|-|LINK", value_hint = ValueHint::FilePath)]
+    input: PathBuf,
+    /// The function to call [default: main, else the first public one]
+    #[arg(long, short, value_name = "NAME")]
+    entry: Option<String>,
+    /// The next argument, such as 3, '[[1, 2], [3, 4]]', iota, @x.npy or @x.csv [default: made up]
+    #[arg(long = "arg", short, value_name = "VALUE", allow_hyphen_values = true)]
+    args: Vec<String>,
+    /// Where to run; may be repeated [default: x86_64]
+    #[arg(long = "target", short, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = targets())]
+    targets: Vec<&'static [Target]>,
+    /// builtin.module(…), or mlir-opt flags in one word [default: planned from the IR]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pipeline: Option<String>,
+    /// Lower automatically whatever the pipeline leaves
+    #[arg(long)]
+    finish: bool,
+    /// LLVM's optimisation level, 0 to 3 [default: 2]
+    #[arg(long, short = 'O', value_name = "LEVEL")]
+    opt_level: Option<u8>,
+    /// The RISC-V vector length: 128, 256, 512 or 1024 [default: 128]
+    #[arg(long, value_name = "BITS")]
+    vlen: Option<u32>,
+    /// Check bounds, and reads of uninitialised buffers
+    #[arg(long)]
+    checked: bool,
+    /// Pass memrefs as bare pointers instead of descriptors
+    #[arg(long)]
+    bare_pointers: bool,
+    /// Make the call this often, and report its median time
+    #[arg(long, value_name = "COUNT")]
+    repeat: Option<u32>,
+    /// Something to show besides the results; may be repeated
+    #[arg(long = "view", value_name = "NAME", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(View::ALL.map(View::name)).try_map(|name| name.parse::<View>()))]
+    views: Vec<View>,
+}
+
+fn targets() -> impl TypedValueParser<Value = &'static [Target]> {
+    static ALL: [Target; 3] = Target::ALL;
+    let names = ALL.map(|target| PossibleValue::new(target.name()).alias(target.label()));
+    PossibleValuesParser::new(names.into_iter().chain(["all".into()])).map(|name| {
+        let is_named =
+            |target: &Target| [target.name(), target.label()].iter().any(|it| it.eq_ignore_ascii_case(&name));
+        ALL.iter().find(|target| is_named(target)).map_or(&ALL[..], std::slice::from_ref)
+    })
+}
+
+impl RequestFlags {
+    /// The input as it was, and the request that these flags make of it.
+    pub async fn load(self, limits: &Limits) -> Result<(Input, RunRequest)> {
+        let input = Input::load(&self.input, limits).await?;
+        let mut request = input.snippet.request.clone();
+        if let Some(entry) = self.entry {
+            let entry = entry.strip_prefix('@').unwrap_or(&entry).to_owned();
+            // The header's arguments are for the header's function.
+            if request.entry.replace(entry.clone()).is_some_and(|named| named != entry) {
+                request.args = None;
+            }
+        }
+        if !self.args.is_empty() {
+            request.args =
+                Some(self.args.into_iter().map(|arg| argument(arg, limits)).collect::<Result<_>>()?);
+        }
+        if !self.targets.is_empty() {
+            request.targets.clear();
+            for &target in self.targets.concat().iter() {
+                if !request.targets.contains(&target) {
+                    request.targets.push(target);
+                }
+            }
+        }
+        if !self.views.is_empty() {
+            request.views = self.views;
+        }
+        request.pipeline = self.pipeline.or(request.pipeline);
+        request.opt_level = self.opt_level.unwrap_or(request.opt_level);
+        request.vlen = self.vlen.unwrap_or(request.vlen);
+        request.repeat = self.repeat.unwrap_or(request.repeat);
+        request.finish |= self.finish;
+        request.checked |= self.checked;
+        request.bare_pointers |= self.bare_pointers;
+        request.validate().map_err(misuse)?;
+        Ok((input, request))
+    }
+}
+
+/// Only a flag can name a file. A header cannot, or running a link could read the user's files.
+fn argument(text: String, limits: &Limits) -> Result<String> {
+    let Some(file) = text.strip_prefix('@') else { return Ok(text) };
+    Ok(argument_text(file, &input::read(Path::new(file), limits.argument_bytes, "--max-arguments")?)?)
+}

@@ -1,0 +1,45 @@
+//! `mlirplay run`: one request, on workers of its own.
+
+use anyhow::Result;
+use futures_util::StreamExt;
+use mlirplay_model::event::{EventBody, Status};
+
+use super::limits::LimitFlags;
+use super::report::Report;
+use super::request::RequestFlags;
+use super::{Verdict, print};
+use crate::runner::{Options, Runner};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[command(flatten)]
+    request: RequestFlags,
+    /// Print the API's events, one a line, instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Show every element of large values
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+pub async fn run(flags: Flags) -> Result<Verdict> {
+    let limits = flags.limits.limits();
+    let (input, request) = flags.request.load(&limits).await?;
+    let runner = Runner::start(Options { limits, spares: 0, cache_bytes: 0 }).await?;
+    let mut report = Report::new(&input, &request, &limits, flags.full);
+    let mut succeeded = 0;
+    let mut events = runner.run(request.clone());
+    while let Some(event) = events.next().await {
+        succeeded += usize::from(matches!(event.body, EventBody::Done { status: Status::Ok, .. }));
+        if flags.json {
+            print(serde_json::to_string(&event)?)?;
+        } else {
+            report.add(event)?;
+        }
+    }
+    report.finish()?;
+    runner.shut_down().await;
+    Ok(Verdict::of(succeeded == request.targets.len()))
+}

@@ -1,0 +1,64 @@
+//! Reads a JSON request within the limit on its size.
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::HttpBody;
+use axum::extract::{FromRequest, Request};
+use axum::http::{StatusCode, header};
+use bytesize::ByteSize;
+use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use super::{App, Refused};
+
+const UPLOAD_TIME: Duration = Duration::from_secs(60);
+const DISCARD_TIME: Duration = Duration::from_secs(5);
+
+/// Takes any `Content-Type`: it is the check of `Origin` that keeps other sites' forms out.
+pub struct JsonBody<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
+    type Rejection = Refused;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Refused> {
+        let too_slow =
+            |_| Refused::new(StatusCode::REQUEST_TIMEOUT, "the request took over a minute to arrive");
+        let bytes =
+            timeout(UPLOAD_TIME, read(request, app.limits.request_bytes)).await.map_err(too_slow)??;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
+        // Serde would also take an array, as the fields in their order.
+        if !json.starts_with(b"{") {
+            return Err(Refused::malformed(r#"the request must be a JSON object, such as {"source": "…"}"#));
+        }
+        let axum::Json(value) = axum::Json::from_bytes(json).map_err(|rejection| {
+            let cause = rejection.source().map(ToString::to_string).unwrap_or_default();
+            Refused::malformed(format!("malformed request: {cause}"))
+        })?;
+        Ok(Self(value))
+    }
+}
+
+async fn read(request: Request, limit: u64) -> Result<Vec<u8>, Refused> {
+    let too_large = || {
+        let message = format!("the request is larger than {} (--max-request)", ByteSize(limit));
+        Refused::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+    };
+    let announced_too_much = request.body().size_hint().lower() > limit;
+    if announced_too_much && request.headers().contains_key(header::EXPECT) {
+        return Err(too_large());
+    }
+    let mut chunks = request.into_body().into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend_from_slice(&chunk.map_err(|_| Refused::malformed("the request broke off"))?);
+        if announced_too_much || bytes.len() as u64 > limit {
+            // Many clients read no reply until they have sent everything, and would see only a reset.
+            timeout(DISCARD_TIME, async { while let Some(Ok(_)) = chunks.next().await {} }).await.ok();
+            return Err(too_large());
+        }
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,128 @@
+//! Keeps other sites from using the server through a visitor's browser, and works out who a client is.
+
+use std::net::IpAddr;
+
+use axum::Extension;
+use axum::extract::Request;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use ipnet::IpNet;
+use mlirplay_model::api::CLIENT_HEADER;
+use reqwest::Url;
+
+use super::connection::Ends;
+use super::{AppState, HEALTH_ROUTE, Refused};
+use crate::admission::Client;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Access")]
+pub struct Guard {
+    /// A name under which the server is reached, besides localhost and its own address
+    #[arg(long = "allow-host", value_name = "NAME", value_delimiter = ',', value_parser = host)]
+    hosts: Vec<String>,
+    /// Another site whose pages may call the API, such as https://course.example.org
+    #[arg(long = "allow-origin", value_name = "URL", value_delimiter = ',', value_parser = origin)]
+    origins: Vec<String>,
+    /// A proxy whose X-Forwarded-For header is believed
+    #[arg(long = "trusted-proxy", value_name = "ADDRESS[/BITS]", value_delimiter = ',', value_parser = network)]
+    proxies: Vec<IpNet>,
+}
+
+/// Without its port, which a tunnel or a container's mapping changes.
+fn host(text: &str) -> Result<String, &'static str> {
+    let authority = text.parse::<Authority>().ok().filter(|_| !text.contains('@'));
+    let authority = authority.ok_or("expected a name such as play.example.org, with no scheme or path")?;
+    Ok(authority.host().trim_matches(['[', ']']).trim_end_matches('.').to_ascii_lowercase())
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = Url::parse(text).ok().map(|url| url.origin()).filter(|origin| origin.is_tuple());
+    Ok(origin.ok_or("expected a site such as https://course.example.org")?.ascii_serialization())
+}
+
+fn network(text: &str) -> Result<IpNet, ipnet::AddrParseError> {
+    text.parse::<IpAddr>().map(IpNet::from).or_else(|_| text.parse())
+}
+
+impl Guard {
+    /// A name that somebody else controls may have been pointed at this machine.
+    fn knows_host(&self, authority: &str, local: IpAddr) -> bool {
+        let is_own = |address: IpAddr| address.is_loopback() || address.is_unspecified() || address == local;
+        host(authority).is_ok_and(|name| {
+            name == "localhost" || name.parse().is_ok_and(is_own) || self.hosts.contains(&name)
+        })
+    }
+
+    /// The origin, if it is another site's that is allowed.
+    fn check(&self, headers: &HeaderMap, local: IpAddr) -> Result<Option<HeaderValue>, String> {
+        let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).to_ascii_lowercase();
+        let host = headers.get(header::HOST).map(text).unwrap_or_default();
+        if !self.knows_host(&host, local) {
+            return Err(format!("this server does not answer to the Host `{host}` (--allow-host)"));
+        }
+        let Some(value) = headers.get(header::ORIGIN) else { return Ok(None) };
+        let origin = text(value);
+        if self.origins.contains(&origin) {
+            Ok(Some(value.clone()))
+        } else if origin.split_once("://").is_some_and(|(_, authority)| authority == host) {
+            Ok(None)
+        } else {
+            Err(format!("this server takes no requests from the Origin `{origin}` (--allow-origin)"))
+        }
+    }
+
+    /// Each proxy appends its own peer, so only the end of the list is known to be true.
+    pub(super) fn client(&self, headers: &HeaderMap, peer: IpAddr) -> Client {
+        let lists = headers.get_all("x-forwarded-for").iter().map(|list| list.to_str().unwrap_or_default());
+        let mut forwarded =
+            lists.flat_map(|list| list.split(',')).rev().map(|hop| hop.trim().parse::<IpAddr>());
+        let mut address = peer;
+        while self.proxies.iter().any(|proxy| proxy.contains(&address))
+            && let Some(Ok(earlier)) = forwarded.next()
+        {
+            address = earlier.to_canonical();
+        }
+        Client::new(
+            address,
+            headers.get(CLIENT_HEADER).and_then(|name| name.to_str().ok()).unwrap_or_default(),
+        )
+    }
+}
+
+pub async fn guard(
+    app: AppState,
+    Extension(ends): Extension<Ends>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match app.guard.check(request.headers(), ends.local) {
+        // Load balancers probe under any name, and learn nothing from it.
+        Err(_) if request.uri().path() == HEALTH_ROUTE => next.run(request).await,
+        Err(message) => Refused::new(StatusCode::FORBIDDEN, message).into_response(),
+        Ok(None) => next.run(request).await,
+        Ok(Some(origin)) => across_origins(origin, request, next).await,
+    };
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // Whoever knows a link can open it.
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn across_origins(origin: HeaderValue, request: Request, next: Next) -> Response {
+    let response = if request.method() == Method::OPTIONS {
+        let allowed = format!("content-type, {CLIENT_HEADER}");
+        (StatusCode::NO_CONTENT, [(header::ACCESS_CONTROL_ALLOW_HEADERS, allowed)]).into_response()
+    } else {
+        next.run(request).await
+    };
+    let exposed = (header::ACCESS_CONTROL_EXPOSE_HEADERS, header::RETRY_AFTER.into());
+    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin), exposed], response).into_response()
+}

@@ -1,0 +1,41 @@
+//! Logs and counts every request. Nothing that a client wrote is logged: a route stands for its path.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use axum::Extension;
+use axum::extract::{MatchedPath, Request};
+use axum::middleware::Next;
+use axum::response::Response;
+use tracing::Instrument;
+
+use super::connection::Ends;
+use super::{AppState, HEALTH_ROUTE};
+
+static REQUESTS: AtomicU64 = AtomicU64::new(1);
+
+/// Also gives the handlers their `Client`.
+pub async fn observe(
+    app: AppState,
+    Extension(ends): Extension<Ends>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let started = Instant::now();
+    let matched = request.extensions().get::<MatchedPath>().cloned();
+    let route = matched.as_ref().map_or("other", MatchedPath::as_str);
+    let client = app.guard.client(request.headers(), ends.peer);
+    let id = REQUESTS.fetch_add(1, Ordering::Relaxed);
+    let span = tracing::info_span!("request", id, client = %client.address, route);
+    request.extensions_mut().insert(client);
+
+    let response = next.run(request).instrument(span.clone()).await;
+    let status = response.status();
+    app.metrics.count_request(route, status.as_u16());
+    // Probes come every few seconds, and inspections with every pause in typing.
+    let routine = status.is_success() && [HEALTH_ROUTE, "/metrics", "/api/v1/inspect"].contains(&route);
+    if !routine {
+        tracing::info!(parent: &span, status = status.as_u16(), ms = started.elapsed().as_millis() as u64, "answered");
+    }
+    response
+}

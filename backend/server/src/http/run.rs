@@ -1,0 +1,113 @@
+//! The routes that run a program and look into one.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::State;
+use axum::response::Response;
+use axum::{Extension, Json};
+use futures_util::{Stream, StreamExt};
+use mlirplay_model::api::Refusal;
+use mlirplay_model::event::{Event, EventBody};
+use mlirplay_model::request::{InspectRequest, Inspection, RunRequest};
+use tracing::Instrument;
+
+use super::body::JsonBody;
+use super::ndjson::{self, Unread, Writer};
+use super::{App, AppState, Refused};
+use crate::admission::{Client, Ticket};
+
+/// A long queue moves faster than anybody can read.
+const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
+
+/// Run a function
+///
+/// Events are sent as they happen, one a line. Closing the connection cancels the run.
+#[utoipa::path(post, path = "/api/v1/run", request_body = RunRequest, responses(
+    (status = 200, description = "A stream of events", body = Event, content_type = "application/x-ndjson"),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn run(
+    State(app): AppState,
+    Extension(client): Extension<Client>,
+    JsonBody(request): JsonBody<RunRequest>,
+) -> Result<Response, Refused> {
+    request.validate().map_err(Refused::malformed)?;
+    app.run_rate
+        .charge(&client, Instant::now())
+        .map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))?;
+    let ticket = app.runs.join(&client).ok_or_else(Refused::queue_full)?;
+    let (writer, response) = ndjson::reply();
+    let task = async move {
+        let finished = tokio::select! {
+            () = writer.abandoned() => false,
+            relayed = relay(&app, request, ticket, writer) => relayed.is_ok(),
+        };
+        if !finished {
+            app.metrics.count_cancellation();
+            tracing::info!("cancelled");
+        }
+    };
+    tokio::spawn(task.in_current_span());
+    Ok(response)
+}
+
+async fn relay(
+    app: &Arc<App>,
+    request: RunRequest,
+    mut ticket: Ticket,
+    mut writer: Writer,
+) -> Result<(), Unread> {
+    let joined = Instant::now();
+    while let Some(position) = ticket.position() {
+        for &target in &request.targets {
+            writer.send(&Event { target, body: EventBody::Queued { position } }).await?;
+        }
+        tokio::time::timeout(BETWEEN_POSITIONS, ticket.turn()).await.ok();
+        while ticket.position() == Some(position) {
+            ticket.moved().await;
+        }
+    }
+    app.metrics.count_wait(joined.elapsed());
+
+    let mut running = request.targets.len();
+    let mut events = std::pin::pin!(observed_run(app, request));
+    // A client may hang up on the last `done`, which is no cancellation.
+    while running > 0
+        && let Some(event) = events.next().await
+    {
+        running -= usize::from(matches!(event.body, EventBody::Done { .. }));
+        writer.send(&event).await?;
+    }
+    Ok(())
+}
+
+/// Logs and counts how each target ends.
+pub fn observed_run(app: &App, request: RunRequest) -> impl Stream<Item = Event> {
+    let source_bytes = request.source.len();
+    app.runner.run(request).inspect(move |event| {
+        if let EventBody::Done { status, timings } = &event.body {
+            app.metrics.count_run(event.target, *status, timings);
+            let us = timings.phases().map(|(_, time)| time.as_micros() as u64).sum::<u64>();
+            let (on, status) = (event.target.name(), status.name());
+            tracing::info!(on, status, source_bytes, cached = timings.cached, us, "ran");
+        }
+    })
+}
+
+/// List a source's functions and faults
+///
+/// The source is parsed and verified, but neither lowered nor run.
+#[utoipa::path(post, path = "/api/v1/inspect", request_body = InspectRequest, responses(
+    (status = 200, description = "What the source holds", body = Inspection),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn inspect(
+    app: AppState,
+    Extension(client): Extension<Client>,
+    JsonBody(request): JsonBody<InspectRequest>,
+) -> Result<Json<Inspection>, Refused> {
+    let mut ticket = app.inspections.join(&client).ok_or_else(Refused::queue_full)?;
+    ticket.turn().await;
+    Ok(Json(app.runner.inspect(request.source).await))
+}

@@ -1,0 +1,94 @@
+//! The routes that make and open shares.
+
+use std::time::Instant;
+
+use axum::extract::Path;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use bytesize::ByteSize;
+use futures_util::StreamExt;
+use mlirplay_model::api::{Refusal, ShareLink};
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::{Outcome, Recording, Share, Snippet};
+
+use super::body::JsonBody;
+use super::run::observed_run;
+use super::{App, AppState, Refused, page};
+use crate::admission::Client;
+use crate::store::{Id, StoreError};
+
+/// Share a request
+///
+/// The server runs it and stores what came of it. The same request always gets the same id.
+#[utoipa::path(post, path = "/api/v1/snippets", request_body = RunRequest, responses(
+    (status = 200, description = "The share is durable", body = ShareLink),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn share(
+    app: AppState,
+    Extension(client): Extension<Client>,
+    JsonBody(request): JsonBody<RunRequest>,
+) -> Result<Json<ShareLink>, Refused> {
+    request.validate().map_err(Refused::malformed)?;
+    let limit = app.limits.snippet_bytes;
+    if Snippet::new(request.clone()).to_string().len() as u64 > limit {
+        let message = format!("the source and arguments are larger than {} (--max-snippet)", ByteSize(limit));
+        return Err(Refused::new(StatusCode::PAYLOAD_TOO_LARGE, message));
+    }
+    let too_fast = |wait| Refused::too_fast("shares", "--share-rate", wait);
+    app.share_rate.charge(&client, Instant::now()).map_err(too_fast)?;
+
+    let id = Id::of(&request);
+    match app.store.get(&id).await {
+        Ok(Some(stored)) if stored.request == request => {}
+        Ok(_) | Err(StoreError::Damaged) => {
+            let recorded = record(&app, &client, &request).await?;
+            app.store.put(&Share { request, recorded }).await?;
+            tracing::info!(%id, "shared");
+        }
+        Err(error) => return Err(error.into()),
+    }
+    Ok(Json(ShareLink { id: id.to_string() }))
+}
+
+async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Recording, Refused> {
+    let joined = Instant::now();
+    let mut ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
+    ticket.turn().await;
+    app.metrics.count_wait(joined.elapsed());
+    // Neither views nor times are recorded.
+    let plain = RunRequest { views: Vec::new(), ..request.clone() };
+    let events: Vec<_> = observed_run(app, plain).collect().await;
+    let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
+    Ok(Recording::new(app.runner.toolchain().to_owned(), Outcome::collect(&events), budget))
+}
+
+/// Read a share
+#[utoipa::path(get, path = "/api/v1/snippets/{id}", params(("id" = String, Path)), responses(
+    (status = 200, description = "The request as it was sent, and what the server recorded", body = Share),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn fetch(app: AppState, Path(id): Path<String>) -> Result<Json<Share>, Refused> {
+    find(&app, &id).await.map(Json)
+}
+
+/// Download a share as a snippet file
+///
+/// Its header expects what was recorded. Without `.mlir`, this route gives the page with the share open.
+#[utoipa::path(get, path = "/s/{id}.mlir", params(("id" = String, Path)), responses(
+    (status = 200, description = "The snippet file", body = String, content_type = "text/plain"),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn open(app: AppState, Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Refused> {
+    let Some(id) = name.strip_suffix(".mlir") else { return page::index(app, headers).await };
+    let file = find(&app, id).await?.snippet().to_string();
+    Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file).into_response())
+}
+
+async fn find(app: &App, id: &str) -> Result<Share, Refused> {
+    let unknown = || {
+        Refused::new(StatusCode::NOT_FOUND, "no snippet has this id; the link is cut short, or was deleted")
+    };
+    app.store.get(&id.parse().map_err(|_| unknown())?).await?.ok_or_else(unknown)
+}

@@ -1,0 +1,126 @@
+//! Keeps shares. One that was acknowledged is durable, never changes, and is served only if it is intact.
+
+mod id;
+mod location;
+mod quota;
+mod record;
+#[cfg(test)]
+mod tests;
+
+use std::error::Error;
+use std::{io, iter};
+
+use bytesize::ByteSize;
+use futures_util::TryStreamExt;
+use mlirplay_model::snippet::Share;
+use object_store::path::Path;
+use object_store::{ObjectStore, ObjectStoreExt, PutMode};
+
+pub use id::Id;
+pub use location::{Location, StoreFlags};
+use quota::Quota;
+
+pub struct Store {
+    objects: Box<dyn ObjectStore>,
+    prefix: Path,
+    quota: Option<Quota>,
+}
+
+/// Worded for a visitor. Paths and addresses are only in the `source`.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the stored snippet is damaged; sharing the same request again restores it")]
+    Damaged,
+    #[error("the snippet was stored by a later release of mlirplay than this server runs")]
+    Newer,
+    #[error("another snippet has the same id; change a comment and share again")]
+    Collision,
+    #[error("the store has reached its cap of {} (--max-store)", ByteSize(*.0))]
+    Full(u64),
+    #[error("the store's disk is full")]
+    DiskFull(#[source] object_store::Error),
+    #[error("the snippet store is not available")]
+    Unavailable(#[source] object_store::Error),
+}
+
+impl From<object_store::Error> for StoreError {
+    fn from(error: object_store::Error) -> Self {
+        let causes = iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
+        let mut kinds = causes.filter_map(|cause| cause.downcast_ref().map(io::Error::kind));
+        let no_room =
+            kinds.any(|kind| matches!(kind, io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded));
+        if no_room { Self::DiskFull(error) } else { Self::Unavailable(error) }
+    }
+}
+
+impl Store {
+    pub fn open(location: &Location, cap: Option<u64>) -> anyhow::Result<Self> {
+        let (objects, prefix) = location.open()?;
+        Ok(Self { objects, prefix, quota: cap.map(Quota::new) })
+    }
+
+    pub async fn get(&self, id: &Id) -> Result<Option<Share>, StoreError> {
+        match self.objects.get(&self.path(id)).await {
+            Ok(object) => record::decode(id, &object.bytes().await?).map(Some),
+            Err(object_store::Error::NotFound { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Returns once the share is durable. If the request is there already, its first recording stays.
+    pub async fn put(&self, share: &Share) -> Result<Id, StoreError> {
+        let id = Id::of(&share.request);
+        let record = record::encode(&id, share);
+        let bytes = record.len() as u64;
+        let write = self.write(&id, share, record);
+        match &self.quota {
+            Some(quota) => quota.spend(bytes, self.size(), write).await?,
+            None => write.await?,
+        }
+        Ok(id)
+    }
+
+    async fn write(&self, id: &Id, share: &Share, record: String) -> Result<(), StoreError> {
+        let (path, payload) = (self.path(id), object_store::PutPayload::from(record));
+        let conflict = match self.objects.put_opts(&path, payload.clone(), PutMode::Create.into()).await {
+            Ok(_) => return Ok(()),
+            Err(conflict @ object_store::Error::AlreadyExists { .. }) => conflict,
+            Err(error) => return Err(error.into()),
+        };
+        match self.get(id).await {
+            Ok(Some(stored)) if stored.request == share.request => Ok(()),
+            Ok(Some(_)) => Err(StoreError::Collision),
+            // S3 also reports a conflict with a write that is still under way, and may yet fail.
+            Ok(None) => Err(conflict.into()),
+            Err(StoreError::Damaged) => Ok(self.objects.put(&path, payload).await.map(drop)?),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether there was such a share.
+    pub async fn delete(&self, id: &Id) -> Result<bool, StoreError> {
+        // S3 reports success for deleting what is not there.
+        match self.objects.head(&self.path(id)).await {
+            Ok(_) => Ok(self.objects.delete(&self.path(id)).await.map(|()| true)?),
+            Err(object_store::Error::NotFound { .. }) => Ok(false),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The bytes of all shares.
+    pub async fn size(&self) -> Result<u64, StoreError> {
+        let objects = self.objects.list(Some(&self.prefix));
+        Ok(objects.try_fold(0, async |bytes, object| Ok(bytes + object.size)).await?)
+    }
+
+    /// Writes and removes an object, to learn early that sharing would fail.
+    pub async fn probe(&self) -> Result<(), StoreError> {
+        let path = self.prefix.clone().join(format!("probe-{}", std::process::id()));
+        self.objects.put(&path, "probe".into()).await?;
+        Ok(self.objects.delete(&path).await?)
+    }
+
+    fn path(&self, id: &Id) -> Path {
+        self.prefix.clone().join(format!("{id}.share"))
+    }
+}
