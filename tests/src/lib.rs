@@ -1,1 +1,75 @@
+//! Drives the built playground from outside, as its users do.
+//!
+//! Everything runs `target/release/mlirplay`, so `./dev build` comes first. Each test starts servers of its
+//! own, on free loopback ports.
 
+mod events;
+mod process;
+pub mod programs;
+mod server;
+
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use mlirplay_model::api::Refusal;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+
+pub use events::Events;
+pub use process::Process;
+pub use server::Server;
+
+/// How long anything may take before a test gives up. It is generous, so that load fails no test.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// The root of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn binary() -> PathBuf {
+    let binary = root().join("target/release/mlirplay");
+    assert!(binary.exists(), "{} is missing: run ./dev build", binary.display());
+    binary
+}
+
+pub fn mlirplay() -> Command {
+    Command::new(binary())
+}
+
+/// A request for one target. With no `args`, they are made up.
+pub fn request(source: &str, target: Target, args: &[&str]) -> RunRequest {
+    let args = (!args.is_empty()).then(|| args.iter().map(|&arg| arg.to_owned()).collect());
+    RunRequest { args, targets: vec![target], ..RunRequest::new(source) }
+}
+
+/// A client that ignores the environment's proxies.
+pub fn http_client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().unwrap()
+}
+
+/// Sends a request that must be refused with `status`, and returns the reply's message.
+pub async fn refusal(request: reqwest::RequestBuilder, status: u16) -> String {
+    let response = request.send().await.unwrap();
+    assert_eq!(response.status(), status, "{}", response.url());
+    response.json::<Refusal>().await.unwrap().message
+}
+
+/// For programs that cannot choose a port themselves.
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// Polls until `attempt` gives something.
+pub async fn eventually<T>(what: &str, mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = attempt().await {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for: {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
