@@ -4,6 +4,7 @@
 
 mod channel;
 mod compiler;
+mod convention;
 mod descriptors;
 mod parent;
 mod spare;

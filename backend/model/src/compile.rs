@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::convention::Convention;
+use crate::convention::{Convention, Kernel};
 use crate::diagnostic::Diagnostic;
 use crate::event::{Listing, LlvmIr, Pipeline, Stage};
 use crate::request::{RunRequest, View};
@@ -64,4 +64,6 @@ pub enum CompileNote {
     LlvmIr(LlvmIr),
     Assembly(Listing),
     Convention(Convention),
+    /// What callers are built with. It is no event.
+    Kernel(Kernel),
 }

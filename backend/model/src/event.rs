@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::convention::Convention;
+use crate::convention::{Caller, Convention, Memory};
 use crate::diagnostic::Diagnostic;
 use crate::signature::Signature;
 use crate::target::Target;
@@ -44,6 +44,9 @@ pub enum EventBody {
         results: Vec<Value>,
         arguments: Vec<Value>,
     },
+    /// The bytes of the call, and who owns them afterwards.
+    Memory(Memory),
+    Caller(Caller),
     /// Exactly one per target, and that target's last event.
     Done {
         status: Status,

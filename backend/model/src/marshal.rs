@@ -21,6 +21,7 @@
 mod image;
 mod reply;
 
+pub(crate) use image::passed;
 pub use image::prepare;
 pub use reply::ReplyError;
 

@@ -72,7 +72,7 @@ fn check_count(function: &Function, given: usize) -> Result<(), Problem> {
 }
 
 /// The slots as written, since users think in those types, but with the layouts that the compiled code has.
-fn passed(written: &[Slot], bufferized: &[Slot], abi: Abi) -> Vec<Slot> {
+pub(crate) fn passed(written: &[Slot], bufferized: &[Slot], abi: Abi) -> Vec<Slot> {
     let merge = |(written, compiled): (&Slot, &Slot)| {
         let ty = match (&written.ty, &compiled.ty) {
             (Type::Buffer(a), Type::Buffer(b)) if abi.element(&a.element) == abi.element(&b.element) => {

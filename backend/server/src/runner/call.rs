@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use mlirplay_model::compile::CompileNote;
+use mlirplay_model::convention;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{Call, EventBody, Status};
 use mlirplay_model::marshal::{self, Outcome, Plan};
-use mlirplay_model::request::View;
 use mlirplay_model::worker::{CallOptions, FrameError, Observed, RunReport, Summary};
 use mlirplay_model::{arguments, signature::Signature};
 use tokio::task::spawn_blocking;
@@ -38,11 +39,15 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
     let made_up_args = job.request.args.is_none().then(|| arguments::made_up(&signature.function));
     let (image, plan) = prepare(job, artifact.clone(), made_up_args.clone()).await?;
     let pipeline = artifact.entry.pipeline.clone();
-    job.emit(EventBody::Call(Call { signature: signature.clone(), made_up_args, pipeline }));
+    job.emit(EventBody::Call(Call {
+        signature: signature.clone(),
+        made_up_args: made_up_args.clone(),
+        pipeline,
+    }));
 
     let options = CallOptions {
         repeat: job.request.repeat,
-        watch_writes: job.request.views.contains(&View::Convention),
+        watch_writes: convention::observes(&job.request.views),
         budget_ns: (limits.run_time / 2).as_nanos() as u64,
         budget_bytes: limits.memory_bytes / 4,
     };
@@ -60,8 +65,41 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
     for warning in dead_stack_warnings(signature, &outcome, &summary.observed) {
         job.emit(EventBody::Diagnostic(warning));
     }
+    let (outcome, views) = inspect(job, artifact.clone(), made_up_args, outcome, summary.observed).await?;
     job.emit(EventBody::Result { results: outcome.results, arguments: outcome.arguments });
+    views.into_iter().for_each(|view| job.emit(view));
     Ok(())
+}
+
+/// The events that show the call's memory and its callers, if the request asks for them.
+async fn inspect(
+    job: &Job,
+    artifact: Arc<Artifact>,
+    made_up: Option<Vec<String>>,
+    outcome: Outcome,
+    observed: Observed,
+) -> Result<(Outcome, Vec<EventBody>), Stop> {
+    if !convention::observes(&job.request.views) {
+        return Ok((outcome, Vec::new()));
+    }
+    let (request, limits) = (job.request.clone(), job.shared.limits);
+    let inspected = spawn_blocking(move || {
+        let kernel = artifact.notes.iter().find_map(|note| match note {
+            CompileNote::Kernel(kernel) => Some(kernel),
+            _ => None,
+        });
+        let views = convention::events(&convention::Run {
+            request: &request,
+            signature: &artifact.entry.signature,
+            args: request.args.as_deref().or(made_up.as_deref()).unwrap_or_default(),
+            limits: &limits,
+            kernel,
+            outcome: &outcome,
+            observed: &observed,
+        });
+        (outcome, views)
+    });
+    Ok(inspected.await?)
 }
 
 /// On another thread, since a few characters can ask for hundreds of megabytes.

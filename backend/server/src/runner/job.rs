@@ -74,7 +74,7 @@ impl Job {
 
     pub fn emit_note(&mut self, note: &CompileNote) {
         self.emit(match note.clone() {
-            CompileNote::Activity(_) => return,
+            CompileNote::Activity(_) | CompileNote::Kernel(_) => return,
             CompileNote::Diagnostic(diagnostic) => EventBody::Diagnostic(diagnostic),
             CompileNote::Pipeline(pipeline) => EventBody::Pipeline(pipeline),
             CompileNote::Stage(stage) => EventBody::Stage(stage),

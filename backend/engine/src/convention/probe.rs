@@ -1,0 +1,71 @@
+//! The safe face of `cpp/convention.cpp`, which finds where a function's pieces travel.
+
+use std::ffi::c_void;
+
+use llvm_sys::prelude::LLVMValueRef;
+use llvm_sys::target_machine::LLVMTargetMachineRef;
+use mlirplay_model::convention::Prototype;
+
+#[repr(u32)]
+#[expect(dead_code, reason = "C++ makes them")]
+enum Kind {
+    HiddenPointer,
+    Parameter,
+    Result,
+}
+
+type Report = extern "C" fn(*mut c_void, Kind, u32, *const u8, usize);
+
+unsafe extern "C" {
+    fn mlirplay_locate(
+        machine: LLVMTargetMachineRef,
+        function: LLVMValueRef,
+        report: Report,
+        receiver: *mut c_void,
+    );
+}
+
+/// For each piece, the places that it takes.
+pub struct Locations {
+    /// Where the caller says that the results should go, if they fit no registers.
+    pub hidden_pointer: Option<String>,
+    pub parameters: Vec<Vec<String>>,
+    pub results: Vec<Vec<String>>,
+}
+
+/// # Safety
+///
+/// Both must be alive, and `function` must be a function.
+pub unsafe fn locate(
+    machine: LLVMTargetMachineRef,
+    function: LLVMValueRef,
+    prototype: &Prototype,
+) -> Locations {
+    let mut found = Locations {
+        hidden_pointer: None,
+        parameters: vec![Vec::new(); prototype.parameter_pieces().count()],
+        results: vec![Vec::new(); prototype.result_pieces().count()],
+    };
+    // SAFETY: the caller vouches for LLVM's objects, and `receive` gets the receiver that it expects.
+    unsafe { mlirplay_locate(machine, function, receive, (&raw mut found).cast()) };
+    if let Some(pointer) = &found.hidden_pointer {
+        found.results =
+            prototype.result_pieces().map(|piece| vec![format!("[{pointer}+{}]", piece.offset)]).collect();
+    }
+    found
+}
+
+extern "C" fn receive(receiver: *mut c_void, kind: Kind, piece: u32, text: *const u8, length: usize) {
+    // SAFETY: `locate` passed its `Locations`, and the text is a string that outlives this call.
+    let (found, text) =
+        unsafe { (&mut *receiver.cast::<Locations>(), std::slice::from_raw_parts(text, length)) };
+    let location = String::from_utf8_lossy(text).into_owned();
+    let pieces = match kind {
+        Kind::HiddenPointer => return found.hidden_pointer = Some(location),
+        Kind::Parameter => &mut found.parameters,
+        Kind::Result => &mut found.results,
+    };
+    if let Some(places) = pieces.get_mut(piece as usize) {
+        places.push(location);
+    }
+}

@@ -1,0 +1,156 @@
+//! One signature, spelled at every level from the source to a packed call.
+
+use serde::{Deserialize, Serialize};
+
+use super::callers::{c_declaration, variable_names};
+use super::prototype::{Operand, Prototype, Symbol, quoted};
+use crate::layout::Abi;
+use crate::signature::{Function, Signature, Slot};
+use crate::types::Type;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Level {
+    pub title: String,
+    /// Joined, they are the signature. Empty if the function has no such level.
+    pub spans: Vec<Span>,
+    /// What happened on the way here.
+    pub note: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Span {
+    pub text: String,
+    /// The slots that it stands for; none for punctuation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slots: Vec<usize>,
+}
+
+impl Span {
+    pub(super) fn new(text: impl Into<String>, slots: &[usize]) -> Self {
+        Self { text: text.into(), slots: slots.to_vec() }
+    }
+
+    /// `open`, the items with commas between them, and `close`.
+    pub(super) fn list(open: &str, items: impl IntoIterator<Item = Self>, close: &str) -> Vec<Self> {
+        let separated = items.into_iter().flat_map(|item| [Self::new(", ", &[]), item]).skip(1);
+        [Self::new(open, &[])].into_iter().chain(separated).chain([Self::new(close, &[])]).collect()
+    }
+}
+
+/// `entrance` is the symbol that callers use: the wrapper, if there is one.
+pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
+    let Signature { function, bufferized, abi } = signature;
+    let level =
+        |title: &str, spans, note: &str| Level { title: title.to_owned(), spans, note: note.to_owned() };
+    let keyword = if entrance == Symbol::Plain && !abi.bare_pointers { "llvm.func" } else { "func.func" };
+    let (written, buffers) =
+        (as_written(keyword, function, function), as_written(keyword, function, bufferized));
+    let bufferizing = if written == buffers {
+        "Unchanged: there are no tensors."
+    } else {
+        "A tensor is a value; a memref is a place in memory, which somebody has to own."
+    };
+    let (plain, called) =
+        (Prototype::new(signature, Symbol::Plain, *abi), Prototype::new(signature, entrance, *abi));
+    let has_buffers = bufferized.arguments.iter().any(|slot| matches!(slot.ty, Type::Buffer(_)));
+    let result_first = called.results.len() < plain.results.len();
+
+    let flattening = [
+        (
+            has_buffers && abi.bare_pointers,
+            "A memref is its data pointer alone; sizes and strides are in the type.",
+        ),
+        (has_buffers && !abi.bare_pointers, "Each descriptor is passed field by field."),
+        (plain.results.len() > 1, "An LLVM function has one result, so several are packed into a struct."),
+    ];
+    let (wrapper, wrapping) = match entrance {
+        Symbol::Wrapper => {
+            let changes = [
+                (has_buffers, "Descriptors are passed by pointer."),
+                (result_first, "The result is stored through the first parameter."),
+                (!has_buffers && !result_first, "Scalars and vectors pass straight through."),
+            ];
+            (llvm_func(&called, *abi), sentences(&changes))
+        }
+        Symbol::Plain if abi.bare_pointers => {
+            (Vec::new(), "None: with bare pointers, call the plain symbol.".to_owned())
+        }
+        Symbol::Plain => {
+            (Vec::new(), "None: MLIR wraps only a `func.func`. Call the plain symbol.".to_owned())
+        }
+    };
+    let (declaration, declaring) = c_declaration(signature, entrance);
+    let packing = [
+        (true, "Each slot points at one parameter."),
+        (
+            entrance == Symbol::Wrapper && (has_buffers || result_first),
+            "`&&x` is the address of a pointer to `x`.",
+        ),
+        (result_first, "A struct result is the first slot."),
+        (!called.results.is_empty(), "A returned value is stored through the last slot."),
+    ];
+    vec![
+        level("As written", written, ""),
+        level("Bufferized", buffers, bufferizing),
+        level("Plain symbol", llvm_func(&plain, *abi), &sentences(&flattening)),
+        level("C wrapper", wrapper, &wrapping),
+        level("In C", declaration, &declaring),
+        level("invokePacked", packed(signature, &called, entrance), &sentences(&packing)),
+    ]
+}
+
+fn sentences(candidates: &[(bool, &str)]) -> String {
+    candidates.iter().filter(|(applies, _)| *applies).map(|(_, text)| *text).collect::<Vec<_>>().join(" ")
+}
+
+fn as_written(keyword: &str, named: &Function, typed: &Function) -> Vec<Span> {
+    let argument = |(number, (named, typed)): (usize, (&Slot, &Slot))| {
+        Span::new(format!("{}: {}", named.name, typed.text), &[number])
+    };
+    let arguments = named.arguments.iter().zip(&typed.arguments).enumerate().map(argument);
+    let results =
+        (typed.arguments.len()..).zip(&typed.results).map(|(number, slot)| Span::new(&slot.text, &[number]));
+    let opening = format!("{keyword} @{}(", quoted(&named.name));
+    [Span::list(&opening, arguments, ")"), returning(results.collect(), " -> (", ")")].concat()
+}
+
+fn llvm_func(prototype: &Prototype, abi: Abi) -> Vec<Span> {
+    let parameter =
+        |operand: &Operand| Span::new(format!("{}: {}", operand.name, operand.ty.mlir(abi)), &operand.slots);
+    let result = |operand: &Operand| match prototype.results.len() {
+        1 => Span::new(operand.ty.mlir(abi), &operand.slots),
+        _ => Span::new(operand.ty.nested_mlir(abi), &operand.slots),
+    };
+    let opening = format!("llvm.func @{}(", quoted(&prototype.name));
+    let results = returning(prototype.results.iter().map(result).collect(), " -> !llvm.struct<(", ")>");
+    [Span::list(&opening, prototype.parameters.iter().map(parameter), ")"), results].concat()
+}
+
+/// `open` and `close` go around several results.
+fn returning(results: Vec<Span>, open: &str, close: &str) -> Vec<Span> {
+    match results.len() {
+        0 => results,
+        1 => Span::list(" -> ", results, ""),
+        _ => Span::list(open, results, close),
+    }
+}
+
+fn packed(signature: &Signature, called: &Prototype, entrance: Symbol) -> Vec<Span> {
+    let function = &signature.bufferized;
+    let names = variable_names(&signature.function.arguments);
+    let result = if function.results.len() > 1 { "results" } else { "result" };
+    let parameter = |operand: &Operand| {
+        let text = match function.arguments.get(operand.slots[0]).map(|slot| &slot.ty) {
+            None => format!("&&{result}"),
+            Some(Type::Buffer(_)) if entrance == Symbol::Wrapper => format!("&&{}", names[operand.slots[0]]),
+            Some(_) => format!("&{}", names[operand.slots[0]]),
+        };
+        Span::new(text, &operand.slots)
+    };
+    let returned: Vec<_> = called.results.iter().flat_map(|operand| operand.slots.clone()).collect();
+    let last = (!returned.is_empty()).then(|| Span::new(format!("&{result}"), &returned));
+    let opening = format!("invokePacked({:?}, {{", called.name);
+    Span::list(&opening, called.parameters.iter().map(parameter).chain(last), "})")
+}

@@ -1,0 +1,295 @@
+//! The bytes of one call, ready to be drawn.
+
+use serde::{Deserialize, Serialize};
+
+use super::ownership::{Ownership, inner_descriptor};
+use super::{Run, passed};
+use crate::arguments;
+use crate::cell::little_endian;
+use crate::layout::{Abi, Field, Record, Role};
+use crate::marshal::Descriptor;
+use crate::signature::Slot;
+use crate::types::{Element, Type};
+use crate::value::Value;
+
+/// The largest argument whose whole buffer is sent along, in numbers.
+const CONTENTS_LIMIT: u64 = 1024;
+const BYTES_SHOWN: usize = 32;
+const NUMBERS_SHOWN: usize = 8;
+const LEAKS_SHOWN: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Memory {
+    pub diagrams: Vec<Diagram>,
+    pub buffers: Vec<BufferMap>,
+    pub ownership: Vec<Ownership>,
+    pub heap: Heap,
+}
+
+/// A value or a struct, field by field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Diagram {
+    pub title: String,
+    /// What kind of thing it is.
+    pub kind: String,
+    pub size: u64,
+    /// They cover every byte.
+    pub fields: Vec<DiagramField>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct DiagramField {
+    /// `None` for padding.
+    pub slot: Option<usize>,
+    pub name: String,
+    pub offset: u64,
+    pub size: u64,
+    pub value: String,
+    /// In hexadecimal and memory order; the first 32 of them.
+    pub bytes: String,
+}
+
+/// A buffer's descriptor, and what is needed to follow it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct BufferMap {
+    pub slot: usize,
+    pub element_bytes: u64,
+    /// `None` for a bare pointer.
+    pub allocated: Option<u64>,
+    pub aligned: u64,
+    pub offset: i64,
+    pub sizes: Vec<i64>,
+    pub strides: Vec<i64>,
+    /// A small argument's numbers from `aligned` on, before the call, with those that its view skips.
+    pub contents: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Region {
+    pub start: u64,
+    pub size: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Heap {
+    pub allocations: u64,
+    /// How many blocks were neither freed nor returned.
+    pub leaked: u64,
+    pub leaked_bytes: u64,
+    /// The first 16 of them.
+    pub leaks: Vec<Region>,
+}
+
+/// One slot as it lay in its frame.
+struct Member<'a> {
+    number: usize,
+    slot: &'a Slot,
+    at: u64,
+    record: Record,
+    frame: &'a [u8],
+    value: &'a Value,
+    descriptor: Option<&'a Descriptor>,
+}
+
+impl Memory {
+    pub(super) fn new(run: &Run, ownership: &[Ownership]) -> Self {
+        let (abi, outcome, memory) = (run.signature.abi, run.outcome, &run.outcome.memory);
+        let (argument_slots, result_slots) = passed(run.signature);
+        let arguments =
+            members(abi, 0, &argument_slots, &memory.arguments_frame, &outcome.arguments, &memory.arguments);
+        let results = members(
+            abi,
+            arguments.len(),
+            &result_slots,
+            &memory.results_frame,
+            &outcome.results,
+            &memory.results,
+        );
+
+        let mut diagrams = Vec::new();
+        for member in &arguments {
+            diagrams.push(member.diagram(abi));
+            diagrams.extend(member.inner_diagram(abi));
+        }
+        match results.as_slice() {
+            [] => {}
+            [only] => diagrams.push(only.diagram(abi)),
+            several => {
+                let fields = several.iter().flat_map(|member| member.fields(abi, 0));
+                diagrams.push(Diagram::new("results", "one struct", &memory.results_frame, fields));
+            }
+        }
+        diagrams.extend(results.iter().filter_map(|member| member.inner_diagram(abi)));
+
+        let buffers = arguments.iter().chain(&results).filter_map(|member| member.buffer(run)).collect();
+        Self { diagrams, buffers, ownership: ownership.to_vec(), heap: Heap::new(run, ownership) }
+    }
+}
+
+fn members<'a>(
+    abi: Abi,
+    first: usize,
+    slots: &'a [Slot],
+    frame: &'a [u8],
+    values: &'a [Value],
+    descriptors: &'a [Option<Descriptor>],
+) -> Vec<Member<'a>> {
+    let places = abi.frame(slots).into_iter().flat_map(|frame| frame.members).enumerate();
+    let member = |(index, (at, record)): (usize, _)| Member {
+        number: first + index,
+        slot: &slots[index],
+        at,
+        record,
+        frame,
+        value: &values[index],
+        descriptor: descriptors[index].as_ref(),
+    };
+    places.map(member).collect()
+}
+
+impl Member<'_> {
+    fn diagram(&self, abi: Abi) -> Diagram {
+        let kind = match self.record.fields[0].role {
+            Role::Value => &self.slot.text,
+            Role::Aligned => "bare pointer",
+            Role::Rank => "unranked descriptor",
+            _ => "descriptor",
+        };
+        let bytes = &self.frame[self.at as usize..][..self.record.extent.size as usize];
+        Diagram::new(&self.slot.name, kind, bytes, self.fields(abi, self.at))
+    }
+
+    /// With offsets from `origin` in the frame.
+    fn fields(&self, abi: Abi, origin: u64) -> impl Iterator<Item = DiagramField> {
+        self.record.fields.iter().map(move |field| {
+            let at = self.at + field.offset;
+            let mut drawn = DiagramField::new(self.number, *field, at - origin, &self.frame[at as usize..]);
+            if let Type::Element(element) = &self.slot.ty {
+                drawn.size = used_bytes(element, abi);
+                drawn.value = abridged(self.value);
+            }
+            drawn
+        })
+    }
+
+    /// The ranked descriptor behind an unranked one.
+    fn inner_diagram(&self, abi: Abi) -> Option<Diagram> {
+        let descriptor = self.record.field(Role::Descriptor).and(self.descriptor)?;
+        let record = abi.descriptor(descriptor.sizes.len() as u32);
+        let pointers = [descriptor.allocated as i64, descriptor.aligned as i64, descriptor.offset];
+        let numbers = pointers.iter().chain(&descriptor.sizes).chain(&descriptor.strides);
+        let mut bytes = vec![0; record.extent.size as usize];
+        for (field, &number) in record.fields.iter().zip(numbers) {
+            let size = field.size as usize;
+            bytes[field.offset as usize..][..size].copy_from_slice(&i128::from(number).to_le_bytes()[..size]);
+        }
+        let draw = |field: &Field| {
+            DiagramField::new(self.number, *field, field.offset, &bytes[field.offset as usize..])
+        };
+        let title = format!("*{}.descriptor", self.slot.name);
+        Some(Diagram::new(&title, "ranked descriptor", &bytes, record.fields.iter().map(draw)))
+    }
+
+    fn buffer(&self, run: &Run) -> Option<BufferMap> {
+        let (Type::Buffer(buffer), Some(descriptor)) = (&self.slot.ty, self.descriptor) else { return None };
+        let abi = run.signature.abi;
+        let element_bytes = abi.element(&buffer.element).size;
+        let argument = run
+            .args
+            .get(self.number)
+            .and_then(|text| arguments::parse(self.slot, text, abi, run.limits).ok());
+        let lanes = buffer.element.shape().iter().product::<u64>();
+        let small = |argument: &arguments::Argument| {
+            argument.storage().is_some_and(|storage| storage.cells.saturating_mul(lanes) <= CONTENTS_LIMIT)
+        };
+        Some(BufferMap {
+            slot: self.number,
+            element_bytes,
+            allocated: (!abi.bare_pointers).then_some(descriptor.allocated),
+            aligned: descriptor.aligned,
+            offset: descriptor.offset,
+            sizes: descriptor.sizes.clone(),
+            strides: descriptor.strides.clone(),
+            contents: argument.filter(small).map(|argument| argument.storage_elements()).unwrap_or_default(),
+        })
+    }
+}
+
+/// The element's size without the padding at its end.
+fn used_bytes(element: &Element, abi: Abi) -> u64 {
+    let (lanes, scalar) = (element.shape().last().copied().unwrap_or(1), element.scalar());
+    let padding = abi.vector_row(lanes, scalar).size - (lanes * u64::from(abi.bits(scalar))).div_ceil(8);
+    abi.element(element).size.saturating_sub(padding)
+}
+
+fn abridged(value: &Value) -> String {
+    let elements = value.elements.iter().take(NUMBERS_SHOWN).cloned().collect();
+    Value { elements, ty: String::new(), shape: value.shape.clone(), cut: true }.literal()
+}
+
+impl DiagramField {
+    fn new(slot: usize, field: Field, offset: u64, bytes: &[u8]) -> Self {
+        let bytes = &bytes[..field.size as usize];
+        let number = little_endian(bytes);
+        let unused = 128 - 8 * bytes.len().clamp(1, 16);
+        let value = match field.role {
+            Role::Allocated | Role::Aligned | Role::Descriptor => format!("{number:#x}"),
+            _ => ((number << unused) as i128 >> unused).to_string(),
+        };
+        Self {
+            slot: Some(slot),
+            name: field.role.to_string(),
+            offset,
+            size: field.size,
+            value,
+            bytes: String::new(),
+        }
+    }
+
+    fn padding(offset: u64, end: u64) -> Option<Self> {
+        let (name, value, bytes) = ("padding".to_owned(), String::new(), String::new());
+        (end > offset).then(|| Self { slot: None, name, offset, size: end - offset, value, bytes })
+    }
+}
+
+impl Diagram {
+    fn new(title: &str, kind: &str, bytes: &[u8], members: impl Iterator<Item = DiagramField>) -> Self {
+        let (mut fields, mut end) = (Vec::new(), 0);
+        for field in members {
+            fields.extend(DiagramField::padding(end, field.offset));
+            end = field.offset + field.size;
+            fields.push(field);
+        }
+        let size = bytes.len() as u64;
+        fields.extend(DiagramField::padding(end, size));
+        for field in &mut fields {
+            let shown = bytes[field.offset as usize..][..field.size as usize].iter().take(BYTES_SHOWN);
+            field.bytes = shown.map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
+        }
+        Self { title: title.to_owned(), kind: kind.to_owned(), size, fields }
+    }
+}
+
+impl Heap {
+    fn new(run: &Run, ownership: &[Ownership]) -> Self {
+        let buffers = ownership.iter().filter_map(|ownership| Some(ownership.block?.start));
+        let descriptors = (0..run.outcome.results.len()).filter_map(|result| inner_descriptor(run, result));
+        let returned: Vec<_> = buffers.chain(descriptors).collect();
+        let made = run.heap_blocks().filter(|block| block.passed.is_none()).map(|block| block.region);
+        let (kept, leaks): (Vec<_>, Vec<_>) = made.partition(|region| returned.contains(&region.start));
+        Self {
+            allocations: run.observed.allocations,
+            leaked: run.observed.live_count.saturating_sub(kept.len() as u64),
+            leaked_bytes: kept
+                .iter()
+                .fold(run.observed.live_bytes, |left, region| left.saturating_sub(region.size)),
+            leaks: leaks.into_iter().take(LEAKS_SHOWN).collect(),
+        }
+    }
+}
