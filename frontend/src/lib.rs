@@ -3,7 +3,8 @@
 mod api;
 mod app;
 mod bindings;
-pub mod drafts;
+pub mod convention;
+mod drafts;
 mod effects;
 mod examples;
 mod files;

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::convention::ConventionTab;
 use crate::lowering::Lowering;
 use crate::output::Output;
 use crate::results::{LookControls, Results, StatusBar};
@@ -13,7 +14,7 @@ pub fn RunPane() -> Html {
     let store = use_store();
     let content = match store.tab {
         Tab::Results => html!(<Results />),
-        Tab::Convention => html!(),
+        Tab::Convention => html!(<ConventionTab />),
         Tab::Lowering => html!(<Lowering />),
         Tab::Output => html!(<div class="scroll"><div class="results"><Output /></div></div>),
     };

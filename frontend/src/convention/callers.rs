@@ -1,0 +1,81 @@
+//! Whole programs that make this call, and the commands that build them.
+
+use mlirplay_model::convention::{Caller, Language};
+use mlirplay_model::event::EventBody;
+use mlirplay_model::target::Target;
+use yew::prelude::*;
+
+use super::Inspected;
+use crate::bindings;
+use crate::widgets::{CopyButton, Icon, Listing, Segmented};
+
+#[derive(PartialEq, Properties)]
+pub struct CallersProps {
+    pub run: Inspected,
+    pub choose_target: Callback<Target>,
+}
+
+#[component]
+pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
+    let (language, chosen_file) = (use_state(|| 0), use_state(|| 0));
+    let views = run.0.views.iter();
+    let callers: Vec<&Caller> = views
+        .filter_map(|view| if let EventBody::Caller(caller) = &**view { Some(caller) } else { None })
+        .collect();
+    let selected = if *language < callers.len() { *language } else { 0 };
+    let Some(caller) = callers.get(selected) else {
+        return match run.0.target {
+            Target::Wasm32 => html! {
+                <p class="aside">
+                    {"Callers are written for x86-64 and RISC-V. "}
+                    <button onclick={choose_target.reform(|_| Target::X86_64)}>{"Show x86-64"}</button>
+                </p>
+            },
+            _ => html!(<p class="aside">{"The arguments are too large to write into a program."}</p>),
+        };
+    };
+    let label = |caller: &&Caller| match caller.language {
+        Language::C => AttrValue::from("C"),
+        Language::Rust => "Rust, melior".into(),
+        Language::Python => "Python, NumPy".into(),
+    };
+    let files = caller.all_files();
+    let shown = if *chosen_file < files.len() { *chosen_file } else { 0 };
+    let file = &files[shown];
+    let syntax = match file.name.rsplit('.').next() {
+        _ if shown == 0 => caller.language.name(),
+        Some("mlir") => "mlir",
+        Some("ll") => "llvm",
+        _ => "text",
+    };
+    let script = AttrValue::from(caller.script());
+    let download = {
+        let script = script.clone();
+        move |_| bindings::download("caller.sh", script.as_bytes())
+    };
+    let choose_language = {
+        let chosen_file = chosen_file.clone();
+        move |selected| {
+            language.set(selected);
+            chosen_file.set(0);
+        }
+    };
+    html! {
+        <div class="callers">
+            <div class="tools">
+                <Segmented<usize> label="Language" options={callers.iter().map(label).enumerate().collect::<Vec<_>>()} {selected} onselect={choose_language} />
+                <CopyButton text={script} label="Copy as one shell script" />
+                <button class="quiet" onclick={download}>{Icon::Download.html()}{"caller.sh"}</button>
+            </div>
+            <div class="file">
+                <div class="tools">
+                    <Segmented<usize> label="File" selected={shown} onselect={move |file| chosen_file.set(file)}
+                        options={files.iter().map(|file| AttrValue::from(file.name.clone())).enumerate().collect::<Vec<_>>()} />
+                    <CopyButton text={file.text.clone()} />
+                </div>
+                <Listing text={file.text.clone()} language={syntax} label="The caller's file" />
+            </div>
+            <pre class="commands" aria-label="The commands that build and run it">{caller.commands.join("\n")}</pre>
+        </div>
+    }
+}

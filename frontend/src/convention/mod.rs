@@ -1,0 +1,159 @@
+//! The Convention tab: how each value of the run crossed the call.
+
+mod buffer;
+mod bytes;
+mod callers;
+mod cells;
+mod levels;
+mod marks;
+mod ownership;
+mod routes;
+mod strip;
+mod view_editor;
+
+use std::rc::Rc;
+
+use mlirplay_model::convention::{BufferMap, Convention, Memory};
+use mlirplay_model::event::EventBody;
+use mlirplay_model::signature::Slot;
+use mlirplay_model::target::Target;
+use yew::prelude::*;
+
+use crate::state::{Action, Edit, Store, TargetRun, use_store};
+use crate::widgets::{Check, Segmented, prose};
+use buffer::BufferCard;
+use callers::Callers;
+use marks::Marks;
+use routes::Routes;
+
+/// One target's run, as the sections of the tab read it.
+#[derive(Clone)]
+struct Inspected(Rc<TargetRun>);
+
+impl PartialEq for Inspected {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Inspected {
+    fn convention(&self) -> Option<&Convention> {
+        self.0
+            .views
+            .iter()
+            .find_map(|view| if let EventBody::Convention(found) = &**view { Some(found) } else { None })
+    }
+
+    fn memory(&self) -> Option<&Memory> {
+        self.0
+            .views
+            .iter()
+            .find_map(|view| if let EventBody::Memory(found) = &**view { Some(found) } else { None })
+    }
+
+    /// The arguments and then the results.
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.0
+            .call
+            .iter()
+            .flat_map(|call| call.signature.function.arguments.iter().chain(&call.signature.function.results))
+    }
+
+    fn name(&self, slot: usize) -> &str {
+        self.slots().nth(slot).map_or("", |slot| &slot.name)
+    }
+}
+
+#[component]
+pub fn ConventionTab() -> Html {
+    let store = use_store();
+    let (chosen_target, selected) = (use_state(|| None), use_state(|| None));
+    let target = chosen_target
+        .filter(|target| store.request.targets.contains(target))
+        .unwrap_or(store.request.targets[0]);
+    let choose_target = store.with(move |store, target| {
+        chosen_target.set(Some(target));
+        if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
+            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
+        }
+    });
+    let run = use_finished_run(&store, target).map(Inspected);
+    let slots = run.as_ref().map_or(0, |run| run.slots().count());
+    let marks = Marks {
+        selected: selected.filter(|&slot| slot < slots),
+        onselect: Callback::from(move |slot| selected.set(slot)),
+    };
+    let error = run.as_ref().and_then(|run| run.0.error());
+    let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
+    html! {
+        <div class={classes!("convention", marks.selected.map(|_| "focused"))} data-testid="convention">
+            <div class="bar">
+                <Segmented<Target> label="Target" {options} selected={target} onselect={choose_target.clone()} />
+                <div class="legend" role="group" aria-label="Mark a value everywhere">
+                    {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
+                </div>
+                <Check label="Bare pointers" checked={store.request.bare_pointers} testid="bare-pointers"
+                    onchange={store.act(|bare| Action::EditAndRun(Edit::BarePointers(bare)))} />
+            </div>
+            <div class="scroll">
+                if let Some(error) = error {
+                    <div class="callout bad" role="alert"><p class="message">{prose(&error.message)}</p></div>
+                }
+                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, choose_target)) {
+                    {sections}
+                } else if error.is_none() {
+                    <p class="empty">{if store.is_busy() { "Running…" } else { "Run a function to see how it is called." }}</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+/// Keeps the last run until the next is done, so that nothing flickers or loses the focus in between.
+#[hook]
+fn use_finished_run(store: &Store, target: Target) -> Option<Rc<TargetRun>> {
+    let finished = use_mut_ref(|| None);
+    let current = store.run.on(target);
+    if !store.run.is_running() || current.is_some_and(|run| run.status.is_some()) {
+        finished.replace(current.cloned());
+    }
+    finished.borrow().clone()
+}
+
+fn sections(run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
+    let convention = run.convention()?;
+    let here = run.0.target.label();
+    let observed = run.memory().map(|memory| {
+        let card = |buffer: &BufferMap| {
+            html!(<BufferCard key={buffer.slot} run={run.clone()} slot={buffer.slot} marks={marks.clone()} />)
+        };
+        html! {
+            <>
+                if !memory.diagrams.is_empty() {
+                    {section("bytes", "The bytes of this run", here, bytes::diagrams(&memory.diagrams, marks))}
+                }
+                if !memory.buffers.is_empty() {
+                    {section("buffers", "Buffers", "Select a cell to see its address", memory.buffers.iter().map(card).collect())}
+                }
+                {section("ownership", "Who owns what", "As observed in this call", ownership::list(run, memory, marks))}
+                {section("callers", "Call it yourself", "With these arguments", html!(<Callers run={run.clone()} {choose_target} />))}
+            </>
+        }
+    });
+    Some(html! {
+        <>
+            {section("levels", "One signature at every level", "Select a value to follow it", levels::list(&convention.levels, marks))}
+            {section("routes", "Where each piece travels", "As LLVM assigns it", html!(<Routes run={run.clone()} marks={marks.clone()} />))}
+            {observed}
+        </>
+    })
+}
+
+fn section(name: &'static str, title: &'static str, hint: &'static str, content: Html) -> Html {
+    html! {
+        <section data-testid={name}>
+            <h2>{title}<span class="faint">{hint}</span></h2>
+            {content}
+        </section>
+    }
+}
