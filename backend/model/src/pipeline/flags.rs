@@ -53,7 +53,9 @@ pub fn pass_flags(words: Vec<String>) -> Result<Vec<String>, PipelineError> {
             let mut value = || words.next().ok_or_else(|| PipelineError::MissingValue(word.clone()));
             match word.as_str() {
                 "-o" | "--o" | ">" | "<" | "2>" => drop(value()?),
-                "-p" | "--p" | "-pass-pipeline" | "--pass-pipeline" => flags.push(format!("--pass-pipeline={}", value()?)),
+                "-p" | "--p" | "-pass-pipeline" | "--pass-pipeline" => {
+                    flags.push(format!("--pass-pipeline={}", value()?))
+                }
                 _ if is_file(&word) || name.starts_with("mlir-") || DRIVER_FLAGS.contains(&name) => {}
                 _ => flags.push(word),
             }

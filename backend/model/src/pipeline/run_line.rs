@@ -21,7 +21,8 @@ pub fn run_line(source: &str) -> Option<String> {
         }
         let whole = std::mem::take(&mut pending);
         if keyword != "RUN" {
-            definitions.extend(whole.split_once('=').map(|(name, text)| (name.trim().to_owned(), text.to_owned())));
+            definitions
+                .extend(whole.split_once('=').map(|(name, text)| (name.trim().to_owned(), text.to_owned())));
         } else if let Some(flags) = expand(whole, &definitions).and_then(|command| flags_of(&command)) {
             return Some(flags);
         }
@@ -54,7 +55,9 @@ fn flags_of(command: &str) -> Option<String> {
     let words = shlex::split(command)?.into_iter().skip_while(|word| !is_optimizer(word)).collect();
     let flags = pass_flags(words).ok().filter(|flags| !flags.is_empty())?;
     let quote = |flag: &String| match flag.split_once('=') {
-        Some((name, value)) => Some(format!("{}={}", shlex::try_quote(name).ok()?, shlex::try_quote(value).ok()?)),
+        Some((name, value)) => {
+            Some(format!("{}={}", shlex::try_quote(name).ok()?, shlex::try_quote(value).ok()?))
+        }
         None => shlex::try_quote(flag).ok().map(Into::into),
     };
     Some(flags.iter().map(quote).collect::<Option<Vec<String>>>()?.join(" "))

@@ -22,7 +22,11 @@ fn every_way_to_write_a_pipeline_gives_the_same_passes() {
          mlir-translate --mlir-to-llvmir",
         "// RUN: mlir-opt %s -cse \\\n// RUN: -canonicalize='top-down=false max-iterations=2' | FileCheck %s",
     ] {
-        assert_eq!(spelled(text), "builtin.module(cse,canonicalize{top-down=false max-iterations=2})", "{text}");
+        assert_eq!(
+            spelled(text),
+            "builtin.module(cse,canonicalize{top-down=false max-iterations=2})",
+            "{text}"
+        );
     }
 }
 
@@ -79,8 +83,31 @@ fn a_run_line_is_expanded_as_lit_would() {
 
 fn fragments() -> impl Strategy<Value = String> {
     let pieces = [
-        "builtin.module(", "func.func(", ")", "{", "}", "cse", "--cse", "=", ",", " ", "\n", "'", "\"", "\\", "|",
-        "mlir-opt ", "-p", "-o", "// RUN: ", "// DEFINE: ", "%{a}", "é", "–", "\0", "#",
+        "builtin.module(",
+        "func.func(",
+        ")",
+        "{",
+        "}",
+        "cse",
+        "--cse",
+        "=",
+        ",",
+        " ",
+        "\n",
+        "'",
+        "\"",
+        "\\",
+        "|",
+        "mlir-opt ",
+        "-p",
+        "-o",
+        "// RUN: ",
+        "// DEFINE: ",
+        "%{a}",
+        "é",
+        "–",
+        "\0",
+        "#",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..14).prop_map(|pieces| pieces.concat())
 }

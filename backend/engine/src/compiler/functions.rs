@@ -1,0 +1,81 @@
+//! The functions of a module, and the choice of the entry among them.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::signature::{Function, Slot, default_entry};
+use mlirplay_model::spelling::nearest;
+
+use super::mlir::{Op, TypeExt};
+use super::source::Source;
+use super::types;
+
+const MAX_LISTED: usize = 12;
+
+pub fn is_function(op: Op) -> bool {
+    matches!(op.name(), "func.func" | "llvm.func")
+}
+
+/// The functions with a body, also those in nested modules.
+pub fn definitions(module: Op) -> Vec<Op> {
+    let inside = |op: Op| match op.name() {
+        "builtin.module" => definitions(op),
+        _ if is_function(op) && op.has_body() => vec![op],
+        _ => Vec::new(),
+    };
+    module.children().into_iter().flat_map(inside).collect()
+}
+
+pub fn find(module: Op, name: &str) -> Option<Op> {
+    definitions(module).into_iter().find(|function| function.symbol().as_deref() == Some(name))
+}
+
+pub fn describe(function: Op, source: &Source) -> Function {
+    let (arguments, mut results) =
+        function.type_attribute("function_type").map(TypeExt::signature).unwrap_or_default();
+    // That is how the LLVM dialect returns several values.
+    if let [only] = results[..]
+        && let Some(members) = only.struct_members().filter(|members| members.len() > 1)
+    {
+        results = members;
+    }
+    let written = function.arguments().into_iter().map(|argument| {
+        let name = source.name_at(source.offset(argument.place()?));
+        name.starts_with('%').then(|| name.to_owned())
+    });
+    let slot = |name, ty| Slot { name, text: format!("{ty}"), ty: types::convert(ty) };
+    let argument =
+        |(at, (ty, name)): (usize, (_, Option<String>))| slot(name.unwrap_or(format!("%arg{at}")), ty);
+    let linkage = function.attribute("linkage").map(|linkage| linkage.to_string()).unwrap_or_default();
+    let is_hidden = function.text("sym_visibility").is_some_and(|visibility| visibility != "public");
+    Function {
+        name: function.symbol().unwrap_or_default().into_owned(),
+        public: !is_hidden && !linkage.contains("internal") && !linkage.contains("private"),
+        line: function.place().map_or(0, |place| place.line),
+        arguments: arguments.into_iter().zip(written).enumerate().map(argument).collect(),
+        results: results.into_iter().enumerate().map(|(at, ty)| slot(format!("result {at}"), ty)).collect(),
+    }
+}
+
+pub fn describe_all(module: Op, source: &Source) -> Vec<Function> {
+    definitions(module).into_iter().map(|function| describe(function, source)).collect()
+}
+
+pub fn choose(functions: &[Function], wanted: Option<&str>) -> Result<Function, (Status, Diagnostic)> {
+    let Some(wanted) = wanted else {
+        let help = "Put the code into a func.func or an llvm.func.".to_owned();
+        let none = Diagnostic::error("the source has no function with a body, so there is nothing to call");
+        return default_entry(functions).cloned().ok_or((Status::CompileError, none.with_help(help)));
+    };
+    functions.iter().find(|function| function.name == wanted).cloned().ok_or_else(|| {
+        let names = || functions.iter().map(|function| function.name.as_str());
+        let mut listed: Vec<String> = names().take(MAX_LISTED).map(|name| format!("@{name}")).collect();
+        listed.extend((functions.len() > MAX_LISTED).then(|| "…".to_owned()));
+        let help = match nearest(wanted, names()) {
+            Some(meant) => format!("Did you mean `{meant}`?"),
+            None if functions.is_empty() => "The source has none at all.".to_owned(),
+            None => format!("The source has {}.", listed.join(", ")),
+        };
+        let unknown = Diagnostic::error(format!("there is no function with a body named `{wanted}`"));
+        (Status::InvalidArguments, unknown.with_help(help))
+    })
+}

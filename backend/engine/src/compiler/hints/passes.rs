@@ -1,0 +1,91 @@
+//! Passes and options that are gone or misspelt.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::pipeline::{self, Pass};
+use mlirplay_model::spelling::nearest;
+
+use crate::compiler::mlir::Passes;
+
+const ONE_SHOT: &str = "one-shot-bufferize{bufferize-function-boundaries}";
+
+/// Old names, and the passes that do their work now.
+const REMOVED_PASSES: &[(&[&str], &str)] = &[
+    (
+        &[
+            "arith-bufferize",
+            "bufferization-bufferize",
+            "finalizing-bufferize",
+            "func-bufferize",
+            "linalg-bufferize",
+            "scf-bufferize",
+            "shape-bufferize",
+            "std-bufferize",
+            "tensor-bufferize",
+            "tensor-constant-bufferize",
+            "vector-bufferize",
+        ],
+        ONE_SHOT,
+    ),
+    (&["buffer-deallocation"], "buffer-deallocation-pipeline"),
+    (&["convert-linalg-to-llvm"], "convert-linalg-to-loops"),
+    (&["convert-memref-to-llvm"], "expand-strided-metadata,lower-affine,finalize-memref-to-llvm"),
+    (&["convert-scf-to-std"], "convert-scf-to-cf"),
+    (&["convert-std-to-llvm"], "convert-to-llvm"),
+    (&["linalg-init-tensor-to-alloc-tensor"], "empty-tensor-to-alloc-tensor"),
+    (&["sparse-compiler"], "sparsifier"),
+    (&["std-expand"], "arith-expand,memref-expand"),
+    (&["test-transform-dialect-interpreter"], "transform-interpreter"),
+];
+
+/// Old options, and the pass that runs first in their place, if any.
+const REMOVED_OPTIONS: &[(&str, Option<&str>)] = &[
+    ("allow-return-allocs", None),
+    ("create-deallocs", None),
+    ("emit-c-wrappers", Some("llvm-request-c-wrappers")),
+    ("use-opaque-pointers", None),
+];
+
+pub struct Repair {
+    pub faults: Vec<Diagnostic>,
+    /// The pipeline without those faults, if every one has a cure.
+    pub passes: Option<Vec<Pass>>,
+}
+
+pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
+    let parse = |text| pipeline::parse(text).expect("the tables are well-formed");
+    let (mut faults, mut passes, mut is_cured) = (Vec::new(), Vec::new(), true);
+    let mut fault =
+        |message: String, help: Option<String>| faults.push(Diagnostic::error(message).with_help(help));
+    for mut pass in written.iter().cloned() {
+        for &(option, instead) in REMOVED_OPTIONS {
+            if pass.option(option).is_some() {
+                let help =
+                    instead.map_or("Drop it.".to_owned(), |instead| format!("Run the pass {instead} first."));
+                fault(format!("the option {option} of {} has been removed from MLIR", pass.name), Some(help));
+                passes.extend(instead.map(parse).unwrap_or_default());
+                pass.set_option(option, None);
+            }
+        }
+        if let Some(&(_, now)) = REMOVED_PASSES.iter().find(|(names, _)| names.contains(&pass.name.as_str()))
+        {
+            let help = format!("Use {}.", now.replace(',', ", then "));
+            fault(format!("the pass {} has been removed from MLIR", pass.name), Some(help));
+            // One run bufferizes every dialect.
+            if now != ONE_SHOT || !passes.iter().any(|earlier| earlier.name == "one-shot-bufferize") {
+                passes.extend(parse(now));
+            }
+        } else if registry.is_pass(&pass.name) || registry.is_pipeline(&pass.name) {
+            passes.push(pass);
+        } else {
+            let known = registry.names();
+            let meant = nearest(&pass.name, known.iter().map(String::as_str));
+            fault(
+                format!("there is no pass named {}", pass.name),
+                meant.map(|meant| format!("Did you mean `{meant}`?")),
+            );
+            is_cured &= meant.is_some();
+            passes.extend(meant.map(|meant| Pass { name: meant.to_owned(), ..pass }));
+        }
+    }
+    Repair { faults, passes: is_cured.then_some(passes) }
+}

@@ -1,0 +1,45 @@
+//! From the LLVM dialect to LLVM IR.
+
+use melior::ir::Location;
+use melior::ir::attribute::StringAttribute;
+use mlirplay_model::event::Status;
+
+use super::{Machine, Module};
+use crate::compiler::mlir::{self, Place, SOURCE_FILE};
+use crate::compiler::report::Report;
+
+/// `with_lines` gives each instruction the place in the source that it came from, which costs time.
+pub fn translate(
+    lowered: &mut mlir::Module,
+    machine: &Machine,
+    with_lines: bool,
+    report: &mut Report,
+) -> Result<Module, Status> {
+    report.activity("translating to LLVM IR");
+    let (context, root) = (report.mlir.context, lowered.root());
+    // Translation already folds sizes and chooses alignments.
+    root.set_attribute("llvm.data_layout", StringAttribute::new(context, &machine.data_layout()).into());
+    root.set_attribute("llvm.target_triple", StringAttribute::new(context, machine.target.triple()).into());
+    root.remove_attribute("dlti.dl_spec");
+    if with_lines {
+        for op in root.descendants() {
+            if op.name().starts_with("llvm.intr.dbg.") {
+                op.erase();
+                continue;
+            }
+            let Place { line, byte } = op.place().unwrap_or(Place { line: 0, byte: 0 });
+            op.set_location(Location::new(context, SOURCE_FILE, line as usize, byte as usize));
+        }
+        let scopes = "ensure-debug-info-scope-on-llvm-func{emission-kind=DebugDirectivesOnly}";
+        if !report.mlir.passes.run(scopes, lowered, false) {
+            return Err(report.relay_failure("tracing lines failed"));
+        }
+    }
+    // SAFETY: a machine's context is never disposed of.
+    let translated = unsafe { lowered.translate(machine.context) };
+    if translated.is_null() {
+        return Err(report.relay_failure("the translation to LLVM IR failed"));
+    }
+    report.relay();
+    Ok(Module(translated))
+}

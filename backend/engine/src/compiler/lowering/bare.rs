@@ -1,0 +1,70 @@
+//! The two traps of the bare-pointer convention.
+
+use melior::ir::TypeLike;
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::pipeline::Pass;
+use mlirplay_model::types::Type;
+
+use super::{Internal, Lowering};
+use crate::compiler::mlir::{Attribute, Op, TypeExt, Value};
+
+static ALIGNED: Internal = Internal {
+    name: "return-aligned-pointer",
+    reason: "For a bare result MLIR returns `allocated`, where the data of a global or of an aligned allocation \
+             is not. The entry returns `aligned` instead.",
+    stand_in: None,
+    run: return_aligned,
+};
+
+/// Mends the entry's results as soon as `pass` has made them bare.
+pub fn after(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
+    if pass.option("use-bare-ptr-memref-call-conv").is_none_or(|value| matches!(value, "false" | "0")) {
+        return Ok(());
+    }
+    lowering.is_bare = true;
+    let returns_buffer =
+        lowering.entry.iter().flat_map(|entry| &entry.results).any(|slot| matches!(slot.ty, Type::Buffer(_)));
+    if returns_buffer { lowering.internal(&ALIGNED) } else { Ok(()) }
+}
+
+fn return_aligned(lowering: &mut Lowering) -> Result<(), Status> {
+    let aligned =
+        Attribute::parse(lowering.report.mlir.context, "array<i64: 1>").expect("it is an attribute");
+    let ops = lowering.entry_op().map(Op::descendants).unwrap_or_default();
+    let mut returned: Vec<Value> =
+        ops.into_iter().filter(|op| op.name() == "llvm.return").flat_map(Op::operands).collect();
+    while let Some(value) = returned.pop() {
+        match value.definition() {
+            Some(packing) if packing.name() == "llvm.insertvalue" => returned.extend(packing.operands()),
+            Some(field) if field.name() == "llvm.extractvalue" && value.ty().is_llvm_pointer_type() => {
+                field.set_attribute("position", aligned);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// MLIR skips, without a word, a function with a memref that one pointer cannot describe.
+pub fn explain(lowering: &Lowering) -> Option<Diagnostic> {
+    let mut functions =
+        lowering.root().children().into_iter().filter(|op| lowering.is_bare && op.name() == "func.func");
+    functions.find_map(|function| {
+        let (arguments, results) = function.type_attribute("function_type")?.signature();
+        let ty = arguments.into_iter().chain(results).find(|&ty| !fits_a_pointer(ty))?;
+        let name = function.symbol()?;
+        let message = format!("@{name} cannot use bare pointers: a pointer has no room for the dynamic parts of {ty}");
+        let help = "MLIR skips such a function without a word. Make its shapes, strides and offsets static, or pass \
+                    descriptors.";
+        Some(Diagnostic::error(message).at(lowering.report.position(function.place())).with_help(help.to_owned()))
+    })
+}
+
+fn fits_a_pointer(ty: crate::compiler::mlir::Type) -> bool {
+    let has_static_shape =
+        ty.shape().and_then(|shape| shape.sizes).is_some_and(|sizes| sizes.iter().all(Option::is_some));
+    let has_static_layout =
+        ty.strides().is_some_and(|(offset, strides)| offset.is_some() && strides.iter().all(Option::is_some));
+    !(ty.is_mem_ref() || ty.is_unranked_mem_ref()) || has_static_shape && has_static_layout
+}

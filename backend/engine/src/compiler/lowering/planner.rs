@@ -1,0 +1,95 @@
+//! Applies the rules until none has work left.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::pipeline;
+
+use super::census::Sign::{self, Dialect, Has, Op};
+use super::census::{Census, Trait};
+use super::rules::{LOWERING, OPENING, PRUNING, Rule, Step, When};
+use super::{Lowering, leftovers, opening, reach};
+
+/// A rule runs again when later ones create work for it. No two should keep each other busy.
+const MAX_RUNS: usize = 4;
+
+/// Where these occur, MLIR's deallocation cannot tell who owns a buffer, or would free one still in use.
+const FOREIGN_BUFFERS: &[Sign] = &[
+    Dialect("async"),
+    Dialect("bufferization"),
+    Dialect("llvm"),
+    Dialect("ml_program"),
+    Dialect("sparse_tensor"),
+    Has(Trait::SparseTensor),
+    Op("cf.br"),
+    Op("cf.cond_br"),
+    Op("cf.switch"),
+    Op("func.call_indirect"),
+    Op("memref.alloc"),
+    Op("memref.dealloc"),
+    Op("memref.realloc"),
+];
+
+/// Lowers whatever is in the module, or says why that cannot be done.
+pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
+    let census = take_census(lowering);
+    if let (Some(unapplied), 0) =
+        (census.first(&[Dialect("transform")]), census.count(&[Has(Trait::MainSchedule)]))
+    {
+        let help = "The schedule that runs is `transform.named_sequence @__transform_main`.".to_owned();
+        let at = lowering.report.position(unapplied.place());
+        lowering.report.say(Diagnostic::warning("this schedule is not applied").at(at).with_help(help));
+    }
+    let mut census = apply(OPENING, census, lowering)?;
+    if opening::hoist_if_nested(lowering)? {
+        census = take_census(lowering);
+    }
+    let census = apply(PRUNING, census, lowering)?;
+    reach::check_dialects(&census, lowering)?;
+    let census = apply(LOWERING, census, lowering)?;
+    leftovers::refuse_unlowerable(&census, lowering)
+}
+
+pub fn take_census(lowering: &Lowering) -> Census {
+    Census::of(lowering.root(), lowering.entry.as_ref().map(|entry| entry.name.as_str()))
+}
+
+/// How a rule has fared.
+#[derive(Clone, Copy, Default)]
+struct History {
+    runs: usize,
+    /// The signs that it left behind, which another run would leave too.
+    left: usize,
+}
+
+fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<Census, Status> {
+    let buffers_are_ours =
+        census.count(FOREIGN_BUFFERS) == 0 && census.count(&[Dialect("tosa"), Has(Trait::Tensor)]) > 0;
+    let mut histories = vec![History::default(); rules.len()];
+    loop {
+        let is_due = |(rule, history): &(&Rule, &mut History)| {
+            let is_first = history.runs == 0;
+            let is_allowed = match rule.when {
+                When::Always => history.runs < MAX_RUNS,
+                When::Checked => lowering.job.checked && !lowering.has_checks,
+                When::BarePointers => is_first && lowering.job.bare_pointers,
+                When::BuffersAreOurs => is_first && buffers_are_ours,
+                When::NoLookupByName => is_first && opening::can_prune(&census, lowering),
+            };
+            is_allowed && census.count(rule.signs) > history.left
+        };
+        let Some((rule, history)) = rules.iter().zip(&mut histories).find(is_due) else { return Ok(census) };
+        rule.steps.iter().try_for_each(|step| run(step, rule.reason, lowering))?;
+        census = take_census(lowering);
+        *history = History { runs: history.runs + 1, left: census.count(rule.signs) };
+    }
+}
+
+pub fn run(step: &Step, reason: &str, lowering: &mut Lowering) -> Result<(), Status> {
+    let text = match step {
+        Step::Passes(text) => (*text).to_owned(),
+        Step::Chosen(choose) => choose(lowering),
+        Step::Internal(step) => return lowering.internal(step),
+    };
+    let passes = pipeline::parse(&text).expect("the rules are well-formed");
+    passes.iter().try_for_each(|pass| lowering.pass(pass, reason))
+}

@@ -1,0 +1,87 @@
+//! What no lowering can make a target run.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::target::Target;
+
+use super::Lowering;
+use super::census::{Census, Sign, Trait};
+use crate::compiler::mlir::Op;
+use crate::compiler::report::Report;
+
+/// Dialects, and what they need that the playground lacks.
+const FOREIGN: &[(&[&str], &str)] = &[
+    (&["gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu", "xevm", "spirv", "acc"], "a GPU"),
+    (&["arm_neon", "arm_sme", "arm_sve"], "an ARM processor"),
+    (&["amx"], "Intel's AMX tiles"),
+    (&["mpi", "shard"], "several processes"),
+    (&["omp"], "an OpenMP runtime"),
+    (&["emitc"], "a C compiler"),
+    (&["smt"], "an SMT solver"),
+];
+
+/// Ops that read or write files through MLIR's sparse runtime.
+const SPARSE_FILES: &[Sign] = &[Sign::Op("sparse_tensor.new"), Sign::Op("sparse_tensor.out")];
+
+/// The prefixes of LLVM's intrinsics that belong to one architecture.
+const INTRINSICS: &[(&str, Option<Target>)] = &[
+    ("llvm.x86.", Some(Target::X86_64)),
+    ("llvm.riscv.", Some(Target::Riscv64)),
+    ("llvm.wasm.", Some(Target::Wasm32)),
+    ("llvm.aarch64.", None),
+    ("llvm.arm.", None),
+    ("llvm.amdgcn.", None),
+    ("llvm.nvvm.", None),
+];
+
+pub fn check_dialects(census: &Census, lowering: &mut Lowering) -> Result<(), Status> {
+    let report = &mut *lowering.report;
+    if let Some(unknown) = census.first(&[Sign::Has(Trait::Unregistered)]) {
+        let message =
+            format!("{} cannot run: `{}` is no dialect of MLIR 22", unknown.name(), unknown.dialect());
+        let help = "PDL patterns in a nested `module @patterns` can rewrite it into ops that can.".to_owned();
+        let why = Diagnostic::error(message).at(report.position(unknown.place())).with_help(help);
+        return Err(report.fail(Status::CompileError, why));
+    }
+    let needs = |op: Op| {
+        FOREIGN.iter().find(|(dialects, _)| dialects.contains(&op.dialect())).map(|(_, what)| (op, *what))
+    };
+    let foreign = census.kinds().into_iter().find_map(needs);
+    match foreign.or(census.first(SPARSE_FILES).map(|op| (op, "a file"))) {
+        Some((op, what)) => {
+            Err(refuse(op, format!("{} cannot run here: it needs {what}", op.name()), report))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Finds, in a lowered module, what would make LLVM abort on this target.
+pub fn check_target(root: Op, target: Target, report: &mut Report) -> Result<(), Status> {
+    let census = Census::of(root, None);
+    let label = target.label();
+    let scalable = census.first(&[Sign::Has(Trait::Scalable), Sign::Op("llvm.intr.vscale")]);
+    if let Some(op) = scalable.filter(|_| target != Target::Riscv64) {
+        return Err(refuse(op, format!("{label} has no scalable vectors; run this on RISC-V"), report));
+    }
+    if let Some(op) = census.first(&[Sign::Has(Trait::F80)]).filter(|_| target != Target::X86_64) {
+        return Err(refuse(op, format!("{label} has no f80; run this on x86-64"), report));
+    }
+    for op in root.descendants() {
+        let called = match op.name() {
+            "llvm.call_intrinsic" => op.text("intrin"),
+            "llvm.call" => op.text("callee"),
+            _ => None,
+        };
+        let is_foreign = |name: &str| {
+            INTRINSICS.iter().any(|(prefix, owner)| name.starts_with(prefix) && *owner != Some(target))
+        };
+        if let Some(name) = called.filter(|name| is_foreign(name)) {
+            return Err(refuse(op, format!("{name} is an instruction that {label} does not have"), report));
+        }
+    }
+    Ok(())
+}
+
+fn refuse(op: Op, message: String, report: &mut Report) -> Status {
+    report.fail(Status::Unsupported, Diagnostic::error(message).at(report.position(op.place())))
+}

@@ -1,0 +1,83 @@
+//! Turns the passes that the user named into single steps, each nested as it must be.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::pipeline::{self, Pass};
+use mlirplay_model::spelling::nearest;
+
+use crate::compiler::mlir::Passes;
+use crate::compiler::report::Report;
+
+/// Where a pass that cannot run on the module is tried.
+const ANCHORS: [&str; 4] = ["func.func", "llvm.func", "gpu.module", "spirv.module"];
+
+/// Every name must be known.
+pub fn resolve(written: &[Pass], report: &mut Report) -> Result<Vec<Pass>, Status> {
+    let registry = &report.mlir.passes;
+    let mut resolved = Vec::new();
+    for pass in written {
+        let nested = nest(pass, registry);
+        if pass.nesting.is_some() && nested.nesting != pass.nesting {
+            report.say(Diagnostic::note(format!(
+                "{} cannot run on a module, so it runs as {nested}",
+                pass.name
+            )));
+        }
+        let spelled = registry.spell_out(&nested.to_string());
+        let spelled =
+            spelled.map_err(|said| report.fail(Status::CompileError, refusal(&nested, &said, registry)))?;
+        if registry.is_pipeline(&pass.name) {
+            if pass.name == "sparsifier" && pass.option("enable-runtime-library") != Some("false") {
+                report.say(Diagnostic::note(
+                    "sparsifier runs with enable-runtime-library=false: there is no such library here",
+                ));
+            }
+            let steps = pipeline::parse(&spelled).expect("MLIR prints pipelines that parse");
+            resolved.extend(steps.into_iter().map(|step| without_defaults(step, registry)));
+        } else {
+            resolved.push(nested);
+        }
+    }
+    Ok(resolved)
+}
+
+fn nest(pass: &Pass, registry: &Passes) -> Pass {
+    let is_on_module = pass.nesting.as_ref().is_none_or(Vec::is_empty);
+    let is_misplaced = is_on_module && !registry.runs_on(&pass.name, "builtin.module");
+    let anchor = ANCHORS.into_iter().find(|anchor| is_misplaced && registry.runs_on(&pass.name, anchor));
+    let nesting = anchor.map(|anchor| vec![anchor.to_owned()]).or(pass.nesting.clone());
+    Pass { nesting, ..pass.clone() }
+}
+
+/// The pass with every option at its default.
+fn defaults(pass: &Pass, registry: &Passes) -> Option<Pass> {
+    let plain = Pass { options: String::new(), ..pass.clone() };
+    pipeline::parse(&registry.spell_out(&plain.to_string()).ok()?).ok()?.pop()
+}
+
+fn without_defaults(pass: Pass, registry: &Passes) -> Pass {
+    let Some(defaults) = defaults(&pass, registry) else { return pass };
+    let usual = defaults.option_words();
+    let options =
+        pass.option_words().into_iter().filter(|word| !usual.contains(word)).collect::<Vec<_>>().join(" ");
+    Pass { options, ..pass }
+}
+
+fn refusal(pass: &Pass, said: &str, registry: &Passes) -> Diagnostic {
+    let Some(defaults) = defaults(pass, registry) else {
+        return Diagnostic::error(format!("`{pass}` cannot run there")).with_help(said.trim().to_owned());
+    };
+    let names = |pass: &Pass| -> Vec<String> {
+        pass.option_words().iter().filter_map(|word| word.split('=').next()).map(str::to_owned).collect()
+    };
+    let known = if registry.is_pipeline(&pass.name) { Vec::new() } else { names(&defaults) };
+    let unknown = names(pass).into_iter().filter(|name| !known.contains(name));
+    let meant = unknown
+        .into_iter()
+        .find_map(|name| nearest(&name, known.iter().map(String::as_str)).map(str::to_owned));
+    let help = match meant {
+        Some(meant) => Some(format!("Did you mean `{meant}`?")),
+        None => (!known.is_empty()).then(|| format!("Its defaults are `{}`.", defaults.options)),
+    };
+    Diagnostic::error(format!("{} does not take the options `{}`", pass.name, pass.options)).with_help(help)
+}

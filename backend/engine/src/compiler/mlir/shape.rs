@@ -1,0 +1,142 @@
+//! The questions about types that melior leaves to the C API.
+
+use melior::ir::TypeLike;
+use mlir_sys::*;
+
+use super::Type;
+
+/// A vector's, tensor's or memref's. `None` stands for `*` and `?`.
+pub struct Shape {
+    pub sizes: Option<Vec<Option<u64>>>,
+    pub element: Type,
+}
+
+pub trait TypeExt: Copy {
+    fn shape(self) -> Option<Shape>;
+    /// What a complex number's two parts are.
+    fn complex_part(self) -> Option<Type>;
+    fn is_scalable(self) -> bool;
+    /// A memref's offset and strides, if its layout has them.
+    fn strides(self) -> Option<(Option<i64>, Vec<Option<i64>>)>;
+    fn has_identity_layout(self) -> bool;
+    fn struct_members(self) -> Option<Vec<Type>>;
+    /// The types inside an LLVM struct or array.
+    fn members(self) -> Option<Vec<Type>>;
+    fn float_bits(self) -> Option<u32>;
+    /// The arguments and results of a builtin or an LLVM function type.
+    fn signature(self) -> (Vec<Type>, Vec<Type>);
+    /// The type inside all containers.
+    fn scalar(self) -> Type;
+    /// A vector of the same shape with other elements, or just `element` for what is no vector.
+    fn with_element(self, element: Type) -> Type;
+}
+
+impl TypeExt for Type {
+    fn shape(self) -> Option<Shape> {
+        let raw = self.to_raw();
+        // SAFETY: only a shaped type is asked for its shape, and only a ranked one for its sizes.
+        self.is_shaped().then(|| unsafe {
+            let size = |at| u64::try_from(mlirShapedTypeGetDimSize(raw, at as isize)).ok();
+            let sizes =
+                mlirShapedTypeHasRank(raw).then(|| (0..mlirShapedTypeGetRank(raw)).map(size).collect());
+            Shape { sizes, element: Type::from_raw(mlirShapedTypeGetElementType(raw)) }
+        })
+    }
+
+    fn complex_part(self) -> Option<Type> {
+        // SAFETY: the type is complex.
+        self.is_complex().then(|| unsafe { Type::from_raw(mlirComplexTypeGetElementType(self.to_raw())) })
+    }
+
+    fn is_scalable(self) -> bool {
+        // SAFETY: the type is a vector.
+        self.is_vector() && unsafe { mlirVectorTypeIsScalable(self.to_raw()) }
+    }
+
+    fn strides(self) -> Option<(Option<i64>, Vec<Option<i64>>)> {
+        let rank = self.shape().filter(|_| self.is_mem_ref())?.sizes?.len();
+        let (mut offset, mut strides) = (0, vec![0; rank]);
+        // SAFETY: the type is a ranked memref, and `strides` has room for its rank.
+        let found =
+            unsafe { mlirMemRefTypeGetStridesAndOffset(self.to_raw(), strides.as_mut_ptr(), &mut offset) };
+        let known = |number| (number != i64::MIN).then_some(number);
+        (found.value != 0).then(|| (known(offset), strides.into_iter().map(known).collect()))
+    }
+
+    fn has_identity_layout(self) -> bool {
+        // SAFETY: the type is a ranked memref, and its layout is asked for a map only if it is one.
+        !self.is_mem_ref()
+            || unsafe {
+                let layout = mlirMemRefTypeGetLayout(self.to_raw());
+                mlirAttributeIsAAffineMap(layout)
+                    && mlirAffineMapIsIdentity(mlirAffineMapAttrGetValue(layout))
+            }
+    }
+
+    fn struct_members(self) -> Option<Vec<Type>> {
+        let raw = self.to_raw();
+        // SAFETY: the type is a struct with a body, and the positions are within it.
+        unsafe {
+            let member = |at| Type::from_raw(mlirLLVMStructTypeGetElementType(raw, at));
+            let is_struct = mlirTypeIsALLVMStructType(raw) && !mlirLLVMStructTypeIsOpaque(raw);
+            is_struct.then(|| (0..mlirLLVMStructTypeGetNumElementTypes(raw)).map(member).collect())
+        }
+    }
+
+    fn members(self) -> Option<Vec<Type>> {
+        // SAFETY: an array of any length has the same type id, and only an array is asked for its element.
+        self.struct_members().or_else(|| unsafe {
+            let some_array =
+                mlirLLVMArrayTypeGet(mlirIntegerTypeGet(mlirTypeGetContext(self.to_raw()), 8), 1);
+            let is_array = Type::from_raw(some_array).id() == self.id();
+            is_array.then(|| vec![Type::from_raw(mlirLLVMArrayTypeGetElementType(self.to_raw()))])
+        })
+    }
+
+    fn float_bits(self) -> Option<u32> {
+        // SAFETY: the type is a float.
+        self.is_float().then(|| unsafe { mlirFloatTypeGetWidth(self.to_raw()) })
+    }
+
+    fn signature(self) -> (Vec<Type>, Vec<Type>) {
+        let raw = self.to_raw();
+        // SAFETY: callers pass the `function_type` of a `func.func` or an `llvm.func`, which is one of the two.
+        unsafe {
+            let list = |count, get: unsafe extern "C" fn(MlirType, isize) -> MlirType| {
+                (0..count).map(|at| Type::from_raw(get(raw, at))).collect()
+            };
+            if self.is_function() {
+                let arguments = list(mlirFunctionTypeGetNumInputs(raw), mlirFunctionTypeGetInput);
+                (arguments, list(mlirFunctionTypeGetNumResults(raw), mlirFunctionTypeGetResult))
+            } else {
+                let returned = mlirLLVMFunctionTypeGetReturnType(raw);
+                let is_void = mlirTypeEqual(returned, mlirLLVMVoidTypeGet(mlirTypeGetContext(raw)));
+                let arguments = list(mlirLLVMFunctionTypeGetNumInputs(raw), mlirLLVMFunctionTypeGetInput);
+                (arguments, (!is_void).then(|| Type::from_raw(returned)).into_iter().collect())
+            }
+        }
+    }
+
+    fn scalar(self) -> Type {
+        self.shape().map(|shape| shape.element).or(self.complex_part()).map_or(self, Self::scalar)
+    }
+
+    fn with_element(self, element: Type) -> Type {
+        let Some(sizes) = self.shape().filter(|_| self.is_vector()).and_then(|shape| shape.sizes) else {
+            return element;
+        };
+        let sizes: Vec<i64> = sizes.into_iter().flatten().map(|size| size as i64).collect();
+        let rank = sizes.len() as isize;
+        // SAFETY: the type is a vector, and both arrays have its rank.
+        unsafe {
+            let scalable: Vec<bool> =
+                (0..rank).map(|at| mlirVectorTypeIsDimScalable(self.to_raw(), at)).collect();
+            Type::from_raw(mlirVectorTypeGetScalable(
+                rank,
+                sizes.as_ptr(),
+                scalable.as_ptr(),
+                element.to_raw(),
+            ))
+        }
+    }
+}
