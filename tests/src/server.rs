@@ -48,6 +48,13 @@ impl Server {
         self.process.pid()
     }
 
+    /// The server's one child.
+    pub fn workers_parent(&self) -> Pid {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.pid())).unwrap();
+        let lists = threads.flat_map(|thread| fs::read_to_string(thread.unwrap().path().join("children")));
+        Pid::from_raw(lists.collect::<String>().trim().parse().unwrap())
+    }
+
     /// A temporary folder, which is the server's `XDG_DATA_HOME`.
     pub fn folder(&self) -> &Path {
         self.folder.path()

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::limits::{LimitFlags, size, time};
 use super::{Verdict, cores, misuse, print};
 use crate::admission::{Queue, RateLimit};
-use crate::http::{self, App, Guard, Page};
+use crate::http::{self, App, Guard, Page, Uploads};
 use crate::metrics::Metrics;
 use crate::runner::{Options, Runner};
 use crate::store::{Store, StoreFlags};
@@ -143,6 +143,7 @@ async fn start_app(flags: Flags) -> Result<App> {
         store,
         page: flags.page.map_or(Page::Embedded, Page::Folder),
         guard: flags.guard,
+        uploads: Uploads::new(limits.request_bytes),
         runs: Queue::new(jobs, load.max_queue),
         inspections: Queue::new(jobs, load.max_queue),
         run_rate: RateLimit::new(load.run_rate, RUNS_PER_MINUTE, load.clients_per_address),

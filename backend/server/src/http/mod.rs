@@ -20,6 +20,7 @@ use axum::middleware::from_fn_with_state;
 use axum::routing::{get, post};
 use mlirplay_model::limits::Limits;
 
+pub use body::Uploads;
 pub use connection::serve;
 pub use guard::Guard;
 pub use page::Page;
@@ -36,6 +37,7 @@ pub struct App {
     pub store: Store,
     pub page: Page,
     pub guard: Guard,
+    pub uploads: Uploads,
     pub runs: Arc<Queue>,
     /// Apart from `runs`, so that typing never waits for somebody's endless loop.
     pub inspections: Arc<Queue>,

@@ -1,4 +1,4 @@
-//! Logs and counts every request. Nothing that a client wrote is logged: a route stands for its path.
+//! Logs and counts requests and runs. Nothing that a client wrote is logged: a route stands for its path.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
@@ -7,10 +7,11 @@ use axum::Extension;
 use axum::extract::{MatchedPath, Request};
 use axum::middleware::Next;
 use axum::response::Response;
+use mlirplay_model::event::{Event, EventBody};
 use tracing::Instrument;
 
 use super::connection::Ends;
-use super::{AppState, HEALTH_ROUTE};
+use super::{App, AppState, HEALTH_ROUTE};
 
 static REQUESTS: AtomicU64 = AtomicU64::new(1);
 
@@ -38,4 +39,13 @@ pub async fn observe(
         tracing::info!(parent: &span, status = status.as_u16(), ms = started.elapsed().as_millis() as u64, "answered");
     }
     response
+}
+
+/// Logs and counts a target's `done`.
+pub fn note_ending(app: &App, event: &Event, source_bytes: usize) {
+    let EventBody::Done { status, timings } = &event.body else { return };
+    app.metrics.count_run(event.target, *status, timings);
+    let microseconds = timings.phases().map(|(_, time)| time.as_micros() as u64).sum::<u64>();
+    let (on, status, cached) = (event.target.name(), status.name(), timings.cached);
+    tracing::info!(on, status, source_bytes, cached, microseconds, "ran");
 }

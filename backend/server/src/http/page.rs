@@ -83,12 +83,15 @@ fn accepts(offer: &str, encoding: &str) -> bool {
     name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
 }
 
-/// Trunk and the page's scripts put a hash in hexadecimal before the extension. A hash in a folder's name
-/// does not count: wasm-bindgen's snippets keep theirs when they change.
+/// Before the extension, trunk puts a hash in hexadecimal, and esbuild one in base 32. A hash in a folder's
+/// name does not count: wasm-bindgen's snippets keep theirs when they change.
 fn is_named_by_content(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let hash = name.rsplit_once('-').and_then(|(_, rest)| rest.split(['.', '_']).next());
-    hash.is_some_and(|hash| hash.len() >= 8 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    hash.is_some_and(|hash| match hash.len() {
+        8 => hash.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'2'..=b'7')),
+        length => length > 8 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()),
+    })
 }
 
 fn media_type(path: &str) -> &'static str {
@@ -130,9 +133,9 @@ mod tests {
     #[test]
     fn only_a_hash_in_a_files_own_name_makes_it_immutable() {
         assert!(is_named_by_content("mlirplay-frontend-3fa9c0d1e2b4a586_bg.wasm"));
-        assert!(is_named_by_content("assets/editor-0123abcd.js"));
+        assert!(is_named_by_content("assets/chunk-CUSG4PTV.js"));
         assert!(!is_named_by_content("snippets/frontend-3fa9c0d1e2b4a586/editor.js"));
-        assert!(!is_named_by_content("assets/lessons/03-allocated.json"));
+        assert!(!is_named_by_content("assets/lessons/result-pointers.json"));
     }
 
     #[test]

@@ -30,7 +30,11 @@ impl Refused {
     }
 
     pub fn queue_full() -> Self {
-        Self::for_now("the server is busy, and its queue is full (--max-queue)", Duration::from_secs(1))
+        Self::busy("its queue is full (--max-queue)")
+    }
+
+    pub fn busy(cause: &str) -> Self {
+        Self::for_now(&format!("the server is busy: {cause}"), Duration::from_secs(1))
     }
 
     fn for_now(cause: &str, wait: Duration) -> Self {

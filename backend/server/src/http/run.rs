@@ -1,12 +1,11 @@
 //! The routes that run a program and look into one.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::State;
 use axum::response::Response;
 use axum::{Extension, Json};
-use futures_util::{Stream, StreamExt};
+use futures_util::StreamExt;
 use mlirplay_model::api::Refusal;
 use mlirplay_model::event::{Event, EventBody};
 use mlirplay_model::request::{InspectRequest, Inspection, RunRequest};
@@ -14,6 +13,7 @@ use tracing::Instrument;
 
 use super::body::JsonBody;
 use super::ndjson::{self, Unread, Writer};
+use super::observe::note_ending;
 use super::{App, AppState, Refused};
 use crate::admission::{Client, Ticket};
 
@@ -30,7 +30,7 @@ const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
 pub async fn run(
     State(app): AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request): JsonBody<RunRequest>,
+    JsonBody(request, room): JsonBody<RunRequest>,
 ) -> Result<Response, Refused> {
     request.validate().map_err(Refused::malformed)?;
     app.run_rate
@@ -39,6 +39,7 @@ pub async fn run(
     let ticket = app.runs.join(&client).ok_or_else(Refused::queue_full)?;
     let (writer, response) = ndjson::reply();
     let task = async move {
+        let _room = room;
         let finished = tokio::select! {
             () = writer.abandoned() => false,
             relayed = relay(&app, request, ticket, writer) => relayed.is_ok(),
@@ -52,12 +53,7 @@ pub async fn run(
     Ok(response)
 }
 
-async fn relay(
-    app: &Arc<App>,
-    request: RunRequest,
-    mut ticket: Ticket,
-    mut writer: Writer,
-) -> Result<(), Unread> {
+async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: Writer) -> Result<(), Unread> {
     let joined = Instant::now();
     while let Some(position) = ticket.position() {
         for &target in &request.targets {
@@ -70,29 +66,17 @@ async fn relay(
     }
     app.metrics.count_wait(joined.elapsed());
 
-    let mut running = request.targets.len();
-    let mut events = std::pin::pin!(observed_run(app, request));
+    let (mut running, source_bytes) = (request.targets.len(), request.source.len());
+    let mut events = app.runner.run(request);
     // A client may hang up on the last `done`, which is no cancellation.
     while running > 0
         && let Some(event) = events.next().await
     {
+        note_ending(app, &event, source_bytes);
         running -= usize::from(matches!(event.body, EventBody::Done { .. }));
         writer.send(&event).await?;
     }
     Ok(())
-}
-
-/// Logs and counts how each target ends.
-pub fn observed_run(app: &App, request: RunRequest) -> impl Stream<Item = Event> {
-    let source_bytes = request.source.len();
-    app.runner.run(request).inspect(move |event| {
-        if let EventBody::Done { status, timings } = &event.body {
-            app.metrics.count_run(event.target, *status, timings);
-            let us = timings.phases().map(|(_, time)| time.as_micros() as u64).sum::<u64>();
-            let (on, status) = (event.target.name(), status.name());
-            tracing::info!(on, status, source_bytes, cached = timings.cached, us, "ran");
-        }
-    })
 }
 
 /// List a source's functions and faults
@@ -105,7 +89,7 @@ pub fn observed_run(app: &App, request: RunRequest) -> impl Stream<Item = Event>
 pub async fn inspect(
     app: AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request): JsonBody<InspectRequest>,
+    JsonBody(request, _room): JsonBody<InspectRequest>,
 ) -> Result<Json<Inspection>, Refused> {
     let mut ticket = app.inspections.join(&client).ok_or_else(Refused::queue_full)?;
     ticket.turn().await;

@@ -13,7 +13,7 @@ use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::{Outcome, Recording, Share, Snippet};
 
 use super::body::JsonBody;
-use super::run::observed_run;
+use super::observe::note_ending;
 use super::{App, AppState, Refused, page};
 use crate::admission::Client;
 use crate::store::{Id, StoreError};
@@ -28,7 +28,7 @@ use crate::store::{Id, StoreError};
 pub async fn share(
     app: AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request): JsonBody<RunRequest>,
+    JsonBody(request, _room): JsonBody<RunRequest>,
 ) -> Result<Json<ShareLink>, Refused> {
     request.validate().map_err(Refused::malformed)?;
     let limit = app.limits.snippet_bytes;
@@ -57,9 +57,15 @@ async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Reco
     let mut ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
     ticket.turn().await;
     app.metrics.count_wait(joined.elapsed());
-    // Neither views nor times are recorded.
-    let plain = RunRequest { views: Vec::new(), ..request.clone() };
-    let events: Vec<_> = observed_run(app, plain).collect().await;
+    // Views are not recorded.
+    let mut run = app.runner.run(RunRequest { views: Vec::new(), ..request.clone() });
+    let events: Vec<_> = (&mut run).collect().await;
+    events.iter().for_each(|event| note_ending(app, event, request.source.len()));
+    if run.server_failed().await {
+        // A recording is for good, so it must not blame the program for this.
+        let message = "the server lost the run that it was to record; share again";
+        return Err(Refused::new(StatusCode::SERVICE_UNAVAILABLE, message));
+    }
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
     Ok(Recording::new(app.runner.toolchain().to_owned(), Outcome::collect(&events), budget))
 }

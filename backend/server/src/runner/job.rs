@@ -51,11 +51,13 @@ impl Job {
         }
     }
 
-    pub async fn run(mut self) {
+    /// Returns whether it failed through a fault of the server's.
+    pub async fn run(mut self) -> bool {
         let _busy = self.shared.pool.begin_job();
         // Even a panic must end in `done`.
-        let ended = AssertUnwindSafe(self.persist()).catch_unwind().await;
-        let (status, diagnostic) = match ended.unwrap_or(Err(Stop::Internal)) {
+        let ended = AssertUnwindSafe(self.persist()).catch_unwind().await.unwrap_or(Err(Stop::Internal));
+        let is_servers_fault = matches!(ended, Err(Stop::Lost(_) | Stop::Internal));
+        let (status, diagnostic) = match ended {
             Ok(()) => (Status::Ok, None),
             Err(stop) => stop.verdict(),
         };
@@ -64,6 +66,7 @@ impl Job {
         }
         self.emit(EventBody::Done { status, timings: self.timings });
         self.idle.into_iter().for_each(|worker| self.shared.pool.retire(worker));
+        is_servers_fault
     }
 
     pub fn emit(&mut self, body: EventBody) {

@@ -85,7 +85,7 @@ impl Runner {
         let (sender, events) = mpsc::unbounded_channel();
         let request = Arc::new(request);
         let job = |&target| Job::new(self.0.clone(), request.clone(), target, sender.clone()).run();
-        Run { events, _jobs: request.targets.iter().map(job).collect() }
+        Run { events, jobs: request.targets.iter().map(job).collect() }
     }
 
     pub async fn inspect(&self, source: String) -> Inspection {
@@ -120,7 +120,14 @@ impl Runner {
 /// The events of a run. Dropping it kills the run's workers.
 pub struct Run {
     events: mpsc::UnboundedReceiver<Event>,
-    _jobs: JoinSet<()>,
+    jobs: JoinSet<bool>,
+}
+
+impl Run {
+    /// Whether a target failed for a reason that says nothing about the program. Waits for the run's end.
+    pub async fn server_failed(self) -> bool {
+        self.jobs.join_all().await.contains(&true)
+    }
 }
 
 impl Stream for Run {
