@@ -39,6 +39,7 @@ pub fn generate(
 
     let signature = written.and_then(|written| signature(&written, &lowered, &module, job));
     let signature = signature.map_err(|(status, why)| report.fail(status, why))?;
+    views::show_call(&module, &signature, lowered.recipe.take(), machines, job, report);
 
     report.activity("optimising LLVM IR");
     llvm::make_runnable(&module, &signature, checks.as_ref(), &report.source);

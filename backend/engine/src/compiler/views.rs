@@ -3,9 +3,12 @@
 use mlirplay_model::compile::{CompileJob, CompileNote};
 use mlirplay_model::event::LlvmIr;
 use mlirplay_model::request::View;
+use mlirplay_model::signature::Signature;
 
-use super::llvm::{self, Machine, Module, Output};
+use super::llvm::{self, Machine, Machines, Module, Output};
+use super::lowering::Recipe;
 use super::report::Report;
+use crate::convention::Translated;
 
 pub fn wants_code(job: &CompileJob) -> bool {
     job.wants(View::LlvmIr) || job.wants(View::Assembly)
@@ -31,4 +34,26 @@ pub fn show_code(
         report.note(CompileNote::Assembly(llvm::assembly_listing(&String::from_utf8_lossy(&assembly))));
     }
     Ok(())
+}
+
+/// `recipe` is there if callers are wanted.
+pub fn show_call(
+    module: &Module,
+    signature: &Signature,
+    recipe: Option<Recipe>,
+    machines: &Machines,
+    job: &CompileJob,
+    report: &mut Report,
+) {
+    // SAFETY: the module outlives this function.
+    let translated = unsafe { Translated::new(module.raw(), signature) };
+    if job.wants(View::Convention) {
+        report.activity("finding where the arguments travel");
+        // SAFETY: the machines outlive this function.
+        let convention = unsafe { translated.describe(&|target| machines.get(target, job.opt_level).raw()) };
+        report.note(CompileNote::Convention(convention));
+    }
+    if let Some(Recipe { mlir, pipeline }) = recipe {
+        report.note(CompileNote::Kernel(translated.kernel(mlir, pipeline)));
+    }
 }

@@ -40,7 +40,7 @@ impl<'a> Translated<'a> {
     }
 
     /// `mlir` is this module at an earlier point, from which `pipeline` lowers it with stock passes.
-    pub fn kernel(self, mlir: String, pipeline: Option<String>) -> Kernel {
+    pub fn kernel(self, mlir: String, pipeline: String) -> Kernel {
         // SAFETY: the module is alive, and so are its functions and their names.
         let externals = unsafe {
             let next = |&function: &LLVMValueRef| non_null(LLVMGetNextFunction(function));
@@ -52,6 +52,7 @@ impl<'a> Translated<'a> {
             };
             functions.filter(|&function| LLVMIsDeclaration(function) != 0).map(name).collect()
         };
+        let pipeline = Some(pipeline).filter(|text| text != "builtin.module()");
         let has_wrapper = self.entrance() == Symbol::Wrapper;
         Kernel { mlir, pipeline, has_wrapper, defines_main: self.definition("main").is_some(), externals }
     }
