@@ -15,6 +15,11 @@ pub fn is_function(op: Op) -> bool {
     matches!(op.name(), "func.func" | "llvm.func")
 }
 
+/// Whether this function of the runtime leaves the buffers that it is given as they are.
+pub fn only_reads(name: &str) -> bool {
+    ["print", "verifyMemRef"].iter().any(|start| name.trim_start_matches("_mlir_ciface_").starts_with(start))
+}
+
 /// The functions with a body, also those in nested modules.
 pub fn definitions(module: Op) -> Vec<Op> {
     let inside = |op: Op| match op.name() {

@@ -28,10 +28,9 @@ impl Compiler {
     pub fn warm_up(&self, target: Target, step: usize) -> bool {
         let Some(&sample) = SAMPLES.get(step) else { return false };
         let job = CompileJob::new(&RunRequest::new(sample), target);
-        assert!(
-            self.compile(&job, Limits::default().nesting, &mut drop).is_ok(),
-            "sample {step} compiles for {target}"
-        );
+        let mut notes = Vec::new();
+        let compiled = self.compile(&job, Limits::default().nesting, &mut |note| notes.push(note));
+        assert!(compiled.is_ok(), "sample {step} does not compile for {target}: {notes:?}");
         true
     }
 }

@@ -11,12 +11,11 @@ use mlirplay_model::types;
 use super::Checks;
 use super::asserts::position;
 use super::ir::{Builder, Module, Type, Value};
+use crate::compiler::functions::only_reads;
 use crate::compiler::source::Source;
 
 /// A masked access gets a call for each lane. One with more is not followed.
 const MAX_LANES: u64 = 256;
-/// The runtime's functions that only read the buffers that they are given.
-const READERS: [&str; 3] = ["print", "verifyMemRef", "mlirplay_"];
 
 struct Shadow<'a> {
     module: &'a Module,
@@ -173,9 +172,7 @@ impl Shadow<'_> {
                     self.tell(&before, "write", &[pointer], &[size]);
                 }
             }
-            _ if READERS
-                .iter()
-                .any(|reader| name.trim_start_matches("_mlir_ciface_").starts_with(reader)) => {}
+            _ if only_reads(&name) || name.starts_with("mlirplay_") => {}
             // Code that is not followed may write to whatever it is given.
             _ => {
                 for &argument in arguments {

@@ -29,6 +29,8 @@ pub enum Trait {
     Uncalled,
     /// A function that has the name of one in libm which passes call.
     NamedAsInLibm,
+    /// A declaration of a runtime function that only reads its tensors, and does not say so.
+    SilentReader,
     /// The transform interpreter's entry point.
     MainSchedule,
     Unregistered,
@@ -99,6 +101,12 @@ impl Census {
         self.tallies(signs).map(|tally| tally.first).min_by_key(|&(at, _)| at).map(|(_, op)| op)
     }
 
+    /// Every op of a module with a trait that the op alone decides.
+    pub fn all(root: Op, wanted: Trait) -> Vec<Op> {
+        let has_it = |&op: &Op| trait_of_op(op, types_of(op).any(|ty| ty.is_tensor())) == Some(wanted);
+        root.children().into_iter().filter(has_it).collect()
+    }
+
     /// The first op of each name, in the order of the module.
     pub fn kinds(&self) -> Vec<Op> {
         let named = self.0.iter().filter(|(sign, _)| matches!(sign, Sign::Op(_)));
@@ -146,11 +154,15 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
         "memref.alloc" | "func.call" => {
             op.ancestors().any(|outer| LOOPS.contains(&outer.name())).then_some(Trait::AllocationInLoop)
         }
+        "func.func" if !op.has_body() => {
+            let is_silent = has_tensor && op.attribute("arg_attrs").is_none();
+            (is_silent && named(functions::only_reads)).then_some(Trait::SilentReader)
+        }
         "func.func" => {
             let is_in_libm = |name: &str| {
                 [Some(name), name.strip_suffix('f')].iter().flatten().any(|name| LIBM_ONLY.contains(name))
             };
-            (op.has_body() && named(is_in_libm)).then_some(Trait::NamedAsInLibm)
+            named(is_in_libm).then_some(Trait::NamedAsInLibm)
         }
         "transform.named_sequence" => named(|name| name == "__transform_main").then_some(Trait::MainSchedule),
         "arith.constant" => None,

@@ -5,6 +5,7 @@ mod bf16;
 mod census;
 mod custom;
 mod leftovers;
+mod library;
 mod narrow;
 mod opening;
 mod planner;

@@ -4,7 +4,7 @@ use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::target::Target;
 
-use super::census::{Census, Sign, Trait};
+use super::census::{Census, Sign};
 use super::{Internal, Lowering, narrow};
 use crate::compiler::mlir::{Attribute, Op};
 
@@ -29,13 +29,6 @@ static HOISTING: Internal = Internal {
     reason: "Only the outermost module is translated, so the one that holds the entry takes its place.",
     stand_in: None,
     run: hoist_module,
-};
-
-pub static RENAMING: Internal = Internal {
-    name: "rename-function",
-    reason: "A function has the name of one in libm, and would be called in its place.",
-    stand_in: None,
-    run: rename_function,
 };
 
 /// What comes before any pipeline, the user's or ours.
@@ -144,20 +137,4 @@ pub fn can_prune(census: &Census, lowering: &Lowering) -> bool {
 pub fn pruning(lowering: &Lowering) -> String {
     let entry = lowering.entry.as_ref().map_or("", |entry| &entry.name);
     format!("symbol-privatize{{exclude={entry}}},symbol-dce")
-}
-
-fn rename_function(lowering: &mut Lowering) -> Result<(), Status> {
-    while let Some(function) = Census::of(lowering.root(), None).first(&[Sign::Has(Trait::NamedAsInLibm)]) {
-        let old = function.symbol().unwrap_or_default();
-        let taken: Vec<_> = lowering.root().children().into_iter().filter_map(Op::symbol).collect();
-        let mut new = format!("{old}_");
-        while taken.iter().any(|name| *name == new) {
-            new.push('_');
-        }
-        function.rename(&new);
-        if let Some(entry) = lowering.entry.as_mut().filter(|entry| entry.name == old) {
-            entry.name = new;
-        }
-    }
-    Ok(())
 }

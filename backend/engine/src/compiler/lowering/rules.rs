@@ -4,7 +4,7 @@
 
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
-use super::{Internal, Lowering, opening, probes, scripts, small_floats};
+use super::{Internal, Lowering, library, opening, probes, scripts, small_floats};
 
 pub struct Rule {
     pub when: When,
@@ -79,6 +79,7 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("convert-elementwise-to-linalg")]),
     rule(&[Op("vector.mask")], "A masked transfer takes its mask as an operand.",
         &[Passes("func.func(lower-vector-mask)")]),
+    rule(&[Has(SilentReader)], "", &[Step::Internal(&library::READERS)]),
     rule(&[Op("sparse_tensor.iterate"), Op("sparse_tensor.coiterate")],
         "Sparse iterators become loops over positions, coordinates and values.",
         &[Passes("func.func(linalg-generalize-named-ops),\
@@ -124,7 +125,7 @@ pub static LOWERING: &[Rule] = &[
     rule(&[Dialect("complex")], "Complex arithmetic becomes real arithmetic.", &[Passes("convert-complex-to-standard")]),
     rule(&[Op("math.ipowi")], "An integer power becomes a function.", &[Passes("convert-math-to-funcs{min-width-of-fpowi-exponent=33}")]),
     rule(&[Op("math.clampf")], "Clamping becomes a minimum and a maximum.", &[Passes("math-expand-ops{ops=clampf}")]),
-    rule(&[Has(NamedAsInLibm)], "", &[Step::Internal(&opening::RENAMING)]),
+    rule(&[Has(NamedAsInLibm)], "", &[Step::Internal(&library::RENAMING)]),
     rule(&[Op("math.acosh"), Op("math.asinh"), Op("math.atanh"), Op("math.cbrt"), Op("math.erf"), Op("math.erfc"),
         Op("math.log1p")],
         "LLVM has no intrinsic for some of these functions, so they are called in libm.",
