@@ -1,6 +1,6 @@
 //! `mlirplay-worker`: the parent that forks workers, and everything that a worker does.
 //!
-//! Only `mlirplay` starts it, with its limits as the one argument and a socket as standard input.
+//! Only `mlirplay` starts it, with its limits and a cache folder as arguments, and a socket as standard input.
 
 mod channel;
 mod compiler;
@@ -13,11 +13,12 @@ mod target;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let Some(limits) = std::env::args().nth(1).and_then(|limits| serde_json::from_str(&limits).ok()) else {
+    let mut arguments = std::env::args_os().skip(1);
+    let Some(limits) = arguments.next().and_then(|limits| serde_json::from_str(limits.to_str()?).ok()) else {
         eprintln!("mlirplay-worker is started by mlirplay, and is of no use alone; try `mlirplay --help`");
         return ExitCode::from(2);
     };
-    match parent::serve(limits) {
+    match parent::serve(limits, arguments.next().map(Into::into)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("mlirplay-worker: {error:#}");

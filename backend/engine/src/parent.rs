@@ -7,6 +7,7 @@
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use mlirplay_model::limits::Limits;
@@ -45,14 +46,14 @@ struct Parent {
     inheritance: Inheritance,
 }
 
-pub fn serve(limits: Limits) -> Result<()> {
+pub fn serve(limits: Limits, cache: Option<PathBuf>) -> Result<()> {
     let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
     let child_signal = SigSet::from(Signal::SIGCHLD);
     child_signal.thread_set_mask()?;
     let exits = SignalFd::with_flags(&child_signal, SfdFlags::SFD_NONBLOCK)?;
-    let inheritance = Inheritance::new(limits)?;
+    let inheritance = Inheritance::new(limits, cache)?;
     writeln!(control, "{}", toolchain()).context("cannot greet the server")?;
 
     let mut parent = Parent { control, exits, children: Vec::new(), inheritance };

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::fs::{self, File};
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,7 +16,7 @@ use mlirplay_model::target::Target;
 use mlirplay_model::worker::{CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, STACK_BYTES};
 use mlirplay_sandbox::Budget;
 use nix::errno::Errno;
-use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
+use nix::sys::signal::{SigHandler, SigSet, Signal, raise, signal};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
@@ -43,11 +44,17 @@ pub struct Streams {
 }
 
 impl Inheritance {
-    pub fn new(limits: Limits) -> Result<Self> {
+    pub fn new(limits: Limits, cache: Option<PathBuf>) -> Result<Self> {
         keep_freed_memory();
         let null =
             File::options().read(true).write(true).open("/dev/null").context("cannot open /dev/null")?;
-        Ok(Self { limits, parent: getpid(), null, compiler: Compiler::new(), runtimes: Runtimes::new()? })
+        Ok(Self {
+            limits,
+            parent: getpid(),
+            null,
+            compiler: Compiler::new(),
+            runtimes: Runtimes::new(cache)?,
+        })
     }
 
     /// Does in the parent what all workers of this role need.
@@ -152,6 +159,10 @@ impl Inheritance {
         note: &mut dyn FnMut(CompileNote),
     ) -> Result<(Vec<u8>, Entry), Status> {
         let compiled = self.compiler.compile(job, self.limits.nesting, note)?;
+        if compiled.object.len() as u64 > self.limits.file_bytes {
+            // As the kernel would end a worker that wrote the object to a file.
+            raise(Signal::SIGXFSZ).ok();
+        }
         note(CompileNote::Activity("linking".into()));
         let start = Instant::now();
         let code = backend.link(&compiled.object).map_err(|error| {

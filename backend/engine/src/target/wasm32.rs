@@ -3,15 +3,17 @@
 mod host;
 mod imports;
 mod library;
+mod precompiled;
 
 use std::num::NonZero;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use mlirplay_model::compile::{CALL_SYMBOL, FINI_SYMBOL, INIT_SYMBOL};
 use mlirplay_model::limits::Limits;
 use mlirplay_model::worker::{Fault, STACK_BYTES};
-use wasmtime::{Config, Engine, Instance, InstancePre, Module, OptLevel, Store, Trap, format_err};
+use wasmtime::{Config, Engine, Instance, InstancePre, OptLevel, Store, Trap, format_err};
 
 use self::host::Host;
 use self::imports::Guest;
@@ -28,18 +30,18 @@ const EXPORTS: [&str; 3] = [INIT_SYMBOL, CALL_SYMBOL, FINI_SYMBOL];
 pub struct Runtime(InstancePre<Host>);
 
 impl Runtime {
-    pub fn compile() -> Result<Self> {
-        let compile = || {
+    pub fn load(cache: Option<&Path>) -> Result<Self> {
+        let load = || {
             let mut config = Config::new();
             // LLVM has optimised the code already.
             config.cranelift_opt_level(OptLevel::None);
             config.wasm_backtrace_max_frames(None::<NonZero<usize>>);
             config.generate_address_map(false).native_unwind_info(false).memory_init_cow(false);
             config.max_wasm_stack(STACK_BYTES as usize / 2).async_stack_size(STACK_BYTES as usize);
-            let module = Module::new(&Engine::new(&config)?, RUNTIME)?;
+            let module = precompiled::load_or_compile(&Engine::new(&config)?, RUNTIME, cache)?;
             host::linker(&module)?.instantiate_pre(&module)
         };
-        compile().map(Self).map_err(plain)
+        load().map(Self).map_err(plain)
     }
 }
 

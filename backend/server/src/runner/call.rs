@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use mlirplay_model::arguments;
 use mlirplay_model::compile::CompileNote;
 use mlirplay_model::convention;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{Call, EventBody, Status};
+use mlirplay_model::limits::Limits;
 use mlirplay_model::marshal::{self, Outcome, Plan};
+use mlirplay_model::signature::Signature;
 use mlirplay_model::worker::{CallOptions, FrameError, Observed, RunReport, Summary};
-use mlirplay_model::{arguments, signature::Signature};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep_until, timeout};
 
@@ -24,13 +26,18 @@ const MAX_WARNINGS: usize = 50;
 /// How long a program that is out of time gets to write out its last line.
 const PARTING_TIME: Duration = Duration::from_millis(500);
 
+enum Milestone {
+    Loaded(u64),
+    Unavailable(String),
+    Finished(Summary),
+}
+
 struct Session<'a> {
     job: &'a mut Job,
     worker: &'a mut Worker,
     output: Output,
     reply: Vec<u8>,
     reply_limit: u64,
-    is_loaded: bool,
     warnings: usize,
 }
 
@@ -53,8 +60,7 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
     };
     let output = Output::new(limits.output_bytes);
     let reply_limit = plan.reply_limit();
-    let mut session =
-        Session { job, worker, output, reply: Vec::new(), reply_limit, is_loaded: false, warnings: 0 };
+    let mut session = Session { job, worker, output, reply: Vec::new(), reply_limit, warnings: 0 };
     let summary = session.follow(options, image).await?;
     let reply = session.reply;
     (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
@@ -130,26 +136,39 @@ fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Obse
 
 impl Session<'_> {
     async fn follow(&mut self, options: CallOptions, image: Vec<u8>) -> Result<Summary, Stop> {
-        let limit = self.job.shared.limits.run_time;
-        let work = async {
-            self.worker.send(&options.encode(&image)).await;
-            drop(image);
-            self.listen().await
-        };
-        let ended = match timeout(limit, work).await {
-            Ok(ended) => ended,
-            Err(_) => {
-                self.worker.ask_to_stop().await;
-                timeout(PARTING_TIME, self.listen()).await.ok();
-                Err(Stop::run_timeout(self.job.target, limit))
-            }
-        };
+        let ended = self.call(options, image).await;
         let drained = self.drain();
         self.output.finish(self.job);
         drained.and(ended)
     }
 
-    async fn listen(&mut self) -> Result<Summary, Stop> {
+    async fn call(&mut self, options: CallOptions, image: Vec<u8>) -> Result<Summary, Stop> {
+        let Limits { compile_time, run_time, .. } = self.job.shared.limits;
+        // Starting an emulator and loading the code are not the program's time.
+        let loaded = timeout(compile_time, self.listen()).await;
+        match loaded.map_err(|_| Stop::compile_timeout("loading the code", compile_time))?? {
+            Milestone::Loaded(ns) => self.job.timings.link_ns = self.job.timings.link_ns.saturating_add(ns),
+            Milestone::Unavailable(reason) => return Err(Stop::Unavailable(reason)),
+            Milestone::Finished(_) => return Err(FrameError::Malformed.into()),
+        }
+        let work = async {
+            self.worker.send(&options.encode(&image)).await;
+            drop(image);
+            self.listen().await
+        };
+        match timeout(run_time, work).await {
+            Ok(Ok(Milestone::Finished(summary))) => Ok(summary),
+            Ok(Ok(Milestone::Loaded(_) | Milestone::Unavailable(_))) => Err(FrameError::Malformed.into()),
+            Ok(Err(stop)) => Err(stop),
+            Err(_) => {
+                self.worker.ask_to_stop().await;
+                timeout(PARTING_TIME, self.listen()).await.ok();
+                Err(Stop::run_timeout(self.job.target, run_time))
+            }
+        }
+    }
+
+    async fn listen(&mut self) -> Result<Milestone, Stop> {
         loop {
             let due = self.output.due();
             let heard = tokio::select! {
@@ -161,23 +180,21 @@ impl Session<'_> {
             };
             match heard {
                 Heard::Output(stream, bytes) => self.output.push(stream, &bytes, self.job)?,
-                Heard::Exit(status) => return Err(Stop::program_exit(status, &self.job.shared.limits)),
+                Heard::Exit(status) => return Err(Stop::program_exit(status)),
                 Heard::Frame { kind, payload } => {
-                    if let Some(summary) = self.accept(kind, &payload)? {
-                        return Ok(summary);
+                    if let Some(milestone) = self.accept(kind, &payload)? {
+                        return Ok(milestone);
                     }
                 }
             }
         }
     }
 
-    fn accept(&mut self, kind: u8, payload: &[u8]) -> Result<Option<Summary>, Stop> {
+    fn accept(&mut self, kind: u8, payload: &[u8]) -> Result<Option<Milestone>, Stop> {
         match RunReport::decode(kind, payload)? {
-            RunReport::Loaded { load_ns } if !self.is_loaded => {
-                self.is_loaded = true;
-                self.job.timings.link_ns = self.job.timings.link_ns.saturating_add(load_ns);
-            }
-            RunReport::Unavailable(reason) if !self.is_loaded => return Err(Stop::Unavailable(reason)),
+            RunReport::Loaded { load_ns } => return Ok(Some(Milestone::Loaded(load_ns))),
+            RunReport::Unavailable(reason) => return Ok(Some(Milestone::Unavailable(reason))),
+            RunReport::Finished(summary) => return Ok(Some(Milestone::Finished(summary))),
             RunReport::Warning(message) if self.warnings < MAX_WARNINGS => {
                 self.warnings += 1;
                 self.drain()?;
@@ -194,11 +211,7 @@ impl Session<'_> {
             RunReport::Reply(bytes) if (self.reply.len() + bytes.len()) as u64 <= self.reply_limit => {
                 self.reply.extend_from_slice(bytes);
             }
-            RunReport::Reply(_) => return Err(FrameError::TooLarge.into()),
-            RunReport::Finished(summary) => return Ok(Some(summary)),
-            RunReport::Loaded { .. } | RunReport::Unavailable(_) | RunReport::Warning(_) => {
-                return Err(FrameError::Kind(kind).into());
-            }
+            RunReport::Reply(_) | RunReport::Warning(_) => return Err(FrameError::TooLarge.into()),
         }
         Ok(None)
     }

@@ -140,6 +140,7 @@ async fn launch(path: &Path, limits: &Limits) -> Result<(Process, String)> {
     theirs.set_nonblocking(false)?;
     let child = Command::new(path)
         .arg(serde_json::to_string(limits)?)
+        .args(cache_folder())
         .env_clear()
         .current_dir("/")
         .stdin(OwnedFd::from(theirs))
@@ -165,4 +166,9 @@ fn find_executable() -> Result<PathBuf> {
         [server.with_file_name(EXECUTABLE), server.with_file_name("../lib/mlirplay").join(EXECUTABLE)];
     let found = places.into_iter().find(|path| path.is_file());
     found.with_context(|| format!("{EXECUTABLE} is missing; it belongs beside {}", server.display()))
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mlirplay"))
 }

@@ -118,6 +118,14 @@ impl Stop {
         )
     }
 
+    fn code_limit(limits: &Limits) -> Self {
+        let message = format!(
+            "the compiled program is larger than {}, the limit (--max-files)",
+            size(limits.file_bytes)
+        );
+        Self::new(Status::OutOfMemory, message, "Pass a large constant as an argument instead.")
+    }
+
     pub fn compiler_exit(
         status: Option<ExitStatus>,
         activity: &str,
@@ -125,8 +133,18 @@ impl Stop {
         limits: &Limits,
     ) -> Self {
         let Some(status) = status else { return Self::orphaned() };
-        if let Some(stop) = Self::exceeded(status, &format!("while {activity}, the compiler"), limits) {
-            return stop;
+        if status.signal() == Some(libc::SIGXFSZ) {
+            return Self::code_limit(limits);
+        }
+        if status.code() == Some(EXIT_OUT_OF_MEMORY) {
+            let limit = size(limits.memory_bytes);
+            let message =
+                format!("while {activity}, the compiler needed more than {limit}, the limit (--max-memory)");
+            return Self::new(
+                Status::OutOfMemory,
+                message,
+                "Large constants, vectors and unrolled loops take the most.",
+            );
         }
         let printed = String::from_utf8_lossy(printed);
         let last_words = printed.lines().rfind(|line| !line.trim().is_empty());
@@ -141,34 +159,16 @@ impl Stop {
     }
 
     /// The runtime reports what it can catch, so this is a program that went past it.
-    pub fn program_exit(status: Option<ExitStatus>, limits: &Limits) -> Self {
+    pub fn program_exit(status: Option<ExitStatus>) -> Self {
         let Some(status) = status else { return Self::orphaned() };
-        Self::exceeded(status, "the program", limits).unwrap_or_else(|| {
-            Self::Ended(
-                Status::Crashed,
-                Diagnostic::error(format!("the program ended before it returned: {}", cause(status))),
-            )
-        })
+        Self::Ended(
+            Status::Crashed,
+            Diagnostic::error(format!("the program ended before it returned: {}", cause(status))),
+        )
     }
 
     fn orphaned() -> Self {
         Self::Lost("the workers' parent died".to_owned())
-    }
-
-    fn exceeded(status: ExitStatus, subject: &str, limits: &Limits) -> Option<Self> {
-        let needs = |what, bytes, flag| {
-            format!("{subject} needed more than {} {what}, the limit ({flag})", size(bytes))
-        };
-        let message = match (status.code(), status.signal()) {
-            (Some(EXIT_OUT_OF_MEMORY), _) => needs("of memory", limits.memory_bytes, "--max-memory"),
-            (_, Some(libc::SIGXFSZ)) => needs("for its code", limits.file_bytes, "--max-files"),
-            // A worker that the server kills is no longer listened to.
-            (_, Some(libc::SIGKILL)) => {
-                format!("{subject} was killed, most likely because the machine is out of memory")
-            }
-            _ => return None,
-        };
-        Some(Self::Ended(Status::OutOfMemory, Diagnostic::error(message)))
     }
 }
 
@@ -179,6 +179,10 @@ fn cause(status: ExitStatus) -> String {
             format!("it made an invalid memory access ({signal})")
         }
         (_, Some(Ok(Signal::SIGABRT))) => "it aborted (SIGABRT)".to_owned(),
+        // The server no longer listens to a worker that it kills itself.
+        (_, Some(Ok(Signal::SIGKILL))) => {
+            "it was killed from outside, as when the machine is out of memory".to_owned()
+        }
         _ => format!("it ended with {status}"),
     }
 }
