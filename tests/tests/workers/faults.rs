@@ -1,0 +1,120 @@
+//! A crash costs one run, and its diagnostic says what happened.
+
+use mlirplay_model::event::Status;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{Server, request};
+
+use crate::programs::Argument::Int;
+use crate::programs::{WILD_STORE, calling};
+use crate::{NATIVE, assert_ends, result};
+
+async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args: &[&str], words: &[&str]) {
+    for &target in targets {
+        let unoptimised = RunRequest { opt_level: 0, ..request(source, target, args) };
+        assert_ends(&server.outcome(&unoptimised).await, Status::Crashed, words);
+    }
+}
+
+fn assembling(instruction: &str) -> String {
+    format!(
+        r#"llvm.func @main() {{ llvm.inline_asm has_side_effects "{instruction}", "" : () -> () llvm.return }}"#
+    )
+}
+
+#[tokio::test]
+async fn a_wild_store_is_named_and_loses_no_output() {
+    let server = Server::start().await;
+    for target in Target::ALL {
+        let outcome = server.outcome(&request(WILD_STORE, target, &[])).await;
+        assert_ends(&outcome, Status::Crashed, &["invalid memory access"]);
+        assert_eq!(outcome.stdout, "last words");
+    }
+    assert_crashes(&server, &NATIVE, &WILD_STORE.replace("-8192", "8"), &[], &["null pointer", "0x8"]).await;
+}
+
+#[tokio::test]
+async fn a_stack_overflow_is_told_from_other_bad_accesses() {
+    let server = Server::start().await;
+    let recursion =
+        "func.func @main() { call @main() : () -> ()  vector.print punctuation <newline>  return }";
+    assert_crashes(&server, &Target::ALL, recursion, &[], &["stack overflow"]).await;
+    let huge_frame = "func.func @main() {
+      %first = arith.constant 0 : index
+      %one = arith.constant 1 : i8
+      %buffer = memref.alloca() : memref<1000000000xi8>
+      memref.store %one, %buffer[%first] : memref<1000000000xi8>
+      vector.print %one : i8
+      return
+    }";
+    assert_crashes(&server, &Target::ALL, huge_frame, &[], &["stack overflow"]).await;
+}
+
+#[tokio::test]
+async fn leaving_early_is_reported() {
+    let server = Server::start().await;
+    assert_crashes(&server, &Target::ALL, &calling(&[("abort", &[])]), &[], &["aborted"]).await;
+    assert_crashes(&server, &Target::ALL, &calling(&[("exit", &[Int(3)])]), &[], &["exit(3)"]).await;
+    assert_crashes(&server, &Target::ALL, &calling(&[("_exit", &[Int(86)])]), &[], &["86"]).await;
+    let trap = r#"llvm.func @main() { "llvm.intr.trap"() : () -> ()  llvm.return }"#;
+    assert_crashes(&server, &Target::ALL, trap, &[], &["trap"]).await;
+}
+
+#[tokio::test]
+async fn division_by_zero_is_named_where_the_machine_stops() {
+    let server = Server::start().await;
+    let source =
+        "func.func @main(%a: i32, %b: i32) -> i32 { %q = arith.divsi %a, %b : i32  return %q : i32 }";
+    assert_crashes(&server, &[Target::X86_64, Target::Wasm32], source, &["1", "0"], &["division by zero"])
+        .await;
+}
+
+#[tokio::test]
+async fn a_custom_instruction_assembles_and_its_stop_is_explained() {
+    let server = Server::start().await;
+    let source = assembling(".insn r 0x2b, 0, 0, a0, a1, a2");
+    assert_crashes(
+        &server,
+        &[Target::Riscv64],
+        &source,
+        &[],
+        &["illegal instruction, 0x00c5852b", "custom-1"],
+    )
+    .await;
+    assert_crashes(&server, &[Target::X86_64], &assembling(".byte 6"), &[], &["illegal instruction"]).await;
+}
+
+#[tokio::test]
+async fn freed_or_wild_memory_is_never_shown_as_a_result() {
+    let server = Server::start().await;
+    let freed = "func.func @main() -> memref<4xi32> {
+      %buffer = memref.alloc() : memref<4xi32>
+      memref.dealloc %buffer : memref<4xi32>
+      return %buffer : memref<4xi32>
+    }";
+    assert_crashes(&server, &Target::ALL, freed, &[], &["result 0", "freed"]).await;
+    let wild = "func.func @main(%x: memref<4xi32>) -> memref<4xi32, strided<[100000000]>> {
+      %y = memref.reinterpret_cast %x to offset: [0], sizes: [4], strides: [100000000]
+        : memref<4xi32> to memref<4xi32, strided<[100000000]>>
+      return %y : memref<4xi32, strided<[100000000]>>
+    }";
+    assert_crashes(&server, &Target::ALL, wild, &[], &["result 0", "never allocated"]).await;
+}
+
+#[tokio::test]
+async fn an_argument_may_be_freed_once() {
+    let server = Server::start().await;
+    let once = "func.func @main(%x: memref<i32>) -> i32 {
+      %value = memref.load %x[] : memref<i32>
+      memref.dealloc %x : memref<i32>
+      return %value : i32
+    }";
+    for target in Target::ALL {
+        assert_eq!(
+            result(&server.outcome(&RunRequest { repeat: 3, ..request(once, target, &["7"]) }).await),
+            "7"
+        );
+    }
+    let twice = once.replace("return", "memref.dealloc %x : memref<i32>\nreturn");
+    assert_crashes(&server, &Target::ALL, &twice, &["7"], &["double free"]).await;
+}
