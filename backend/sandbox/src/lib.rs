@@ -38,8 +38,9 @@ pub enum Error {
 
 /// Leaves what compiling and linking need: no file but the open ones, no socket, no new process or thread.
 pub fn confine_compiler(budget: &Budget) -> Result<(), Error> {
-    process::restrict(budget)?;
+    process::give_up_privileges()?;
     files::restrict(&[], &[])?;
+    process::limit(budget)?;
     syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::COMPILER])
 }
 
@@ -58,8 +59,10 @@ pub fn confine_emulator(
     folders: &[&Path],
     hand_over: impl FnOnce(OwnedFd) -> io::Result<()>,
 ) -> Result<(), Error> {
-    process::restrict(budget)?;
-    files::restrict(executables, folders)?;
+    process::give_up_privileges()?;
+    // Before the limits: the kernel counts all of a user's descriptors in flight against the sender's limit.
     gate::install().and_then(hand_over).map_err(Error::Gate)?;
+    files::restrict(executables, folders)?;
+    process::limit(budget)?;
     syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::EMULATOR])
 }

@@ -20,7 +20,7 @@ pub struct Budget {
     pub processor_time: Duration,
 }
 
-pub fn restrict(budget: &Budget) -> Result<(), Error> {
+pub fn limit(budget: &Budget) -> Result<(), Error> {
     let limits = [
         // Not RLIMIT_DATA, at which QEMU hangs.
         (Resource::RLIMIT_AS, budget.address_space_bytes),
@@ -37,6 +37,10 @@ pub fn restrict(budget: &Budget) -> Result<(), Error> {
             getrlimit(resource).and_then(|(_, hard)| setrlimit(resource, wanted.min(hard), wanted.min(hard)));
         lowered.map_err(|error| Error::Limit(resource, error))?;
     }
+    Ok(())
+}
+
+pub fn give_up_privileges() -> Result<(), Error> {
     // A core handler on a pipe ignores RLIMIT_CORE, but not this.
     prctl::set_dumpable(false)
         .and_then(|()| prctl::set_no_new_privs())
