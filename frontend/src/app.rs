@@ -18,15 +18,23 @@ pub fn App() -> Html {
     });
     use_effects(&store);
     let is_embedded = matches!(store.place, Place::Embed(_));
-    let program = html!(<Split name="program" initial={68.0} stacked=true first={html!(<SourcePane />)} second={html!(<CallPane />)} />);
+    let program = html!(
+        <Split
+            name="program"
+            initial=70.0
+            stacked=true
+            first={html!(<SourcePane />)}
+            second={html!(<CallPane />)}
+        />
+    );
     html! {
         <ContextProvider<Store> context={store.clone()}>
             <div class={classes!("app", is_embedded.then_some("embedded"))}>
                 if let Place::Embed(id) = &store.place { <EmbedToolbar id={id.clone()} /> } else { <Toolbar /> }
-                {notice(&store)}
+                { notice(&store) }
                 <main>
                     if let Place::Lessons(slug) = &store.place { <Course slug={slug.clone()} /> }
-                    <Split name="workspace" initial={50.0} first={program} second={html!(<RunPane />)} />
+                    <Split name="workspace" initial=46.0 first={program} second={html!(<RunPane />)} />
                 </main>
             </div>
         </ContextProvider<Store>>
@@ -36,8 +44,8 @@ pub fn App() -> Html {
 fn notice(store: &Store) -> Option<Html> {
     Some(html! {
         <div class="notice" role="alert" data-testid="notice">
-            {Icon::Warning.html()}
-            <span>{prose(store.notice.as_ref()?)}</span>
+            { Icon::Warning.html() }
+            <span>{ prose(store.notice.as_ref()?) }</span>
             <IconButton icon={Icon::Close} label="Dismiss" onclick={store.act(|_| Action::Notify(None))} />
         </div>
     })

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mlirplay_model::compare::{self, Tolerance};
 use mlirplay_model::printed::{self, Printed};
+use mlirplay_model::target::Target;
 use yew::prelude::*;
 
 use crate::results::Downloads;
@@ -28,14 +29,29 @@ pub fn Output() -> Html {
         gather(printed.iter().cloned(), |a, b| same(&a.0, &b.0) && same(&a.1, &b.1))
     });
     if groups.is_empty() {
-        return html!(<p class="empty">{"Nothing was printed. Try "}<code>{"vector.print"}</code>{" or "}<code>{"printMemrefF32"}</code>{"."}</p>);
+        return html!(
+            <p class="empty">
+                { "Nothing was printed. Try " }
+                <code>{ "vector.print" }</code>
+                { " or " }
+                <code>{ "printMemrefF32" }</code>
+                { "." }
+            </p>
+        );
     }
     let is_growing = run.is_running();
-    html! {
-        for (targets, (stdout, stderr)) in groups.iter() {
-            <Printout whose={words::targets(targets)} stdout={stdout.clone()} stderr={stderr.clone()} {is_growing} look={store.preferences.look} />
+    let printout = |(targets, (stdout, stderr)): &(Vec<Target>, (Rc<String>, Rc<String>))| {
+        html! {
+            <Printout
+                whose={words::targets(targets)}
+                stdout={stdout.clone()}
+                stderr={stderr.clone()}
+                {is_growing}
+                look={store.preferences.look}
+            />
         }
-    }
+    };
+    groups.iter().map(printout).collect()
 }
 
 #[derive(PartialEq, Properties)]
@@ -78,18 +94,22 @@ fn Printout(props: &PrintoutProps) -> Html {
     html! {
         <section class="value printout" data-testid="output">
             <header>
-                <h3>{"output"}</h3>
-                <span class="badge">{&props.whose}</span>
+                <h3>{ "output" }</h3>
+                <span class="badge">{ &props.whose }</span>
                 if !memrefs.is_empty() {
-                    <Segmented<bool> label="Show memrefs as" {options} {selected} onselect={move |tables| as_tables.set(tables)} />
+                    <Segmented<bool>
+                        label="Show memrefs as"
+                        {options}
+                        {selected}
+                        onselect={move |tables| as_tables.set(tables)}
+                    />
                 }
-                if !is_growing { <CopyButton text={stdout.to_string()} /> }
+                if !is_growing {
+                    <CopyButton text={stdout.to_string()} />
+                }
             </header>
-            {for parts}
-            if !stderr.is_empty() {
-                <h4>{"Standard error"}</h4>
-                {text(stderr, is_growing)}
-            }
+            { for parts }
+            if !stderr.is_empty() { <h4>{ "Standard error" }</h4>{ text(stderr, is_growing) } }
         </section>
     }
 }
@@ -97,8 +117,8 @@ fn Printout(props: &PrintoutProps) -> Html {
 fn text(text: &str, is_growing: bool) -> Html {
     match text.len() {
         0 => Html::default(),
-        ..=LONGEST_PLAIN => html!(<pre>{text}</pre>),
-        length if is_growing => html!(<pre>{"…"}{&text[text.ceil_char_boundary(length - 2000)..]}</pre>),
+        ..=LONGEST_PLAIN => html!(<pre>{ text }</pre>),
+        length if is_growing => html!(<pre>{ "…" }{ &text[text.ceil_char_boundary(length - 2000)..] }</pre>),
         _ => html!(<Listing text={text.to_owned()} language="text" label="Printed output" />),
     }
 }

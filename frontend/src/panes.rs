@@ -12,6 +12,7 @@ use crate::widgets::{Icon, rove};
 #[component]
 pub fn RunPane() -> Html {
     let store = use_store();
+    let has_tables = matches!(store.tab, Tab::Results | Tab::Output);
     let content = match store.tab {
         Tab::Results => html!(<Results />),
         Tab::Convention => html!(<ConventionTab />),
@@ -20,12 +21,9 @@ pub fn RunPane() -> Html {
     };
     html! {
         <section class="pane run-pane" aria-label="The run" aria-busy={store.is_busy().to_string()}>
-            <div class="bar">
-                <Tabs />
-                if matches!(store.tab, Tab::Results | Tab::Output) { <LookControls /> }
-            </div>
-            {refusal(&store)}
-            <div class="tab-panel" role="tabpanel" aria-label={store.tab.label()}>{content}</div>
+            <div class="bar"><Tabs />if has_tables { <LookControls /> }</div>
+            { refusal(&store) }
+            <div class="tab-panel" role="tabpanel" aria-label={store.tab.label()}>{ content }</div>
             <StatusBar />
         </section>
     }
@@ -38,10 +36,17 @@ fn Tabs() -> Html {
     let tab = |tab: Tab| {
         let is_open = tab == store.tab;
         html! {
-            <button role="tab" aria-selected={is_open.to_string()} tabindex={if is_open { "0" } else { "-1" }}
-                data-testid={format!("tab-{}", tab.name())} onclick={store.act(move |_| Action::ShowTab(tab))}>
-                {tab.label()}
-                if tab == Tab::Output && has_printed { <span class="dot" title="The program printed something" /> }
+            <button
+                role="tab"
+                aria-selected={is_open.to_string()}
+                tabindex={if is_open { "0" } else { "-1" }}
+                data-testid={format!("tab-{}", tab.name())}
+                onclick={store.act(move |_| Action::ShowTab(tab))}
+            >
+                { tab.label() }
+                if tab == Tab::Output && has_printed {
+                    <span class="dot" title="The program printed something" />
+                }
             </button>
         }
     };
@@ -51,16 +56,16 @@ fn Tabs() -> Html {
             drop(rove(&list, &event, "button", ["ArrowLeft", "ArrowRight"]).inspect(|tab| tab.click()))
         }
     };
-    html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{for Tab::ALL.map(tab)}</div>)
+    html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{ for Tab::ALL.map(tab) }</div>)
 }
 
 fn refusal(store: &Store) -> Option<Html> {
     let Phase::Failed(message) = &store.run.phase else { return None };
     Some(html! {
         <div class="notice bad" role="alert" data-testid="refusal">
-            {Icon::Error.html()}
-            <span>{message}{" Your work is kept."}</span>
-            <button onclick={store.act(|_| Action::Run)}>{"Try again"}</button>
+            { Icon::Error.html() }
+            <span>{ message }{ " Your work is kept." }</span>
+            <button onclick={store.act(|_| Action::Run)}>{ "Try again" }</button>
         </div>
     })
 }

@@ -11,8 +11,8 @@ import { mlir } from "./mlir/language";
 /** What the first page load does not need is imported when it is first shown. */
 const LANGUAGES = {
   text: () => [],
-  mlir: () => mlir,
-  llvm: () => llvm,
+  mlir: () => [mlir, EditorView.lineWrapping],
+  llvm: () => [llvm, EditorView.lineWrapping],
   assembly: () => assembly,
   c: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/clike")).c),
   rust: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/rust")).rust),

@@ -48,7 +48,8 @@ fn use_saved_draft(store: &Store) {
         let Some(draft) = store.draft() else { return };
         let kept = draft.save();
         if was_kept.replace(kept) && !kept {
-            let notice = "The browser has no room for this draft, so a reload would lose it. Download it from the File menu.";
+            let notice = "The browser has no room for this draft, so a reload would lose it. \
+                Download it from the File menu.";
             store.dispatch(Action::Notify(Some(notice.to_owned())));
         }
     });

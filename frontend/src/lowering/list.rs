@@ -50,10 +50,21 @@ pub fn StepList(props: &StepListProps) -> Html {
     let item = |row: &Row| {
         let (id, is_selected) = (row.id, row.id == props.selected);
         html! {
-            <button class={classes!("step", (!row.changed).then_some("idle"))} data-testid="step" role="option" aria-selected={is_selected.to_string()}
-                tabindex={if is_selected { "0" } else { "-1" }} title={row.title.clone()} onclick={props.onselect.reform(move |_| id)}>
-                <span>{&row.title}<small>{&row.figures}</small></span>
-                if row.traced > 0 { <span class="badge traced" title="Lines that come from the traced one">{row.traced}</span> }
+            <button
+                class={classes!("step", (!row.changed).then_some("idle"))}
+                data-testid="step"
+                role="option"
+                aria-selected={is_selected.to_string()}
+                tabindex={if is_selected { "0" } else { "-1" }}
+                title={row.title.clone()}
+                onclick={props.onselect.reform(move |_| id)}
+            >
+                <span>{ &row.title }<small>{ &row.figures }</small></span>
+                if row.traced > 0 {
+                    <span class="badge traced" title="Lines that come from the traced one">
+                        { row.traced }
+                    </span>
+                }
             </button>
         }
     };
@@ -64,14 +75,19 @@ pub fn StepList(props: &StepListProps) -> Html {
         }
     };
     let (checked, idle) = (*shows_all, props.rows.iter().filter(|row| !row.changed).count());
+    let shown = props.rows.iter().filter(|row| row.changed || checked || row.id == props.selected);
     html! {
         <div class="steps">
             <div role="listbox" aria-label="Steps of the lowering" ref={list} {onkeydown}>
-                {for props.rows.iter().filter(|row| row.changed || checked || row.id == props.selected).map(item)}
+                { for shown.map(item) }
             </div>
             if idle > 0 {
-                <Check label={format!("{} that changed nothing", words::count(idle, "pass"))} testid="idle-passes" {checked}
-                    onchange={move |all| shows_all.set(all)} />
+                <Check
+                    label={format!("{} that changed nothing", words::count(idle, "pass"))}
+                    testid="idle-passes"
+                    {checked}
+                    onchange={move |all| shows_all.set(all)}
+                />
             }
         </div>
     }

@@ -41,18 +41,24 @@ pub fn Lowering() -> Html {
         <div class="lowering" data-testid="lowering">
             <div class="bar">
                 <Segmented<Target> label="Target" {options} selected={target} onselect={choose_target} />
-                <h2 class="faint">{hint(is_traceable, line)}</h2>
-                {run.as_ref().map(|run| pipeline_tools(&store, run))}
+                <h2 class="faint">{ hint(is_traceable, line) }</h2>
+                { run.as_ref().map(|run| pipeline_tools(&store, run)) }
             </div>
             if let Some(step) = step {
                 <div class="steps-and-code">
-                    <StepList rows={list::rows(&steps, line)} selected={step.id} onselect={move |id: StepId| chosen_step.set(Some(id))} />
-                    {code(&store, step, line, is_traceable, &as_diff)}
+                    <StepList
+                        rows={list::rows(&steps, line)}
+                        selected={step.id}
+                        onselect={move |id: StepId| chosen_step.set(Some(id))}
+                    />
+                    { code(&store, step, line, is_traceable, &as_diff) }
                 </div>
             } else if store.is_busy() {
-                <p class="empty">{"Lowering…"}</p>
+                <p class="empty">{ "Lowering…" }</p>
+            } else if let Some(error) = run.as_ref().and_then(|run| run.error()) {
+                <p class="empty">{ prose(&error.message) }</p>
             } else {
-                <p class="empty">{run.as_ref().and_then(|run| run.error()).map_or("Run the program to see its lowering.".into(), |error| prose(&error.message))}</p>
+                <p class="empty">{ "Run the program to see its lowering." }</p>
             }
         </div>
     }
@@ -86,8 +92,12 @@ fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
     let onclick = store.with(move |store, _| pipeline::start_from(store, Some(&run)));
     html! {
         <>
-            if store.request.pipeline.is_none() { <button class="quiet" data-testid="edit-pipeline" {onclick}>{"Edit pipeline"}</button> }
-            if let Some(text) = command { <CopyButton label="mlir-opt command" {text} /> }
+            if store.request.pipeline.is_none() {
+                <button class="quiet" data-testid="edit-pipeline" {onclick}>{ "Edit pipeline" }</button>
+            }
+            if let Some(text) = command {
+                <CopyButton label="mlir-opt command" {text} />
+            }
         </>
     }
 }
@@ -111,19 +121,35 @@ fn code(
         <div class="step-code">
             <header>
                 <div>
-                    <h3 data-testid="step-title">{step.stage.map_or(step.title, |stage| &stage.pass)}</h3>
+                    <h3 data-testid="step-title">{ step.stage.map_or(step.title, |stage| &stage.pass) }</h3>
                     if let Some(stage) = step.stage {
                         <p class="faint">
-                            {prose(&stage.reason)}
-                            if stage.internal { {" "}<span class="badge">{"no stock pass"}</span> }
-                            if !stage.changed { {" "}<span class="badge">{"changed nothing"}</span> }
+                            { prose(&stage.reason) }
+                            if stage.internal { { " " }<span class="badge">{ "no stock pass" }</span> }
+                            if !stage.changed { { " " }<span class="badge">{ "changed nothing" }</span> }
                         </p>
                     }
                 </div>
-                if step.before.is_some() { <Check label="Diff" testid="diff" checked={**as_diff} onchange={move |on| set_diff.set(on)} /> }
-                <CopyButton text={text.clone()} />
+                if step.before.is_some() {
+                    <Check
+                        label="Diff"
+                        testid="diff"
+                        checked={**as_diff}
+                        onchange={move |on| set_diff.set(on)}
+                    />
+                }
+                <CopyButton
+                    text={text.clone()}
+                />
             </header>
-            <Listing {text} language={step.language} label="The code after this step" {original} marked={step.lines_from(line).collect::<Rc<_>>()} {online} />
+            <Listing
+                {text}
+                language={step.language}
+                label="The code after this step"
+                {original}
+                marked={step.lines_from(line).collect::<Rc<_>>()}
+                {online}
+            />
         </div>
     }
 }

@@ -33,12 +33,17 @@ pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
     let ArgumentCardProps { slot, values, targets, look, .. } = props;
     if changed || *unfolded {
         let remark = if changed { "after the call" } else { "unchanged" };
-        return html!(<ValueCard name={slot.name.clone()} {remark} values={values.clone()} {targets} look={*look} />);
+        return html!(
+            <ValueCard name={slot.name.clone()} {remark} values={values.clone()} {targets} look={*look} />
+        );
     }
     html! {
         if matches!(slot.ty, Type::Buffer(_)) {
             <button class="folded-value quiet" aria-expanded="false" onclick={move |_| unfolded.set(true)}>
-                {Icon::Chevron.html()}<code>{&slot.name}</code><code class="type">{&slot.text}</code>{"unchanged"}
+                { Icon::Chevron.html() }
+                <code>{ &slot.name }</code>
+                <code class="type">{ &slot.text }</code>
+                { "unchanged" }
             </button>
         }
     }

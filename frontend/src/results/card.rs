@@ -37,13 +37,20 @@ pub fn ValueCard(props: &ValueCardProps) -> Html {
         html! {
             <section class="value">
                 <header>
-                    <h3>{&props.name}</h3>
-                    <code class="type">{&value.ty}</code>
-                    if let Some(remark) = props.remark { <span class="faint">{remark}</span> }
-                    <span class={classes!("badge", tone)}>{whose}</span>
-                    <Menu label="Save" class="end"><Downloads name={&props.name} value={value.clone()} /></Menu>
+                    <h3>{ &props.name }</h3>
+                    <code class="type">{ &value.ty }</code>
+                    if let Some(remark) = props.remark { <span class="faint">{ remark }</span> }
+                    <span class={classes!("badge", tone)}>{ whose }</span>
+                    <Menu label="Save" class="end">
+                        <Downloads name={&props.name} value={value.clone()} />
+                    </Menu>
                 </header>
-                <ValueTable value={value.clone()} label={&props.name} look={props.look} baseline={baseline.clone()} />
+                <ValueTable
+                    value={value.clone()}
+                    label={&props.name}
+                    look={props.look}
+                    baseline={baseline.clone()}
+                />
             </section>
         }
     };
@@ -76,13 +83,13 @@ pub fn Downloads(props: &DownloadsProps) -> Html {
             Ok(bytes) => bindings::download(&name, &bytes),
             Err(error) => store.dispatch(Action::Notify(Some(words::sentence(&error.to_string())))),
         });
-        html!(<button class="menu-item" {onclick}>{Icon::Download.html()}{label}</button>)
+        html!(<button class="menu-item" {onclick}>{ Icon::Download.html() }{ label }</button>)
     };
     let copied =
         (props.value.elements.len() <= MOST_COPIED).then(|| export::dense(&props.value).ok()).flatten();
     html! {
         <>
-            {for FORMATS.map(item)}
+            { for FORMATS.map(item) }
             if let Some(text) = copied { <CopyButton class="menu-item" label="Copy as dense<…>" {text} /> }
         </>
     }

@@ -39,15 +39,17 @@ fn failure(store: &Store, run: &Run, targets: &[Target], first: &TargetRun) -> O
     };
     Some(html! {
         <section class="callout bad" data-testid="failure">
-            <h3>{Icon::Error.html()}{heading.trim_end_matches('.')}</h3>
+            <h3>{ Icon::Error.html() }{ heading.trim_end_matches('.') }</h3>
             if let Some(error) = error {
                 <p class="message">
-                    if let Some(line) = error.line { <span class="faint">{format!("Line {line}: ")}</span> }
-                    {prose(&error.message)}
+                    if let Some(line) = error.line { <span class="faint">{ format!("Line {line}: ") }</span> }
+                    { prose(&error.message) }
                 </p>
-                if let Some(help) = &error.help { <p class="message faint">{prose(help)}</p> }
+                if let Some(help) = &error.help { <p class="message faint">{ prose(help) }</p> }
             }
-            if let Some((title, onclick)) = button { <button data-testid="offer" {onclick}>{prose(&title)}</button> }
+            if let Some((title, onclick)) = button {
+                <button data-testid="offer" {onclick}>{ prose(&title) }</button>
+            }
         </section>
     })
 }

@@ -31,7 +31,16 @@ pub fn Results() -> Html {
     let store = use_store();
     let run = store.shown();
     let (targets, look) = (run.targets.len(), store.preferences.look);
-    let result = |at| html!(<ValueCard name={format!("result {at}")} values={across(run, |run| run.results.get(at))} {targets} {look} />);
+    let result = |at| {
+        html!(
+            <ValueCard
+                name={format!("result {at}")}
+                values={across(run, |run| run.results.get(at))}
+                {targets}
+                {look}
+            />
+        )
+    };
     let result_count = run.targets.iter().map(|target| target.results.len()).max().unwrap_or(0);
     let has_printed = run.targets.iter().any(|target| target.has_printed());
     let succeeded = run.targets.iter().any(|target| target.status == Some(Status::Ok));
@@ -41,15 +50,15 @@ pub fn Results() -> Html {
         <div class="scroll">
             <Verdict />
             <div class={classes!("results", is_outdated.then_some("outdated"))} data-testid="results">
-                {failure::failures(&store, run)}
-                {for (0..result_count).map(result)}
-                {arguments(&store, run)}
+                { failure::failures(&store, run) }
+                { for (0..result_count).map(result) }
+                { arguments(&store, run) }
                 if has_printed && result_count == 0 {
                     <Output />
                 } else if succeeded && result_count == 0 && !has_arguments {
-                    <p class="empty">{"The call succeeded. It returns nothing and printed nothing."}</p>
+                    <p class="empty">{ "The call succeeded. It returns nothing and printed nothing." }</p>
                 } else if run.phase == Phase::Stopped && !succeeded {
-                    <p class="empty">{"Stopped."}</p>
+                    <p class="empty">{ "Stopped." }</p>
                 }
             </div>
         </div>
@@ -89,9 +98,18 @@ pub fn LookControls() -> Html {
     ];
     html! {
         <div class="look">
-            <Check label="Heat map" checked={look.heat_map} testid="heat-map" onchange={prefer.reform(move |heat_map| Look { heat_map, ..look })} />
-            <Segmented<Precision> label="Precision" {options} selected={look.precision}
-                onselect={prefer.reform(move |precision| Look { precision, ..look })} />
+            <Check
+                label="Heat map"
+                checked={look.heat_map}
+                testid="heat-map"
+                onchange={prefer.reform(move |heat_map| Look { heat_map, ..look })}
+            />
+            <Segmented<Precision>
+                label="Precision"
+                {options}
+                selected={look.precision}
+                onselect={prefer.reform(move |precision| Look { precision, ..look })}
+            />
         </div>
     }
 }

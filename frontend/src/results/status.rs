@@ -12,7 +12,7 @@ pub fn StatusBar() -> Html {
     let store = use_store();
     html! {
         <footer class="statuses" role="status">
-            {for store.run.targets.iter().map(|target| row(target, &store.run.phase))}
+            { for store.run.targets.iter().map(|target| row(target, &store.run.phase)) }
         </footer>
     }
 }
@@ -29,33 +29,37 @@ fn row(run: &TargetRun, phase: &Phase) -> Html {
     html! {
         <div>
             <span class="status" data-testid={format!("status-{}", run.target)} data-status={status}>
-                <b>{run.target.label()}</b>{" "}{text}
+                <b>{ run.target.label() }</b>
+                { " " }
+                { text }
             </span>
-            <span class="timings">{timings(run.target, run.timings, run.status == Some(Status::Ok))}</span>
+            <span class="timings">{ timings(run.target, run.timings, run.status == Some(Status::Ok)) }</span>
         </div>
     }
 }
 
-fn timings(target: Target, timings: Timings, ran: bool) -> String {
+/// One cell for each phase, so that the targets' times line up.
+fn timings(target: Target, timings: Timings, ran: bool) -> Html {
     let Timings { parse_ns, lower_ns, compile_ns, link_ns, run_ns, calls, cached } = timings;
-    let compiling = [("parsed", parse_ns), ("lowered", lower_ns), ("compiled", compile_ns)];
-    let phases = compiling.into_iter().filter(|_| !cached).chain([("linked", link_ns)]);
-    let phases =
-        phases.filter(|&(_, time)| time > 0).map(|(name, time)| format!("{name} {}", words::duration(time)));
-    let remarks = [
-        (calls > 1).then(|| format!("median of {calls}")),
-        (target == Target::Riscv64).then(|| "emulated".to_owned()),
-    ];
-    let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let call = ran.then(|| match remarks.as_str() {
-        "" => format!("ran {}", words::duration(run_ns)),
-        _ => format!("ran {} ({remarks})", words::duration(run_ns)),
-    });
-    cached
-        .then(|| "code reused".to_owned())
-        .into_iter()
-        .chain(phases)
-        .chain(call)
-        .collect::<Vec<_>>()
-        .join(" · ")
+    let phase = |name: &str, time: u64| {
+        let text = (time > 0).then(|| format!("{name} {}", words::duration(time)));
+        html!(<span>{ text }</span>)
+    };
+    let median = (calls > 1).then(|| format!(", median of {calls}"));
+    let emulated = (target == Target::Riscv64).then_some(", emulated");
+    html! {
+        <>
+            if cached {
+                <span class="reused">{ "code reused" }</span>
+            } else {
+                { phase("parsed", parse_ns) }
+                { phase("lowered", lower_ns) }
+                { phase("compiled", compile_ns) }
+            }
+            { phase("linked", link_ns) }
+            <span>
+                if ran { { "ran " }<b>{ words::duration(run_ns) }</b>{ median }{ emulated } }
+            </span>
+        </>
+    }
 }

@@ -75,15 +75,15 @@ pub fn Verdict() -> Html {
     let group = |(targets, all): &(Vec<Target>, &Vec<Difference>)| {
         html! {
             <>
-                <h4>{"On "}{words::targets(targets)}</h4>
-                {for all.iter().map(|difference| show(difference, label, store.preferences.look))}
+                <h4>{ "On " }{ words::targets(targets) }</h4>
+                { for all.iter().map(|difference| show(difference, label, store.preferences.look)) }
             </>
         }
     };
     let details = html! {
         <>
             if let Some(recording) = recording { <Toolchains recorded={recording.toolchain.clone()} /> }
-            {for differing.iter().map(group)}
+            { for differing.iter().map(group) }
         </>
     };
     callout("differs", Icon::Warning, format!("This run differs from what {what}."), details)
@@ -91,23 +91,33 @@ pub fn Verdict() -> Html {
 
 fn callout(verdict: &'static str, icon: Icon, heading: String, details: Html) -> Html {
     html! {
-        <section class={classes!("callout", verdict)} role="status" data-testid="verdict" data-verdict={verdict}>
-            <h3>{icon.html()}{heading}</h3>
-            {details}
+        <section
+            class={classes!("callout", verdict)}
+            role="status"
+            data-testid="verdict"
+            data-verdict={verdict}
+        >
+            <h3>{ icon.html() }{ heading }</h3>
+            { details }
         </section>
     }
 }
 
 fn show(difference: &Difference, label: &str, look: Look) -> Html {
     let Difference::Cells { place, expected, got, cells } = difference else {
-        return html!(<pre>{difference.to_string()}</pre>);
+        return html!(<pre>{ difference.to_string() }</pre>);
     };
     let baseline =
         Baseline { label: label.to_owned(), value: Rc::new(expected.clone()), cells: cells.clone() };
     html! {
         <>
-            <p><code>{place.to_string()}</code></p>
-            <ValueTable value={Rc::new(got.clone())} label={place.to_string()} {look} baseline={Rc::new(baseline)} />
+            <p><code>{ place.to_string() }</code></p>
+            <ValueTable
+                value={Rc::new(got.clone())}
+                label={place.to_string()}
+                {look}
+                baseline={Rc::new(baseline)}
+            />
         </>
     }
 }
@@ -124,8 +134,9 @@ fn Toolchains(props: &ToolchainsProps) -> Html {
     use_task((), async move { setter.set(api::info().await.ok().map(|info| info.toolchain)) });
     html! {
         <dl>
-            <dt>{"Recorded with"}</dt><dd>{&props.recorded}</dd>
-            if let Some(toolchain) = &*current { <dt>{"Run now with"}</dt><dd>{toolchain}</dd> }
+            <dt>{ "Recorded with" }</dt>
+            <dd>{ &props.recorded }</dd>
+            if let Some(toolchain) = &*current { <dt>{ "Run now with" }</dt><dd>{ toolchain }</dd> }
         </dl>
     }
 }

@@ -45,31 +45,59 @@ pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
     let (shows_grid, fits_grid) = (*as_grid, shape.as_deref().is_ok_and(cells::fits));
     html! {
         <div class="argument" {ondrop}>
-            <label for={id.clone()}><code>{&slot.name}</code>{" "}<code class="type">{&slot.text}</code></label>
+            <label for={id.clone()}>
+                <code>{ &slot.name }</code>
+                { " " }
+                <code class="type">{ &slot.text }</code>
+            </label>
             if text.len() > LONGEST_SHOWN {
                 <div class="large-argument">
-                    {format!("{} kB of numbers", text.len() / 1000)}
-                    if let Ok(shape) = &*shape { {format!(", shape {}", words::shape(shape))} }
-                    <IconButton icon={Icon::Close} label="Clear" onclick={onchange.reform(|_| String::new())} />
+                    { format!("{} kB of numbers", text.len() / 1000) }
+                    if let Ok(shape) = &*shape { { format!(", shape {}", words::shape(shape)) } }
+                    <IconButton
+                        icon={Icon::Close}
+                        label="Clear"
+                        onclick={onchange.reform(|_| String::new())}
+                    />
                 </div>
             } else {
-                <textarea id={id.clone()} data-testid={id} value={text} rows={text.split('\n').take(MOST_ROWS).count().to_string()}
-                    spellcheck="false" autocapitalize="off" autocomplete="off" placeholder="1, [1, 2], iota or random(1)"
-                    aria-invalid={shape.is_err().to_string()} aria-describedby={error_id.clone()} {oninput} />
+                <textarea
+                    id={id.clone()}
+                    data-testid={id}
+                    value={text}
+                    rows={text.split('\n').take(MOST_ROWS).count().to_string()}
+                    spellcheck="false"
+                    autocapitalize="off"
+                    autocomplete="off"
+                    placeholder="1, [1, 2], iota or random(1)"
+                    aria-invalid={shape.is_err().to_string()}
+                    aria-describedby={error_id.clone()}
+                    {oninput}
+                />
             }
             <div class="tools">
                 if fits_grid || shows_grid {
-                    <IconButton icon={Icon::Grid} label="Edit as a grid" pressed={shows_grid} onclick={move |_| as_grid.set(!shows_grid)} />
+                    <IconButton
+                        icon={Icon::Grid}
+                        label="Edit as a grid"
+                        pressed={shows_grid}
+                        onclick={move |_| as_grid.set(!shows_grid)}
+                    />
                 }
-                <FileButton label="Read from a .npy or CSV file" accept=".npy,.csv,.tsv,.txt" class={classes!("quiet", "square")} {onfile}>
-                    {Icon::Upload.html()}
+                <FileButton
+                    label="Read from a .npy or CSV file"
+                    accept=".npy,.csv,.tsv,.txt"
+                    class={classes!("quiet", "square")}
+                    {onfile}
+                >
+                    { Icon::Upload.html() }
                 </FileButton>
             </div>
             if shows_grid { <Cells slot={slot.clone()} {text} abi={*abi} {onchange} /> }
             if let Err(ArgumentError { cause, help, .. }) = &*shape {
                 <p class="complaint" id={error_id.clone()} data-testid={error_id} role="alert">
-                    {prose(&words::sentence(cause))}
-                    if let Some(help) = help { {" "}<span class="faint">{prose(help)}</span> }
+                    { prose(&words::sentence(cause)) }
+                    if let Some(help) = help { { " " }<span class="faint">{ prose(help) }</span> }
                 </p>
             }
         </div>

@@ -1,6 +1,6 @@
 //! The function picker, and the form for its arguments.
 
-use mlirplay_model::signature::Function;
+use mlirplay_model::signature::{Function, Slot};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -14,11 +14,17 @@ pub fn CallPane() -> Html {
     let store = use_store();
     let function = store.function();
     let slots = function.map_or(&[][..], |function| &function.arguments);
-    let field = |(index, (slot, text)): (usize, (&_, String))| {
+    let field = |(index, (slot, text)): (usize, (&Slot, String))| {
         html! {
-            <ArgumentField key={index} {index} slot={Clone::clone(slot)} {text} abi={store.abi()}
+            <ArgumentField
+                key={index}
+                {index}
+                slot={slot.clone()}
+                {text}
+                abi={store.abi()}
                 onchange={store.act(move |text| Action::Edit(Edit::Argument(index, text)))}
-                onfile={store.with(move |store, file| files::open_as_argument(store, file, index))} />
+                onfile={store.with(move |store, file| files::open_as_argument(store, file, index))}
+            />
         }
     };
     let remark = match function {
@@ -32,14 +38,18 @@ pub fn CallPane() -> Html {
         <section class="pane call-pane" aria-label="The call" data-testid="call">
             <div class="bar">
                 <FunctionPicker />
-                <h2>{function.and_then(results)}</h2>
+                <h2>{ function.and_then(results) }</h2>
                 if store.request.args.is_some() {
-                    <IconButton icon={Icon::Reset} label="Make up the arguments" onclick={store.act(|_| Action::Edit(Edit::ResetArguments))} />
+                    <IconButton
+                        icon={Icon::Reset}
+                        label="Make up the arguments"
+                        onclick={store.act(|_| Action::Edit(Edit::ResetArguments))}
+                    />
                 }
             </div>
             <div class="scroll arguments">
-                <>{for slots.iter().zip(store.args()).enumerate().map(field)}</>
-                if let Some(remark) = remark { <p class="faint remark">{remark}</p> }
+                <>{ for slots.iter().zip(store.args()).enumerate().map(field) }</>
+                if let Some(remark) = remark { <p class="faint remark">{ remark }</p> }
             </div>
         </section>
     }
@@ -47,7 +57,7 @@ pub fn CallPane() -> Html {
 
 fn results(function: &Function) -> Option<Html> {
     let types: Vec<_> = function.results.iter().map(|slot| slot.text.as_str()).collect();
-    (!types.is_empty()).then(|| html!(<code class="faint">{"→ "}{types.join(", ")}</code>))
+    (!types.is_empty()).then(|| html!(<code class="faint">{ "→ " }{ types.join(", ") }</code>))
 }
 
 #[component]
@@ -62,13 +72,24 @@ fn FunctionPicker() -> Html {
     let onchange = store.act(|event: Event| {
         Action::Edit(Edit::Entry(event.target_unchecked_into::<HtmlSelectElement>().value()))
     });
+    let option = |Function { name, public, .. }: &Function| {
+        html!(
+            <option value={name.clone()}>
+                { format!("@{name}{}", if *public { "" } else { " (private)" }) }
+            </option>
+        )
+    };
     let functions = &store.inspection.functions;
     html! {
-        <select ref={select} aria-label="Function to call" data-testid="entry" disabled={functions.is_empty()} {onchange}>
-            if chosen.is_empty() { <option value="" disabled=true>{"Function"}</option> }
-            for function in functions {
-                <option value={function.name.clone()}>{format!("@{}{}", function.name, if function.public { "" } else { " (private)" })}</option>
-            }
+        <select
+            ref={select}
+            aria-label="Function to call"
+            data-testid="entry"
+            disabled={functions.is_empty()}
+            {onchange}
+        >
+            if chosen.is_empty() { <option value="" disabled=true>{ "Function" }</option> }
+            { for functions.iter().map(option) }
         </select>
     }
 }

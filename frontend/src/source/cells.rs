@@ -50,18 +50,29 @@ pub fn Cells(props: &CellsProps) -> Html {
             (position, event.target_unchecked_into::<HtmlInputElement>().value())
         });
         let label = format!("{} {:?}", props.slot.name, coordinates(&value.shape, position));
-        html!(<td><input value={value.elements[position].clone()} size={width.to_string()} aria-label={label} {oninput} /></td>)
+        html!(
+            <td>
+                <input
+                    value={value.elements[position].clone()}
+                    size={width.to_string()}
+                    aria-label={label}
+                    {oninput}
+                />
+            </td>
+        )
     };
     let row = |first: usize| {
         let index = coordinates(&value.shape, first);
         let label: Vec<_> = index[..index.len() - 1].iter().map(u64::to_string).collect();
-        html!(<tr><th scope="row">{label.join(", ")}</th>{for (first..first + columns).map(cell)}</tr>)
+        html!(<tr><th scope="row">{ label.join(", ") }</th>{ for (first..first + columns).map(cell) }</tr>)
     };
     html! {
         <div class="cells">
             <table>
-                <thead><tr><th />for column in 0..columns { <th scope="col">{column}</th> }</tr></thead>
-                <tbody>{for (0..value.elements.len()).step_by(columns).map(row)}</tbody>
+                <thead>
+                    <tr><th />{ for (0..columns).map(|column| html!(<th scope="col">{column}</th>)) }</tr>
+                </thead>
+                <tbody>{ for (0..value.elements.len()).step_by(columns).map(row) }</tbody>
             </table>
         </div>
     }

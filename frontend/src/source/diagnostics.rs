@@ -18,7 +18,7 @@ pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
     let store = use_store();
     html! {
         <ul class="diagnostics" data-testid="diagnostics" aria-label="Diagnostics" aria-live="polite">
-            {for store.problems().into_iter().map(|problem| item(&store, problem, &props.onreveal))}
+            { for store.problems().into_iter().map(|problem| item(&store, problem, &props.onreveal)) }
         </ul>
     }
 }
@@ -32,18 +32,28 @@ fn item(store: &Store, Problem { diagnostic, targets }: Problem, onreveal: &Call
     let column = diagnostic.column.unwrap_or(1);
     html! {
         <li {class}>
-            {icon.html()}<span class="unseen">{class}</span>
+            { icon.html() }
+            <span class="unseen">{ class }</span>
             if let Some(line) = diagnostic.line {
-                <button class="link" title="Go to the line" onclick={onreveal.reform(move |_| (line, column))}>{format!("{line}:{column}")}</button>
+                <button
+                    class="link"
+                    title="Go to the line"
+                    onclick={onreveal.reform(move |_| (line, column))}
+                >
+                    { format!("{line}:{column}") }
+                </button>
             }
             <div>
-                <p class="message">{prose(&diagnostic.message)}</p>
-                if let Some(help) = &diagnostic.help { <p class="message faint">{prose(help)}</p> }
+                <p class="message">{ prose(&diagnostic.message) }</p>
+                if let Some(help) = &diagnostic.help { <p class="message faint">{ prose(help) }</p> }
             </div>
-            if !targets.is_empty() { <span class="badge">{words::targets(&targets)}</span> }
+            if !targets.is_empty() { <span class="badge">{ words::targets(&targets) }</span> }
             if let Some(fix) = diagnostic.fix {
-                <button data-testid="fix" onclick={store.act({ let fix = fix.clone(); move |_| Action::Fix((*fix).clone()) })}>
-                    <span>{prose(&fix.title)}</span>
+                <button
+                    data-testid="fix"
+                    onclick={store.act({ let fix = fix.clone(); move |_| Action::Fix((*fix).clone()) })}
+                >
+                    <span>{ prose(&fix.title) }</span>
                 </button>
             }
         </li>

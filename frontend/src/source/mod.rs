@@ -44,13 +44,33 @@ pub fn SourcePane() -> Html {
     html! {
         <section class="pane source-pane" aria-label="The program">
             <div class="bar">
-                <h2 title={description.map(str::to_owned)}><b>{title}</b><span class="faint">{description}</span></h2>
-                <IconButton icon={Icon::Search} label="Find and replace (Ctrl+F)" onclick={command(bindings::Editor::search)} />
-                <IconButton icon={Icon::Format} label="Format (Shift+Alt+F)" onclick={command(bindings::Editor::format)} />
+                <h2 title={description.map(str::to_owned)}>
+                    <b>{ title }</b>
+                    <span class="faint">{ description }</span>
+                </h2>
+                <IconButton
+                    icon={Icon::Search}
+                    label="Find and replace (Ctrl+F)"
+                    onclick={command(bindings::Editor::search)}
+                />
+                <IconButton
+                    icon={Icon::Format}
+                    label="Format (Shift+Alt+F)"
+                    onclick={command(bindings::Editor::format)}
+                />
             </div>
-            <Editor language="mlir" label="MLIR source" text={store.request.source.clone()} document={store.document.id.clone()}
-                onchange={store.act(|source| Action::Edit(Edit::Source(source)))} onfix={store.act(Action::Fix)}
-                marked={store.line.filter(|_| store.tab == Tab::Lowering)} {diagnostics} {online} {handle} />
+            <Editor
+                language="mlir"
+                label="MLIR source"
+                text={store.request.source.clone()}
+                document={store.document.id.clone()}
+                onchange={store.act(|source| Action::Edit(Edit::Source(source)))}
+                onfix={store.act(Action::Fix)}
+                marked={store.line.filter(|_| store.tab == Tab::Lowering)}
+                {diagnostics}
+                {online}
+                {handle}
+            />
             <Offers />
             if store.request.pipeline.is_some() { <PipelineEditor /> }
             <Diagnostics {onreveal} />

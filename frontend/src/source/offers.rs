@@ -29,10 +29,14 @@ pub fn Offers() -> Html {
     html! {
         if *declined != offer {
             <div class="notice offer" data-testid="source-offer">
-                {Icon::Note.html()}
-                <span>{words}</span>
-                <button {onclick}>{title}</button>
-                <IconButton icon={Icon::Close} label="Dismiss" onclick={move |_| declined.set(offer.clone())} />
+                { Icon::Note.html() }
+                <span>{ words }</span>
+                <button {onclick}>{ title }</button>
+                <IconButton
+                    icon={Icon::Close}
+                    label="Dismiss"
+                    onclick={move |_| declined.set(offer.clone())}
+                />
             </div>
         }
     }

@@ -33,14 +33,25 @@ pub fn PipelineEditor() -> Html {
     html! {
         <section class="own-pipeline" data-testid="pipeline">
             <div class="bar">
-                <h2><b>{"Pipeline"}</b></h2>
-                <Check label="Finish automatically" testid="finish" checked={store.request.finish}
-                    onchange={store.act(|finish| Action::Edit(Edit::Finish(finish)))} />
-                <IconButton icon={Icon::Close} label="Go back to the automatic pipeline"
-                    onclick={store.act(|_| Action::EditAndRun(Edit::Pipeline(None)))} />
+                <h2><b>{ "Pipeline" }</b></h2>
+                <Check
+                    label="Finish automatically"
+                    testid="finish"
+                    checked={store.request.finish}
+                    onchange={store.act(|finish| Action::Edit(Edit::Finish(finish)))}
+                />
+                <IconButton
+                    icon={Icon::Close}
+                    label="Go back to the automatic pipeline"
+                    onclick={store.act(|_| Action::EditAndRun(Edit::Pipeline(None)))}
+                />
             </div>
-            <Editor language="pipeline" label="Pass pipeline" text={store.request.pipeline.clone().unwrap_or_default()}
-                onchange={store.act(|text| Action::Edit(Edit::Pipeline(Some(text))))} />
+            <Editor
+                language="pipeline"
+                label="Pass pipeline"
+                text={store.request.pipeline.clone().unwrap_or_default()}
+                onchange={store.act(|text| Action::Edit(Edit::Pipeline(Some(text))))}
+            />
         </section>
     }
 }

@@ -72,11 +72,13 @@ pub fn Grid(props: &GridProps) -> Html {
     let (shown_rows, top) = rows.window(viewport.top.into());
     let (shown_columns, left) = columns.window(viewport.left.into());
     let element = props.value.element_type();
+    let heading = |column| html!(<th scope="col">{ plane.column_label(column) }</th>);
     let row = |row: usize| {
+        let positions = shown_columns.clone().filter_map(|column| plane.position(row, column));
         html! {
             <tr key={row} aria-rowindex={(row + 2).to_string()}>
-                if plane.has_row_labels() { <th scope="row">{plane.row_label(row)}</th> }
-                {for shown_columns.clone().filter_map(|column| plane.position(row, column)).map(|at| cell(props, at, element.as_ref()))}
+                if plane.has_row_labels() { <th scope="row">{ plane.row_label(row) }</th> }
+                { for positions.map(|at| cell(props, at, element.as_ref())) }
             </tr>
         }
     };
@@ -92,16 +94,28 @@ pub fn Grid(props: &GridProps) -> Html {
     let placement =
         format!("left: {left}px; top: {top}px; width: {table_width}px; --cell: {}px", columns.cell);
     html! {
-        <div class="grid" ref={scroller} tabindex="0" role="group" aria-label={&props.label} onscroll={measure.reform(drop)} {onkeydown}>
+        <div
+            class="grid"
+            ref={scroller}
+            tabindex="0"
+            role="group"
+            aria-label={&props.label}
+            onscroll={measure.reform(drop)}
+            {onkeydown}
+        >
             <div ~style={extent}>
                 <table ~style={placement} aria-rowcount={(rows.count + 1).to_string()} {onclick}>
                     if plane.rank > 0 {
-                        <thead><tr>
-                            if plane.has_row_labels() { <th class="corner" /> }
-                            {for shown_columns.clone().map(|column| html!(<th scope="col">{plane.column_label(column)}</th>))}
-                        </tr></thead>
+                        <thead>
+                            <tr>
+                                if plane.has_row_labels() { <th class="corner" /> }
+                                { for shown_columns.clone().map(heading) }
+                            </tr>
+                        </thead>
                     }
-                    <tbody>{for shown_rows.map(row)}</tbody>
+                    <tbody>
+                        { for shown_rows.map(row) }
+                    </tbody>
                 </table>
             </div>
         </div>
@@ -125,8 +139,14 @@ fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_model::typ
         None => exact.clone(),
     };
     html! {
-        <td key={position} {class} {title} data-position={position.to_string()} ~style={format!("--heat: {}", heat.unwrap_or(0.0) as u8)}>
-            {props.precision.show(exact, element)}
+        <td
+            key={position}
+            {class}
+            {title}
+            data-position={position.to_string()}
+            ~style={format!("--heat: {}", heat.unwrap_or(0.0) as u8)}
+        >
+            { props.precision.show(exact, element) }
         </td>
     }
 }

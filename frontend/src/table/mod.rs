@@ -43,7 +43,12 @@ pub struct ValueTableProps {
 
 #[component]
 pub fn ValueTable(props: &ValueTableProps) -> Html {
-    let (value, precision) = (&props.value, props.look.precision);
+    let value = &props.value;
+    let precision = match props.look.precision {
+        // Rounded, the cells that differ would often look the same.
+        Precision::Decimals(_) if props.baseline.is_some() => Precision::Exact,
+        chosen => chosen,
+    };
     let summary = use_memo(value.clone(), |value| display::summary(value));
     let characters = *use_memo((value.clone(), precision), |(value, _)| widest(value, &summary, precision));
     let hottest =
@@ -65,27 +70,42 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
         })
     };
     if value.shape.contains(&0) {
-        return html!(<p class="figures">{format!("No elements: the shape is {}.", words::shape(&value.shape))}</p>);
+        return html!(
+            <p class="figures">{ format!("No elements: the shape is {}.", words::shape(&value.shape)) }</p>
+        );
     }
     html! {
         <div class="value-table">
             if !outer.is_empty() {
-                {slice_picker(outer, &slice, Callback::from(move |slice| chosen_slice.set(slice)))}
+                { slice_picker(outer, &slice, Callback::from(move |slice| chosen_slice.set(slice))) }
             }
             if plane.length > 0 {
-                <Grid value={value.clone()} {plane} label={&props.label} {precision} {characters} {hottest}
-                    baseline={props.baseline.clone()} {selected} onselect={onselect.clone()} />
+                <Grid
+                    value={value.clone()}
+                    {plane}
+                    label={&props.label}
+                    {precision}
+                    {characters}
+                    {hottest}
+                    baseline={props.baseline.clone()}
+                    {selected}
+                    onselect={onselect.clone()}
+                />
             }
             if value.cut {
-                <p class="figures caution">{format!("Cut: only the first {} were sent.", words::count(value.elements.len(), "element"))}</p>
+                <p class="figures caution">
+                    { format!("Cut: only the first {} elements were sent.", value.elements.len()) }
+                </p>
             }
             if value.elements.len() > 1 || selected.is_some() {
                 <p class="figures">
-                    if value.elements.len() > 1 { {figures(value, &summary, precision)} }
-                    <span class="cell-detail" aria-live="polite">{selected.map(|position| detail(props, position))}</span>
+                    if value.elements.len() > 1 { { figures(value, &summary, precision) } }
+                    <span class="cell-detail" aria-live="polite">
+                        { selected.map(|position| detail(props, position)) }
+                    </span>
                 </p>
             }
-            {props.baseline.as_ref().map(|baseline| differences(value, baseline, &onselect))}
+            { props.baseline.as_ref().map(|baseline| differences(value, baseline, &onselect)) }
         </div>
     }
 }
@@ -117,25 +137,43 @@ fn slice_picker(sizes: &[u64], slice: &[u64], onchange: Callback<Vec<u64>>) -> H
         let label = format!("Index in dimension {at}, of {size}");
         html! {
             <>
-                <input type="number" min="0" max={(size - 1).to_string()} value={index.to_string()} title={label.clone()} aria-label={label} {oninput} />
-                {", "}
+                <input
+                    type="number"
+                    min="0"
+                    max={(size - 1).to_string()}
+                    value={index.to_string()}
+                    title={label.clone()}
+                    aria-label={label}
+                    {oninput}
+                />
+                { ", " }
             </>
         }
     };
-    html!(<div class="slice"><span>{"Slice"}</span>{"["}{for sizes.iter().enumerate().map(field)}{":, :]"}</div>)
+    html!(
+        <div class="slice">
+            <span>{ "Slice" }</span>
+            { "[" }
+            { for sizes.iter().enumerate().map(field) }
+            { ":, :]" }
+        </div>
+    )
 }
 
 fn figures(value: &Value, summary: &Summary, precision: Precision) -> Html {
     let element = value.element_type();
-    let figure = |name: &'static str, text: String| html!(<span>{name}{" "}<b>{text}</b></span>);
+    let figure = |name: &'static str, text: String| html!(<span>{ name }{ " " }<b>{ text }</b></span>);
     let extreme =
         |name, text: &Option<String>| Some(figure(name, precision.show(text.as_ref()?, element.as_ref())));
     html! {
         <>
-            {figure("shape", words::shape(&value.shape))}
-            {extreme("min", &summary.min)}
-            {extreme("max", &summary.max)}
-            <span class={classes!((summary.nans > 0).then_some("caution"))}>{"NaN "}<b>{summary.nans}</b></span>
+            { figure("shape", words::shape(&value.shape)) }
+            { extreme("min", &summary.min) }
+            { extreme("max", &summary.max) }
+            <span class={classes!((summary.nans > 0).then_some("caution"))}>
+                { "NaN " }
+                <b>{ summary.nans }</b>
+            </span>
         </>
     }
 }
@@ -160,12 +198,12 @@ fn differences(value: &Value, baseline: &Baseline, onselect: &Callback<usize>) -
             value.elements[position],
             baseline.describe(value, position)
         );
-        html!(<li><button class="link" onclick={onselect.reform(move |_| position)}>{text}</button></li>)
+        html!(<li><button class="link" onclick={onselect.reform(move |_| position)}>{ text }</button></li>)
     };
     html! {
         <div class="differences">
-            <p>{baseline.headline(value)}</p>
-            <ul>{for baseline.cells.iter().take(DIFFERENCES_LISTED).map(item)}</ul>
+            <p>{ baseline.headline(value) }</p>
+            <ul>{ for baseline.cells.iter().take(DIFFERENCES_LISTED).map(item) }</ul>
         </div>
     }
 }

@@ -27,13 +27,13 @@ const KEYS: [(&str, &str); 10] = [
 
 #[component]
 pub fn Help() -> Html {
-    let list = |rows: &[(&'static str, &'static str)]| html!(<dl>for &(what, how) in rows { <dt>{what}</dt><dd><code>{how}</code></dd> }</dl>);
+    let row = |(what, how): (&str, &str)| html!(<><dt>{ what }</dt><dd><code>{ how }</code></dd></>);
     html! {
         <div class="help">
-            <h3>{"Arguments"}</h3>
-            {list(&ARGUMENTS)}
-            <h3>{"Keys (on a Mac, Cmd for Ctrl)"}</h3>
-            {list(&KEYS)}
+            <h3>{ "Arguments" }</h3>
+            <dl>{ for ARGUMENTS.map(row) }</dl>
+            <h3>{ "Keys (on a Mac, Cmd for Ctrl)" }</h3>
+            <dl>{ for KEYS.map(row) }</dl>
         </div>
     }
 }

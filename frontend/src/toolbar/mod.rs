@@ -25,15 +25,22 @@ pub fn Toolbar() -> Html {
     html! {
         <header class="toolbar">
             <nav aria-label="Documents">
-                <h1><a href="/">{"mlirplay"}</a></h1>
+                <h1><a href="/">{ "mlirplay" }</a></h1>
                 <Menu label="File" testid="file"><FileItems /></Menu>
                 <Menu label="Examples" testid="examples" class="wide"><ExampleItems /></Menu>
-                <button class="quiet" data-testid="lessons" aria-pressed={in_lessons.to_string()} onclick={toggle_lessons}>{"Lessons"}</button>
+                <button
+                    class="quiet"
+                    data-testid="lessons"
+                    aria-pressed={in_lessons.to_string()}
+                    onclick={toggle_lessons}
+                >
+                    { "Lessons" }
+                </button>
                 <Menu label="Help" class="wide"><Help /></Menu>
             </nav>
-            {targets(&store)}
+            { targets(&store) }
             <Menu label={summary(&store.request)} testid="options" class="end"><Options /></Menu>
-            {run_and_stop(&store)}
+            { run_and_stop(&store) }
             <Menu label="Share" icon={Icon::Link} testid="share" class="end wide"><SharePanel /></Menu>
         </header>
     }
@@ -51,13 +58,19 @@ pub fn EmbedToolbar(props: &EmbedToolbarProps) -> Html {
         <header class="toolbar">
             <nav>
                 <h1>
-                    <a href={Place::Link(props.id.clone()).address(store.tab)} target="_blank" rel="noopener" title="Open in the playground">
-                        {"mlirplay"}{Icon::External.html()}
+                    <a
+                        href={Place::Link(props.id.clone()).address(store.tab)}
+                        target="_blank"
+                        rel="noopener"
+                        title="Open in the playground"
+                    >
+                        { "mlirplay" }
+                        { Icon::External.html() }
                     </a>
                 </h1>
             </nav>
-            {targets(&store)}
-            {run_and_stop(&store)}
+            { targets(&store) }
+            { run_and_stop(&store) }
         </header>
     }
 }
@@ -65,22 +78,39 @@ pub fn EmbedToolbar(props: &EmbedToolbarProps) -> Html {
 fn targets(store: &Store) -> Html {
     let switch = |target: Target| {
         html! {
-            <Check label={target.label()} testid={format!("target-{target}")} checked={store.request.targets.contains(&target)}
-                disabled={store.request.targets == [target]} onchange={store.act(move |on| Action::Edit(Edit::Target(target, on)))} />
+            <Check
+                label={target.label()}
+                testid={format!("target-{target}")}
+                checked={store.request.targets.contains(&target)}
+                disabled={store.request.targets == [target]}
+                onchange={store.act(move |on| Action::Edit(Edit::Target(target, on)))}
+            />
         }
     };
-    html!(<div class="targets" role="group" aria-label="Targets">{for Target::ALL.map(switch)}</div>)
+    html!(<div class="targets" role="group" aria-label="Targets">{ for Target::ALL.map(switch) }</div>)
 }
 
 fn run_and_stop(store: &Store) -> Html {
     html! {
         <div class="run-and-stop">
-            <button class="primary" data-testid="run" title="Run (Ctrl+Enter)" onclick={store.act(|_| Action::Run)}>
-                {Icon::Play.html()}{"Run"}
+            <button
+                class="primary"
+                data-testid="run"
+                title="Run (Ctrl+Enter)"
+                onclick={store.act(|_| Action::Run)}
+            >
+                { Icon::Play.html() }
+                { "Run" }
             </button>
-            <button class="square" data-testid="stop" title="Stop (Ctrl+.)" aria-label="Stop" disabled={!store.is_busy()}
-                onclick={store.act(|_| Action::Stop)}>
-                {Icon::Stop.html()}
+            <button
+                class="square"
+                data-testid="stop"
+                title="Stop (Ctrl+.)"
+                aria-label="Stop"
+                disabled={!store.is_busy()}
+                onclick={store.act(|_| Action::Stop)}
+            >
+                { Icon::Stop.html() }
             </button>
         </div>
     }

@@ -43,23 +43,39 @@ pub fn FileItems() -> Html {
     };
     html! {
         <>
-            <button class="menu-item" onclick={new}>{Icon::Plus.html()}{"New"}</button>
-            <FileButton label="Open a .mlir file" accept=".mlir,.txt" class="menu-item" onfile={store.with(files::open)}>
-                {Icon::Upload.html()}{"Open a file…"}
+            <button class="menu-item" onclick={new}>{ Icon::Plus.html() }{ "New" }</button>
+            <FileButton
+                label="Open a .mlir file"
+                accept=".mlir,.txt"
+                class="menu-item"
+                onfile={store.with(files::open)}
+            >
+                { Icon::Upload.html() }
+                { "Open a file…" }
             </FileButton>
-            <button class="menu-item" data-testid="download" onclick={store.with(|store, _| files::download_snippet(store))}>
-                {Icon::Download.html()}{"Download the snippet"}<kbd>{"Ctrl+S"}</kbd>
+            <button
+                class="menu-item"
+                data-testid="download"
+                onclick={store.with(|store, _| files::download_snippet(store))}
+            >
+                { Icon::Download.html() }
+                { "Download the snippet" }
+                <kbd>{ "Ctrl+S" }</kbd>
             </button>
-            if !drafts.is_empty() { <h3>{"Drafts in this browser"}</h3> }
-            {for drafts.iter().map(item)}
+            if !drafts.is_empty() { <h3>{ "Drafts in this browser" }</h3> }
+            { for drafts.iter().map(item) }
         </>
     }
 }
 
 fn place_item(store: &Store, place: Place, title: &str, detail: &str) -> Html {
     html! {
-        <button class="menu-item" aria-current={(store.place == place).to_string()} onclick={store.act(move |_| Action::Go(place.clone()))}>
-            <span>{title}<small>{detail}</small></span>
+        <button
+            class="menu-item"
+            aria-current={(store.place == place).to_string()}
+            onclick={store.act(move |_| Action::Go(place.clone()))}
+        >
+            <span>{ title }<small>{ detail }</small></span>
         </button>
     }
 }

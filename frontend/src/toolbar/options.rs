@@ -26,7 +26,8 @@ pub fn summary(request: &RunRequest) -> String {
 pub fn Options() -> Html {
     let store = use_store();
     let (request, preferences) = (&store.request, store.preferences);
-    let edit = store.act(Action::Edit);
+    let (edit, prefer) = (store.act(Action::Edit), store.act(Action::Prefer));
+    let set_level = edit.reform(|level| Edit::OptLevel(level as u8));
     let own_pipeline = store.with(|store, own| match own {
         true => pipeline::start_from(store, store.shown().targets.first().map(AsRef::as_ref)),
         false => store.dispatch(Action::Edit(Edit::Pipeline(None))),
@@ -35,22 +36,44 @@ pub fn Options() -> Html {
         vec![(Theme::System, "System".into()), (Theme::Light, "Light".into()), (Theme::Dark, "Dark".into())];
     html! {
         <div class="options">
-            {choice("Optimisation level", &[0, 1, 2, 3], request.opt_level.into(), edit.reform(|level| Edit::OptLevel(level as u8)))}
-            {choice("RISC-V VLEN", &VECTOR_LENGTHS, request.vlen, edit.reform(Edit::Vlen))}
-            {choice("Calls to time", &REPEATS, request.repeat, edit.reform(Edit::Repeat))}
-            <Check label="Memory checks" hint="Bounds, and reads of what was never written" testid="checked"
-                checked={request.checked} onchange={edit.reform(Edit::Checked)} />
-            <Check label="Bare pointers" hint="Pass memrefs without their descriptors"
-                checked={request.bare_pointers} onchange={edit.reform(Edit::BarePointers)} />
-            <Check label="Own pipeline" hint="Edit the passes, starting from the automatic ones" testid="own-pipeline"
-                checked={request.pipeline.is_some()} onchange={own_pipeline} />
+            { choice("Optimisation level", &[0, 1, 2, 3], request.opt_level.into(), set_level) }
+            { choice("RISC-V VLEN", &VECTOR_LENGTHS, request.vlen, edit.reform(Edit::Vlen)) }
+            { choice("Calls to time", &REPEATS, request.repeat, edit.reform(Edit::Repeat)) }
+            <Check
+                label="Memory checks"
+                hint="Bounds, and reads of what was never written"
+                testid="checked"
+                checked={request.checked}
+                onchange={edit.reform(Edit::Checked)}
+            />
+            <Check
+                label="Bare pointers"
+                hint="Pass memrefs without their descriptors"
+                checked={request.bare_pointers}
+                onchange={edit.reform(Edit::BarePointers)}
+            />
+            <Check
+                label="Own pipeline"
+                hint="Edit the passes, starting from the automatic ones"
+                testid="own-pipeline"
+                checked={request.pipeline.is_some()}
+                onchange={own_pipeline}
+            />
             <hr />
-            <Check label="Run as you type" testid="run-as-you-type" checked={preferences.run_as_you_type}
-                onchange={store.act(move |run_as_you_type| Action::Prefer(Preferences { run_as_you_type, ..preferences }))} />
+            <Check
+                label="Run as you type"
+                testid="run-as-you-type"
+                checked={preferences.run_as_you_type}
+                onchange={prefer.reform(move |run_as_you_type| Preferences { run_as_you_type, ..preferences })}
+            />
             <div class="option">
-                {"Theme"}
-                <Segmented<Theme> label="Theme" options={themes} selected={preferences.theme}
-                    onselect={store.act(move |theme| Action::Prefer(Preferences { theme, ..preferences }))} />
+                { "Theme" }
+                <Segmented<Theme>
+                    label="Theme"
+                    options={themes}
+                    selected={preferences.theme}
+                    onselect={prefer.reform(move |theme| Preferences { theme, ..preferences })}
+                />
             </div>
         </div>
     }
@@ -60,5 +83,5 @@ pub fn Options() -> Html {
 fn choice(label: &'static str, usual: &[u32], selected: u32, onselect: Callback<u32>) -> Html {
     let numbers = usual.iter().copied().chain((!usual.contains(&selected)).then_some(selected));
     let options: Vec<_> = numbers.map(|number| (number, number.to_string().into())).collect();
-    html!(<div class="option">{label}<Segmented<u32> {label} {options} {selected} {onselect} /></div>)
+    html!(<div class="option">{ label }<Segmented<u32> {label} {options} {selected} {onselect} /></div>)
 }

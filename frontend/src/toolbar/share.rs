@@ -12,6 +12,10 @@ use crate::markdown;
 use crate::state::{Place, use_store};
 use crate::widgets::CopyButton;
 
+const FRAME: &str = r#"title="mlirplay" width="100%" height="480" loading="lazy" allow="clipboard-write""#;
+const PROMISE: &str = "The link never changes. It holds the program, the call and the results, \
+    and tells whoever opens it whether they still come out the same.";
+
 /// The post quotes the server's own recording, so that it says what the link says.
 async fn publish(request: &RunRequest) -> Result<(String, Share), ApiError> {
     let link = api::share(request).await?;
@@ -32,37 +36,47 @@ pub fn SharePanel() -> Html {
     });
     let content = match &*published {
         None => {
-            html!(<p class="faint" role="status">{"Running it, to record its results with the link…"}</p>)
+            html!(<p class="faint" role="status">{ "Running it, to record its results with the link…" }</p>)
         }
         Some(Err(error)) => html! {
             <>
-                <p class="complaint" role="alert" data-testid="share-error">{"Not shared. "}{&error.message}</p>
-                <button onclick={move |_| attempt.set(*attempt + 1)}>{"Try again"}</button>
+                <p class="complaint" role="alert" data-testid="share-error">
+                    { "Not shared. " }
+                    { &error.message }
+                </p>
+                <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
             </>
         },
         Some(Ok((id, share))) => {
             let origin = window().location().origin().unwrap_or_default();
             let address = |place: Place| format!("{origin}{}", place.address(store.tab));
             let link = address(Place::Link(id.clone()));
-            let embed = format!(
-                r#"<iframe src="{}" title="mlirplay" width="100%" height="480" loading="lazy" allow="clipboard-write"></iframe>"#,
-                address(Place::Embed(id.clone()))
-            );
+            let embed = format!(r#"<iframe src="{}" {FRAME}></iframe>"#, address(Place::Embed(id.clone())));
             let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
             html! {
                 <>
                     <div>
-                        <input readonly=true value={link.clone()} aria-label="Link" data-testid="share-link" {onfocus} />
+                        <input
+                            readonly=true
+                            value={link.clone()}
+                            aria-label="Link"
+                            data-testid="share-link"
+                            {onfocus}
+                        />
                         <CopyButton class="primary" label="Copy link" text={link.clone()} />
                     </div>
-                    <p class="faint">{"The link never changes. It holds the program, the call and the results, and tells whoever opens it whether they still come out the same."}</p>
+                    <p class="faint">{ PROMISE }</p>
                     <div>
-                        <CopyButton class="" label="Copy as Markdown" text={markdown::post(share, store.function(), &link)} />
+                        <CopyButton
+                            class=""
+                            label="Copy as Markdown"
+                            text={markdown::post(share, store.function(), &link)}
+                        />
                         <CopyButton class="" label="Copy embed" text={embed} />
                     </div>
                 </>
             }
         }
     };
-    html!(<div class="share">{content}</div>)
+    html!(<div class="share">{ content }</div>)
 }

@@ -23,7 +23,11 @@ pub struct IconButtonProps {
 pub fn IconButton(props: &IconButtonProps) -> Html {
     let IconButtonProps { icon, label, onclick, pressed } = props;
     let pressed = pressed.map(|pressed| pressed.to_string());
-    html!(<button class="quiet square" title={label} aria-label={label} aria-pressed={pressed} {onclick}>{icon.html()}</button>)
+    html!(
+        <button class="quiet square" title={label} aria-label={label} aria-pressed={pressed} {onclick}>
+            { icon.html() }
+        </button>
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -40,8 +44,8 @@ pub fn CopyButton(props: &CopyButtonProps) -> Html {
     let copied = use_state(|| None);
     let (icon, report) = match *copied {
         None => (Icon::Copy, None),
-        Some(true) => (Icon::Check, Some(html!(<span class="unseen" role="status">{"Copied"}</span>))),
-        Some(false) => (Icon::Error, Some(html!(<span role="status">{"(the browser refused)"}</span>))),
+        Some(true) => (Icon::Check, Some(html!(<span class="unseen" role="status">{ "Copied" }</span>))),
+        Some(false) => (Icon::Error, Some(html!(<span role="status">{ "(the browser refused)" }</span>))),
     };
     let text = props.text.clone();
     let onclick = move |_| {
@@ -52,7 +56,7 @@ pub fn CopyButton(props: &CopyButtonProps) -> Html {
             copied.set(None);
         });
     };
-    html!(<button class={props.class.clone()} {onclick}>{icon.html()}{&props.label}{report}</button>)
+    html!(<button class={props.class.clone()} {onclick}>{ icon.html() }{ &props.label }{ report }</button>)
 }
 
 #[derive(PartialEq, Properties)]
@@ -78,7 +82,7 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
     html! {
         <label class={classes!("file-button", props.class.clone())} title={&props.label}>
             <input type="file" class="unseen" accept={&props.accept} aria-label={&props.label} {onchange} />
-            {props.children.clone()}
+            { props.children.clone() }
         </label>
     }
 }
@@ -102,8 +106,14 @@ pub fn Check(props: &CheckProps) -> Html {
         props.onchange.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
     html! {
         <label class="check">
-            <input type="checkbox" checked={props.checked} disabled={props.disabled} data-testid={props.testid.clone()} {onchange} />
-            <span>{&props.label}if let Some(hint) = &props.hint { <small>{hint}</small> }</span>
+            <input
+                type="checkbox"
+                checked={props.checked}
+                disabled={props.disabled}
+                data-testid={props.testid.clone()}
+                {onchange}
+            />
+            <span>{ &props.label }if let Some(hint) = &props.hint { <small>{ hint }</small> }</span>
         </label>
     }
 }
@@ -127,9 +137,9 @@ pub fn Segmented<T: Clone + PartialEq + 'static>(props: &SegmentedProps<T>) -> H
 }
 
 fn segment(name: &AttrValue, pressed: bool, onclick: Callback<MouseEvent>) -> Html {
-    html!(<button aria-pressed={pressed.to_string()} {onclick}>{name}</button>)
+    html!(<button aria-pressed={pressed.to_string()} {onclick}>{ name }</button>)
 }
 
 fn segments(label: &AttrValue, segments: Html) -> Html {
-    html!(<div class="segmented" role="group" aria-label={label}>{segments}</div>)
+    html!(<div class="segmented" role="group" aria-label={label}>{ segments }</div>)
 }

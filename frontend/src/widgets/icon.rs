@@ -27,7 +27,11 @@ pub enum Icon {
 impl Icon {
     pub fn html(self) -> Html {
         let solid = matches!(self, Self::Play | Self::Stop).then_some("solid");
-        html!(<svg class={classes!("icon", solid)} viewBox="0 0 16 16" aria-hidden="true"><path d={self.path()} /></svg>)
+        html!(
+            <svg class={classes!("icon", solid)} viewBox="0 0 16 16" aria-hidden="true">
+                <path d={self.path()} />
+            </svg>
+        )
     }
 
     fn path(self) -> &'static str {

@@ -62,16 +62,25 @@ pub fn Menu(props: &MenuProps) -> Html {
     let is_open = *open;
     html! {
         <div class={classes!("menu", props.class.clone())} ref={root} {onkeydown}>
-            <button class="quiet" ref={button} aria-expanded={is_open.to_string()} data-testid={props.testid.clone()}
-                onclick={move |_| open.set(!is_open)}>
+            <button
+                class="quiet"
+                ref={button}
+                aria-expanded={is_open.to_string()}
+                data-testid={props.testid.clone()}
+                onclick={move |_| open.set(!is_open)}
+            >
                 if let Some(icon) = props.icon {
-                    {icon.html()}{&props.label}
+                    { icon.html() }
+                    { &props.label }
                 } else {
-                    {&props.label}{Icon::Chevron.html()}
+                    { &props.label }
+                    { Icon::Chevron.html() }
                 }
             </button>
             if is_open {
-                <div class="popup" {onclick} onchange={close_after(".menu-item")}>{props.children.clone()}</div>
+                <div class="popup" {onclick} onchange={close_after(".menu-item")}>
+                    { props.children.clone() }
+                </div>
             }
         </div>
     }

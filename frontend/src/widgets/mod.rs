@@ -21,7 +21,8 @@ pub fn prose(text: &str) -> Html {
     if text.matches('`').count() % 2 == 1 {
         return text.into();
     }
-    let part = |(at, part): (usize, &str)| if at % 2 == 1 { html!(<code>{part}</code>) } else { part.into() };
+    let part =
+        |(at, part): (usize, &str)| if at % 2 == 1 { html!(<code>{ part }</code>) } else { part.into() };
     text.split('`').enumerate().map(part).collect()
 }
 

@@ -56,12 +56,25 @@ pub fn Split(props: &SplitProps) -> Html {
         _ => None,
     });
     html! {
-        <div class={classes!("split", name, stacked.then_some("stacked"))} ref={root} ~style={format!("--share: {now}%")}>
-            {props.first.clone()}
-            <div class="divider" role="separator" tabindex="0" aria-label="Resize the panes"
-                aria-orientation={if stacked { "horizontal" } else { "vertical" }} aria-valuenow={(now as u8).to_string()}
-                {onpointerdown} {onpointermove} {onkeydown} ondblclick={set.reform(move |_| initial)} />
-            {props.second.clone()}
+        <div
+            class={classes!("split", name, stacked.then_some("stacked"))}
+            ref={root}
+            ~style={format!("--share: {now}%")}
+        >
+            { props.first.clone() }
+            <div
+                class="divider"
+                role="separator"
+                tabindex="0"
+                aria-label="Resize the panes"
+                aria-orientation={if stacked { "horizontal" } else { "vertical" }}
+                aria-valuenow={(now as u8).to_string()}
+                {onpointerdown}
+                {onpointermove}
+                {onkeydown}
+                ondblclick={set.reform(move |_| initial)}
+            />
+            { props.second.clone() }
         </div>
     }
 }

@@ -1,0 +1,72 @@
+//! The reducer and the components, in a real browser but without a server.
+
+mod call;
+mod drafts;
+mod markdown;
+mod page;
+mod results;
+mod runs;
+mod tables;
+
+use mlirplay_frontend::state::{Action, Document, Place, Preferences, State, Tab};
+use mlirplay_model::event::{Event, EventBody, Status, Timings};
+use mlirplay_model::request::{Inspection, RunRequest};
+use mlirplay_model::signature::{Function, Slot};
+use mlirplay_model::snippet::Snippet;
+use mlirplay_model::target::Target;
+use mlirplay_model::types::{Buffer, BufferKind, Element, Scalar, Type};
+use mlirplay_model::value::Value;
+
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+/// A function of one `f32` memref, `%x`.
+fn function(name: &str, shape: &[u64]) -> Function {
+    let buffer = Buffer {
+        kind: BufferKind::Memref,
+        shape: Some(shape.iter().copied().map(Some).collect()),
+        element: Element::Scalar(Scalar::F32),
+        layout: None,
+    };
+    let slot = Slot { name: "%x".to_owned(), text: buffer.to_string(), ty: Type::Buffer(buffer) };
+    Function { name: name.to_owned(), public: true, line: 1, arguments: vec![slot], results: Vec::new() }
+}
+
+fn floats(shape: &[u64], elements: impl IntoIterator<Item = impl ToString>) -> Value {
+    let ty = function("", shape).arguments.remove(0).text;
+    Value {
+        ty,
+        shape: shape.to_vec(),
+        elements: elements.into_iter().map(|it| it.to_string()).collect(),
+        cut: false,
+    }
+}
+
+/// `@f` of two floats, open and running on every target.
+fn opened() -> State {
+    let request = RunRequest {
+        args: Some(vec!["[7, 8]".to_owned()]),
+        targets: Target::ALL.into(),
+        ..RunRequest::new("the source of f")
+    };
+    let mut state = State::new(Place::Home, Tab::Results, Preferences::default());
+    state.apply(Action::Open(Document::new(Snippet::new(request))));
+    inspect(&mut state, vec![function("f", &[2])]);
+    state
+}
+
+fn inspect(state: &mut State, functions: Vec<Function>) {
+    let inspection = Some(Inspection { functions, ..Inspection::default() });
+    state.apply(Action::Inspected { revision: state.revision, inspection });
+}
+
+fn receive(state: &mut State, target: Target, bodies: impl IntoIterator<Item = EventBody>) {
+    let events = bodies.into_iter().map(|body| Event { target, body }).collect();
+    state.apply(Action::Received { run: state.run.id, events });
+}
+
+fn success(results: Vec<Value>, arguments: Vec<Value>) -> [EventBody; 2] {
+    [
+        EventBody::Result { results, arguments },
+        EventBody::Done { status: Status::Ok, timings: Timings::default() },
+    ]
+}

@@ -1,0 +1,44 @@
+//! The page in Chromium, against a real server.
+
+mod editing;
+mod lowering;
+mod running;
+mod sharing;
+mod tables;
+
+use mlirplay_tests::Server;
+use mlirplay_tests::browser::{Browser, EDITOR, testid};
+
+const SCALE: &str = "func.func @scale(%x: tensor<2x2xf32>, %by: f32) -> tensor<2x2xf32> {
+  %factors = tensor.splat %by : tensor<2x2xf32>
+  %scaled = arith.mulf %x, %factors : tensor<2x2xf32>
+  return %scaled : tensor<2x2xf32>
+}";
+
+/// A first visit, once the opening example has run.
+async fn visit() -> (Server, Browser) {
+    let server = Server::start().await;
+    let browser = Browser::open(&server.url).await;
+    all_targets_end(&browser, "ok").await;
+    (server, browser)
+}
+
+async fn all_targets_end(browser: &Browser, status: &str) {
+    for target in mlirplay_model::target::Target::ALL {
+        browser.sees_status(target, status).await;
+    }
+}
+
+/// Pastes a program, waits for the form to offer `entry`, and fills in the arguments.
+async fn enter(browser: &Browser, source: &str, entry: &str, args: &[&str]) {
+    browser.fill(EDITOR, source).await;
+    browser.until(&testid("entry"), |chosen| chosen == [entry]).await;
+    for (index, text) in args.iter().enumerate() {
+        browser.fill(&testid(&format!("arg-{index}")), text).await;
+    }
+}
+
+async fn run(browser: &Browser, source: &str, entry: &str, args: &[&str]) {
+    enter(browser, source, entry, args).await;
+    browser.click(&testid("run")).await;
+}
