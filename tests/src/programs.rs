@@ -21,3 +21,14 @@ pub const ENDLESS: &str = r#"func.func @main() {
   cf.br ^again
 }
 "#;
+
+/// Returns the time in microseconds, so no two runs agree.
+pub const CLOCK: &str = "func.func private @rtclock() -> f64
+func.func @main() -> i64 {
+  %seconds = call @rtclock() : () -> f64
+  %million = arith.constant 1.0e6 : f64
+  %scaled = arith.mulf %seconds, %million : f64
+  %microseconds = arith.fptosi %scaled : f64 to i64
+  return %microseconds : i64
+}
+";

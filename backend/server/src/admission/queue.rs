@@ -21,7 +21,7 @@ pub struct Queue {
 
 #[derive(Default)]
 struct State {
-    /// Ticks at every arrival and start.
+    /// Ticks at every arrival, start and end.
     clock: u64,
     running: usize,
     /// In the order in which they would start now.
@@ -120,7 +120,7 @@ struct Standings<K>(HashMap<K, Standing>);
 struct Standing {
     running: usize,
     waiting: usize,
-    /// When it was last served, or else when it arrived.
+    /// When a job of its own last started or ended, or else when it arrived.
     since: u64,
 }
 
@@ -186,7 +186,9 @@ impl Drop for Ticket {
             state.update(&self.client, |standing| standing.waiting -= 1);
         } else {
             state.running -= 1;
-            state.update(&self.client, |standing| standing.running -= 1);
+            state.clock += 1;
+            let since = state.clock;
+            state.update(&self.client, |it| *it = Standing { running: it.running - 1, since, ..*it });
         }
         state.advance(self.queue.slots);
     }

@@ -66,8 +66,9 @@ impl<'a> Report<'a> {
         self.print_diagnostics(&outcomes);
         self.request.targets.iter().for_each(|&target| self.print_ending(target));
         // A flag that changed the request leaves nothing to compare with.
-        let unchanged =
-            |it: &RunRequest| *it == RunRequest { targets: it.targets.clone(), ..self.request.clone() };
+        let unchanged = |it: &RunRequest| {
+            *it == RunRequest { targets: it.targets.clone(), views: it.views.clone(), ..self.request.clone() }
+        };
         if let Some(recorded) =
             self.input.recorded.as_ref().filter(|_| unchanged(&self.input.snippet.request))
         {
@@ -164,6 +165,14 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
         EventBody::Convention(convention) => {
             let lines = convention.parameters.iter().map(|it| format!("{:>10}  {}\n", it.location, it.name));
             ("parameters".to_owned(), lines.collect())
+        }
+        EventBody::Caller(caller) => {
+            let files = caller.files.iter().map(|file| format!("\n-- {}\n{}", file.name, file.text));
+            let (files, commands): (String, _) = (files.collect(), caller.commands.join("\n"));
+            (
+                format!("caller in {:?}", caller.language),
+                format!("{}{files}\n-- commands\n{commands}", caller.text),
+            )
         }
         _ => return Ok(()),
     };

@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use axum::extract::Path;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use bytesize::ByteSize;
@@ -75,8 +74,8 @@ async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Reco
     (status = 200, description = "The request as it was sent, and what the server recorded", body = Share),
     (status = "default", description = "A refusal", body = Refusal),
 ))]
-pub async fn fetch(app: AppState, Path(id): Path<String>) -> Result<Json<Share>, Refused> {
-    find(&app, &id).await.map(Json)
+pub async fn fetch(app: AppState, uri: Uri) -> Result<Json<Share>, Refused> {
+    find(&app, last_segment(&uri)).await.map(Json)
 }
 
 /// Download a share as a snippet file
@@ -86,10 +85,15 @@ pub async fn fetch(app: AppState, Path(id): Path<String>) -> Result<Json<Share>,
     (status = 200, description = "The snippet file", body = String, content_type = "text/plain"),
     (status = "default", description = "A refusal", body = Refusal),
 ))]
-pub async fn open(app: AppState, Path(name): Path<String>, headers: HeaderMap) -> Result<Response, Refused> {
-    let Some(id) = name.strip_suffix(".mlir") else { return page::index(app, headers).await };
+pub async fn open(app: AppState, uri: Uri, headers: HeaderMap) -> Result<Response, Refused> {
+    let Some(id) = last_segment(&uri).strip_suffix(".mlir") else { return page::index(app, headers).await };
     let file = find(&app, id).await?.snippet().to_string();
     Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file).into_response())
+}
+
+/// Not decoded, since an id has nothing to escape.
+fn last_segment(uri: &Uri) -> &str {
+    uri.path().rsplit('/').next().unwrap_or_default()
 }
 
 async fn find(app: &App, id: &str) -> Result<Share, Refused> {

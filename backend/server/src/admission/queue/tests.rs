@@ -28,12 +28,12 @@ fn order(arrivals: &[(&str, &str)]) -> String {
 
 #[test]
 fn clients_behind_one_address_take_turns() {
-    assert_eq!(order(&[(SCHOOL, "aaaaabbc")]), "aabcabaa");
+    assert_eq!(order(&[(SCHOOL, "aaaaabbc")]), "abcabaaa");
 }
 
 #[test]
 fn an_address_gains_nothing_from_many_names() {
-    assert_eq!(order(&[(SCHOOL, "abcde"), (HOME, "zz")]), "abzczde");
+    assert_eq!(order(&[(SCHOOL, "abcde"), (HOME, "zz")]), "azbzcde");
 }
 
 #[test]

@@ -1,0 +1,21 @@
+//! The HTTP API, as its clients and operators see it.
+
+mod access;
+mod admission;
+mod operation;
+mod page_files;
+mod runs;
+
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{programs, request};
+
+const RUN: &str = "/api/v1/run";
+
+fn addition() -> RunRequest {
+    request(programs::ADD, Target::X86_64, &["2", "3"])
+}
+
+fn endless() -> RunRequest {
+    RunRequest::new(programs::ENDLESS)
+}

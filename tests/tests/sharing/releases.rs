@@ -1,0 +1,57 @@
+//! What earlier releases wrote still opens. The fixtures must never be rewritten.
+
+use std::fs;
+
+use mlirplay_model::request::{RunRequest, View};
+use mlirplay_model::snippet::Snippet;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{Server, mlirplay, root};
+
+use crate::open;
+
+const ID: &str = "tb4x31ea54dn4gaq3gck";
+
+fn snippet() -> Snippet {
+    Snippet::parse(&fs::read_to_string(root().join("tests/fixtures/v1/snippet.mlir")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_version_1_file_means_what_it_did() {
+    let Snippet { request, tolerance, expected, .. } = snippet();
+    let meant = RunRequest {
+        source: request.source.clone(),
+        entry: Some("scale".to_owned()),
+        args: Some(vec!["[[1, 2],\n [3, 4]]".to_owned(), "0.1".to_owned()]),
+        targets: Target::ALL.to_vec(),
+        pipeline: Some("--cse".to_owned()),
+        finish: true,
+        opt_level: 1,
+        vlen: 256,
+        checked: true,
+        bare_pointers: false,
+        repeat: 2,
+        views: vec![View::Stages, View::LlvmIr],
+    };
+    assert_eq!((request, tolerance, expected.len()), (meant, Some(1e-4), 8));
+    let checked =
+        mlirplay().arg("check").arg(root().join("tests/fixtures/v1/snippet.mlir")).output().unwrap();
+    assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stdout));
+}
+
+#[tokio::test]
+async fn a_version_1_share_opens_reproduces_and_keeps_its_link() {
+    let store = tempfile::tempdir().unwrap();
+    let name = format!("{ID}.share");
+    fs::copy(root().join("tests/fixtures/v1").join(&name), store.path().join(&name)).unwrap();
+    let server = Server::with_flags(&["--store", store.path().to_str().unwrap()]).await;
+
+    let share = open(&server.url, ID).await;
+    assert_eq!(share.request, snippet().request);
+    assert_eq!(share.recorded.outcomes.len(), 3);
+    for recorded in &share.recorded.outcomes {
+        let fresh =
+            server.outcome(&RunRequest { targets: vec![recorded.target], ..share.request.clone() }).await;
+        assert_eq!(recorded.differences(&fresh), []);
+    }
+    assert_eq!(server.share(&share.request).await, ID);
+}
