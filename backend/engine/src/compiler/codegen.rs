@@ -9,7 +9,7 @@ use mlirplay_model::pipeline;
 use mlirplay_model::signature::{Function, Signature};
 
 use super::llvm::{self, Checks, Machines, Output};
-use super::lowering::{self, Lowered};
+use super::lowering::Lowered;
 use super::mlir::Op;
 use super::report::Report;
 use super::{Compiled, boundary, views};
@@ -26,7 +26,7 @@ pub fn generate(
     report: &mut Report,
 ) -> Result<Compiled, Status> {
     let root = lowered.module.root();
-    lowering::check_target(root, job.target, report)?;
+
     let declared: HashMap<_, _> =
         root.children().into_iter().filter_map(|op| Some((op.symbol()?, op.place()))).collect();
     let machine = machines.get(job.target, job.opt_level);

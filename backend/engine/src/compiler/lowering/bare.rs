@@ -7,7 +7,7 @@ use mlirplay_model::pipeline::Pass;
 use mlirplay_model::types::Type;
 
 use super::{Internal, Lowering};
-use crate::compiler::mlir::{Attribute, Op, TypeExt, Value};
+use crate::compiler::mlir::{self, Op, TypeExt, Value};
 
 static ALIGNED: Internal = Internal {
     name: "return-aligned-pointer",
@@ -23,14 +23,17 @@ pub fn after(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
         return Ok(());
     }
     lowering.is_bare = true;
+    // The user's own pipeline may go on to give that function descriptors.
+    if let Some(why) = explain(lowering).filter(|_| lowering.job.pipeline.is_none()) {
+        return Err(lowering.report.fail(Status::CompileError, why));
+    }
     let returns_buffer =
         lowering.entry.iter().flat_map(|entry| &entry.results).any(|slot| matches!(slot.ty, Type::Buffer(_)));
     if returns_buffer { lowering.internal(&ALIGNED) } else { Ok(()) }
 }
 
 fn return_aligned(lowering: &mut Lowering) -> Result<(), Status> {
-    let aligned =
-        Attribute::parse(lowering.report.mlir.context, "array<i64: 1>").expect("it is an attribute");
+    let aligned = lowering.report.mlir.attribute("array<i64: 1>");
     let ops = lowering.entry_op().map(Op::descendants).unwrap_or_default();
     let mut returned: Vec<Value> =
         ops.into_iter().filter(|op| op.name() == "llvm.return").flat_map(Op::operands).collect();
@@ -52,7 +55,9 @@ pub fn explain(lowering: &Lowering) -> Option<Diagnostic> {
         lowering.root().children().into_iter().filter(|op| lowering.is_bare && op.name() == "func.func");
     functions.find_map(|function| {
         let (arguments, results) = function.type_attribute("function_type")?.signature();
-        let ty = arguments.into_iter().chain(results).find(|&ty| !fits_a_pointer(ty))?;
+        // Calls with an unranked memref are skipped too, so the runtime's printing goes on working.
+let is_harmless = |ty: mlir::Type| fits_a_pointer(ty) || ty.is_unranked_mem_ref() && !function.has_body();
+let ty = arguments.into_iter().chain(results).find(|&ty| !is_harmless(ty))?;
         let name = function.symbol()?;
         let message = format!("@{name} cannot use bare pointers: a pointer has no room for the dynamic parts of {ty}");
         let help = "MLIR skips such a function without a word. Make its shapes, strides and offsets static, or pass \
@@ -61,7 +66,7 @@ pub fn explain(lowering: &Lowering) -> Option<Diagnostic> {
     })
 }
 
-fn fits_a_pointer(ty: crate::compiler::mlir::Type) -> bool {
+fn fits_a_pointer(ty: mlir::Type) -> bool {
     let has_static_shape =
         ty.shape().and_then(|shape| shape.sizes).is_some_and(|sizes| sizes.iter().all(Option::is_some));
     let has_static_layout =

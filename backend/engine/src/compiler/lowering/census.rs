@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use melior::ir::TypeLike;
 use melior::ir::r#type::RankedTensorType;
 
+use super::{bitcasts, blocks, widths};
 use crate::compiler::mlir::{Op, Type, TypeExt};
 use crate::compiler::{functions, types};
 
@@ -34,6 +35,16 @@ pub enum Trait {
     /// The transform interpreter's entry point.
     MainSchedule,
     Unregistered,
+    /// The end of a block that nothing leads to.
+    Unreachable,
+    /// A load or store of a vector with several dimensions.
+    BlockAccess,
+    /// A function that returns an unranked memref.
+    UnrankedResult,
+    /// A bitcast between vectors, neither of whose lane counts divides the other.
+    UnevenBitcast,
+    /// The last of a chain of casts that changes only the widths of integers.
+    ResizingCast,
 }
 
 /// What makes a rule apply.
@@ -130,7 +141,7 @@ fn types_of(op: Op) -> impl Iterator<Item = Type> {
 }
 
 fn traits_of_type(ty: Type) -> Vec<Trait> {
-    if let Some(members) = ty.members() {
+    if let Some(members) = ty.struct_members().or(ty.array_element().map(|element| vec![element])) {
         return members.into_iter().flat_map(traits_of_type).collect();
     }
     let scalar = ty.scalar();
@@ -165,6 +176,15 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
             named(is_in_libm).then_some(Trait::NamedAsInLibm)
         }
         "transform.named_sequence" => named(|name| name == "__transform_main").then_some(Trait::MainSchedule),
+        "cf.br" | "cf.cond_br" | "cf.switch" | "func.return" if op.is_unreachable() => {
+            Some(Trait::Unreachable)
+        }
+        "vector.load" | "vector.store" => blocks::block_ranks(op).map(|_| Trait::BlockAccess),
+        "func.return" => {
+            op.operands().any(|result| result.ty().is_unranked_mem_ref()).then_some(Trait::UnrankedResult)
+        }
+        "llvm.bitcast" => bitcasts::is_uneven(op).then_some(Trait::UnevenBitcast),
+        widths::CAST => widths::resizable_origin(op).map(|_| Trait::ResizingCast),
         "arith.constant" => None,
         _ if has_tensor && matches!(op.dialect(), "arith" | "math" | "complex") => {
             Some(Trait::TensorArithmetic)

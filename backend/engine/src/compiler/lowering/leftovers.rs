@@ -4,12 +4,12 @@ use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::pipeline;
 
-use super::census::Census;
+use super::census::{Census, Sign, Trait};
 use super::rules::{LOWERING, OPENING, Rule, Step, When};
+use super::widths::CAST;
 use super::{Lowering, bare, reach};
 use crate::compiler::mlir::Op;
 
-const CAST: &str = "builtin.unrealized_conversion_cast";
 const MAX_REPORTED: usize = 4;
 
 /// The first op of each kind that LLVM would not take. A cast counts only when nothing else explains it.
@@ -47,6 +47,12 @@ pub fn explain(census: &Census, lowering: &mut Lowering) -> Result<Vec<Diagnosti
         return Ok(vec![why]);
     }
     let left = find(census);
+    if let Some(cast) = census.first(&[Sign::Has(Trait::ResizingCast)]).filter(|_| left.len() == 1) {
+        let help = "Give every conversion to LLVM the same index-bitwidth.".to_owned();
+        let why =
+            Diagnostic::error("the passes disagree on the width of `index`, so their casts do not cancel");
+        return Ok(vec![why.at(lowering.report.position(cast.place())).with_help(help)]);
+    }
     let mut reported: Vec<Op> = Vec::new();
     let mut explained = Vec::new();
     for rule in OPENING.iter().chain(LOWERING).filter(|rule| rule.when == When::Always) {

@@ -4,7 +4,7 @@ use mlirplay_model::event::Status;
 
 use super::census::{Census, Trait};
 use super::{Internal, Lowering};
-use crate::compiler::mlir::{Attribute, Op, TypeExt};
+use crate::compiler::mlir::{Op, TypeExt};
 
 pub static READERS: Internal = Internal {
     name: "mark-readers",
@@ -25,8 +25,7 @@ fn mark_readers(lowering: &mut Lowering) -> Result<(), Status> {
     for reader in Census::all(lowering.root(), Trait::SilentReader) {
         let count = reader.type_attribute("function_type").map_or(0, |ty| ty.signature().0.len());
         let marks = format!("[{}]", vec![r#"{bufferization.access = "read"}"#; count].join(", "));
-        let marks = Attribute::parse(lowering.report.mlir.context, &marks).expect("it is an attribute");
-        reader.set_attribute("arg_attrs", marks);
+        reader.set_attribute("arg_attrs", lowering.report.mlir.attribute(&marks));
     }
     Ok(())
 }

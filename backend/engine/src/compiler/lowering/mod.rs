@@ -2,6 +2,8 @@
 
 mod bare;
 mod bf16;
+mod bitcasts;
+mod blocks;
 mod census;
 mod custom;
 mod leftovers;
@@ -16,6 +18,7 @@ mod resolve;
 mod rules;
 mod scripts;
 mod small_floats;
+mod widths;
 
 use std::time::Instant;
 
@@ -29,7 +32,7 @@ use mlirplay_model::target::Target;
 use super::functions;
 use super::mlir::{Builder, Module, Op};
 use super::report::Report;
-pub use reach::check_target;
+
 pub use record::Recipe;
 use record::Record;
 
@@ -86,9 +89,7 @@ impl Lowering<'_, '_> {
             None => planner::finish(self)?,
         }
         opening::hoist_if_nested(self)?;
-        if self.job.target == Target::Wasm32 {
-            narrow::close(self)?;
-        }
+        planner::close(self)?;
         if self.module.verify() {
             Ok(())
         } else {
@@ -111,23 +112,26 @@ impl Lowering<'_, '_> {
     /// Runs a stock pass as the target needs it. `reason` is empty for the user's own.
     fn pass(&mut self, pass: &Pass, reason: &str) -> Result<(), Status> {
         self.record.plan(pass);
-        let adapted = match self.job.target {
-            Target::Wasm32 if pass.name == narrow::STOCK_VECTORS => return self.internal(&narrow::VECTORS),
-            Target::Wasm32 => narrow::adapt(pass),
-            Target::X86_64 | Target::Riscv64 => pass.clone(),
-        };
+        match self.job.target {
+            Target::Wasm32 => narrow::run(pass, reason, self)?,
+            Target::X86_64 | Target::Riscv64 => self.stock(pass, reason)?,
+        }
+        bare::after(pass, self)
+    }
+
+    fn stock(&mut self, pass: &Pass, reason: &str) -> Result<(), Status> {
         self.report.activity(format!("running the pass {}", pass.name));
         let started = Instant::now();
         // Our own choices are verified once, at the end, unless each step is to be shown.
         let verify = reason.is_empty() || self.job.wants(View::Stages);
-        let spelled = adapted.to_string();
+        let spelled = pass.to_string();
         if !self.report.mlir.passes.run(&spelled, &mut self.module, verify) {
             self.record.failed(spelled);
             return Err(self.report.relay_failure(&format!("the pass {} failed", pass.name)));
         }
         self.record.pass(spelled, reason, started.elapsed(), &self.module);
         self.after_step();
-        bare::after(pass, self)
+        Ok(())
     }
 
     fn internal(&mut self, step: &Internal) -> Result<(), Status> {

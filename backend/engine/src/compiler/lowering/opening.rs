@@ -6,7 +6,7 @@ use mlirplay_model::target::Target;
 
 use super::census::{Census, Sign};
 use super::{Internal, Lowering, narrow};
-use crate::compiler::mlir::{Attribute, Op};
+use crate::compiler::mlir::Op;
 
 const C_INTERFACE: &str = "llvm.emit_c_interface";
 
@@ -94,7 +94,7 @@ fn export_entry(lowering: &mut Lowering) -> Result<(), Status> {
     if let Some(entry) = lowering.entry_op() {
         entry.remove_attribute("sym_visibility");
         if needs_wrapper(entry, lowering) {
-            entry.set_attribute(C_INTERFACE, Attribute::unit(lowering.report.mlir.context));
+            entry.set_attribute(C_INTERFACE, lowering.report.mlir.attribute("unit"));
         }
     }
     Ok(())

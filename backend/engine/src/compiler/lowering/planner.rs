@@ -3,10 +3,11 @@
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::pipeline;
+use mlirplay_model::target::Target;
 
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::{Census, Trait};
-use super::rules::{LOWERING, OPENING, PRUNING, Rule, Step, When};
+use super::rules::{CLOSING, LOWERING, OPENING, PRUNING, Rule, Step, When};
 use super::{Lowering, leftovers, opening, reach};
 
 /// A rule runs again when later ones create work for it. No two should keep each other busy.
@@ -49,6 +50,13 @@ pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
     leftovers::refuse_unlowerable(&census, lowering)
 }
 
+/// Readies a module of the LLVM dialect for the target's code generator, whichever pipeline made it.
+pub fn close(lowering: &mut Lowering) -> Result<(), Status> {
+    let census = take_census(lowering);
+    reach::check_target(&census, lowering)?;
+    apply(CLOSING, census, lowering).map(drop)
+}
+
 pub fn take_census(lowering: &Lowering) -> Census {
     Census::of(lowering.root(), lowering.entry.as_ref().map(|entry| entry.name.as_str()))
 }
@@ -72,6 +80,7 @@ fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<
                 When::Always => history.runs < MAX_RUNS,
                 When::Checked => lowering.job.checked && !lowering.has_checks,
                 When::BarePointers => is_first && lowering.job.bare_pointers,
+                When::OnWasm32 => is_first && lowering.job.target == Target::Wasm32,
                 When::BuffersAreOurs => is_first && buffers_are_ours,
                 When::NoLookupByName => is_first && opening::can_prune(&census, lowering),
             };

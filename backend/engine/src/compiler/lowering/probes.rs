@@ -1,11 +1,11 @@
-//! Bounds checks. MLIR has them for memref ops; a vector access gets them from scalar loads of its two ends.
+//! Bounds checks. MLIR has them for memref ops, and these are the ones for vector accesses.
 
 use melior::ir::TypeLike;
 use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::Pass;
 
 use super::rules::Step;
-use super::{Internal, Lowering, planner};
+use super::{Internal, Lowering, blocks, planner};
 use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
 
 pub const CHECKS: &str = "generate-runtime-verification{verbose-level=0}";
@@ -13,7 +13,7 @@ pub const REASON: &str = "Each access and view gets a bounds check.";
 
 pub static PROBES: Internal = Internal {
     name: "probe-vector-accesses",
-    reason: "MLIR checks no vector access, so each gets loads of its first and last element, which it does check.",
+    reason: "MLIR checks no vector access. Each gets loads of its two ends, which it does check, or an assertion.",
     stand_in: None,
     run: probe_all,
 };
@@ -33,37 +33,76 @@ pub fn add_checks(lowering: &mut Lowering) -> Result<(), Status> {
 fn probe_all(lowering: &mut Lowering) -> Result<(), Status> {
     lowering.has_checks = true;
     for op in lowering.root().descendants() {
-        match op.name() {
-            "vector.load" | "vector.transfer_read" => probe(op, op.result(), 0, lowering.before(op)),
-            "vector.store" | "vector.transfer_write" => probe(op, op.operand(0), 1, lowering.before(op)),
-            _ => None,
-        };
+        probe(op, lowering.before(op));
     }
     Ok(())
 }
 
-/// `None` if the access may rightly reach past the memref, or its extent is not known.
-fn probe(access: Op, vector: Value, base_at: usize, builder: Builder) -> Option<()> {
+/// `None` if the op is no vector access, or one that may rightly reach past the memref.
+fn probe(access: Op, builder: Builder) -> Option<()> {
+    let (vector, base_at) = blocks::accessed(access)?;
     let base = access.operand(base_at);
     let memref = base.ty().shape().filter(|_| base.ty().is_mem_ref())?;
     let rank = memref.sizes?.len();
-    let lanes: Vec<u64> = vector.ty().shape()?.sizes?.into_iter().flatten().collect();
-    if access.name().starts_with("vector.transfer") {
-        // The operands after the indices are a read's padding, or a mask.
-        let is_masked = access.operands().count() > rank + 2;
-        let is_row = access
-            .attribute("permutation_map")?
-            .to_string()
-            .ends_with(&format!("-> (d{})>", rank.checked_sub(1)?));
-        (!is_masked && is_row && access.attribute("in_bounds")?.to_string() == "[true]").then_some(())?;
+    let mut cell: Vec<Value> = access.operands().skip(base_at).take(1 + rank).collect();
+    let after: Vec<Value> = access.operands().skip(base_at + 1 + rank).collect();
+    let (offsets, mask) = match access.name() {
+        "vector.load" | "vector.store" => (None, None),
+        "vector.maskedload" | "vector.maskedstore" => (None, Some(after[0])),
+        // Their offsets count across rows.
+        "vector.gather" | "vector.scatter" => (rank == 1).then_some((Some(after[0]), Some(after[1])))?,
+        _ => {
+            let is_row = access
+                .attribute("permutation_map")?
+                .to_string()
+                .ends_with(&format!("-> (d{})>", rank.checked_sub(1)?));
+            let mask = after.get(usize::from(access.name() == "vector.transfer_read")).copied();
+            (is_row && access.attribute("in_bounds")?.to_string() == "[true]").then_some((None, mask))?
+        }
+    };
+    if let Some(mask) = mask {
+        return check_lanes(&cell, offsets, mask, builder);
     }
-    let mut operands: Vec<Value> = access.operands().skip(base_at).take(1 + rank).collect();
-    builder.value("memref.load", &operands, memref.element, &[]);
+    builder.value("memref.load", &cell, memref.element, &[]);
     if !memref.element.is_vector() && !vector.ty().is_scalable() {
-        for (index, lanes) in operands[1..].iter_mut().rev().zip(lanes.into_iter().rev()) {
+        let lanes = vector.ty().shape()?.sizes?.into_iter().flatten();
+        for (index, lanes) in cell[1..].iter_mut().rev().zip(lanes.rev()) {
             *index = builder.binary("arith.addi", *index, builder.constant("arith", lanes - 1, index.ty()));
         }
-        builder.value("memref.load", &operands, memref.element, &[]);
+        builder.value("memref.load", &cell, memref.element, &[]);
     }
+    Some(())
+}
+
+/// Asserts that each lane that is on lies within the last dimension. `cell` is the memref and its indices.
+fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Builder) -> Option<()> {
+    const UNSIGNED_LESS: &str = "6 : i64";
+    let (&[base, .., start], 1) = (cell, mask.ty().shape()?.sizes?.len()) else { return None };
+    let (index, indices) = (start.ty(), mask.ty().with_element(start.ty()));
+    let offsets = match offsets {
+        Some(offsets) if offsets.ty() == indices => offsets,
+        Some(offsets) => builder.cast("arith.index_cast", offsets, indices),
+        None => builder.value("vector.step", &[], indices, &[]),
+    };
+    let length =
+        builder.value("memref.dim", &[base, builder.constant("arith", cell.len() - 2, index)], index, &[]);
+    let [starts, lengths] = [start, length].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
+    let positions = builder.binary("arith.addi", starts, offsets);
+    let is_within =
+        builder.value("arith.cmpi", &[positions, lengths], mask.ty(), &[("predicate", UNSIGNED_LESS)]);
+    let is_fine = builder.value(
+        "arith.select",
+        &[mask, is_within, builder.constant("arith", true, mask.ty())],
+        mask.ty(),
+        &[],
+    );
+    let holds =
+        builder.value("vector.reduction", &[is_fine], mask.ty().scalar(), &[("kind", "#vector.kind<and>")]);
+    builder.op(
+        "cf.assert",
+        &[holds],
+        &[],
+        &[("msg", "\"out-of-bounds access by a lane that is not masked off\"")],
+    );
     Some(())
 }

@@ -56,8 +56,8 @@ pub fn check_dialects(census: &Census, lowering: &mut Lowering) -> Result<(), St
 }
 
 /// Finds, in a lowered module, what would make LLVM abort on this target.
-pub fn check_target(root: Op, target: Target, report: &mut Report) -> Result<(), Status> {
-    let census = Census::of(root, None);
+pub fn check_target(census: &Census, lowering: &mut Lowering) -> Result<(), Status> {
+    let (root, target, report) = (lowering.root(), lowering.job.target, &mut *lowering.report);
     let label = target.label();
     let scalable = census.first(&[Sign::Has(Trait::Scalable), Sign::Op("llvm.intr.vscale")]);
     if let Some(op) = scalable.filter(|_| target != Target::Riscv64) {

@@ -1,10 +1,10 @@
 //! The table that plans a lowering. The first rule that applies runs, and then the table is read from the top.
 //!
-//! Each rule has a snippet of its name in `tests/snippets/lowering`.
+//! Each rule has a snippet in `tests/snippets/lowering`. An internal step brings its own reason.
 
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
-use super::{Internal, Lowering, library, opening, probes, scripts, small_floats};
+use super::{Internal, Lowering, bf16, bitcasts, blocks, library, opening, probes, scripts, small_floats};
 
 pub struct Rule {
     pub when: When,
@@ -20,6 +20,7 @@ pub enum When {
     Always,
     Checked,
     BarePointers,
+    OnWasm32,
     /// Every buffer comes from bufferization, so that none is the user's to free.
     BuffersAreOurs,
     /// Only symbol references, and no text in assembly or strings, can name a function.
@@ -67,8 +68,10 @@ pub static LOWERING: &[Rule] = &[
     rule(&[Dialect("tosa")], "TOSA ops become linalg, tensor, arith and scf ops.",
         &[Passes("func.func(tosa-optional-decompositions,tosa-infer-shapes,tosa-make-broadcastable,tosa-to-scf,\
             tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor),canonicalize")]),
+    rule(&[Op("shape.num_elements")], "A count of elements becomes a product over the shape.",
+        &[Passes("func.func(shape-to-shape-lowering)")]),
     rule(&[Dialect("shape")], "Shape computations become arithmetic on indices, and constraints become assertions.",
-        &[Passes("shape-to-shape-lowering,convert-shape-constraints,canonicalize,convert-shape-to-std,canonicalize")]),
+        &[Passes("convert-shape-constraints,canonicalize,convert-shape-to-std,canonicalize")]),
     rule(&[Op("linalg.pack"), Op("linalg.unpack")], "", &[Step::Internal(&scripts::PACKING)]),
     rule(&[Op("linalg.softmax")], "", &[Step::Internal(&scripts::SOFTMAX)]),
     rule(&[Op("linalg.winograd_filter_transform"), Op("linalg.winograd_input_transform"),
@@ -80,11 +83,6 @@ pub static LOWERING: &[Rule] = &[
     rule(&[Op("vector.mask")], "A masked transfer takes its mask as an operand.",
         &[Passes("func.func(lower-vector-mask)")]),
     rule(&[Has(SilentReader)], "", &[Step::Internal(&library::READERS)]),
-    rule(&[Op("sparse_tensor.iterate"), Op("sparse_tensor.coiterate")],
-        "Sparse iterators become loops over positions, coordinates and values.",
-        &[Passes("func.func(linalg-generalize-named-ops),\
-            sparsification-and-bufferization{sparse-emit-strategy=sparse-iterator},\
-            sparse-storage-specifier-to-llvm,canonicalize")]),
     rule(&[Dialect("sparse_tensor"), Has(SparseTensor)],
         "Sparse tensors become buffers of positions, coordinates and values, and their kernels become loops.",
         &[Passes("func.func(linalg-generalize-named-ops,linalg-fuse-elementwise-ops),\
@@ -103,10 +101,12 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("normalize-memrefs")]),
     rule(&[Op("async.func")], "Async functions become coroutines.", &[Passes("async-func-to-async-runtime")]),
     rule(&[Dialect("async")], "Async regions become coroutines, and their tokens are counted and freed.",
-        &[Passes("async-to-async-runtime,async-runtime-ref-counting,async-runtime-ref-counting-opt,convert-async-to-llvm")]),
+        &[Passes("async-to-async-runtime,canonicalize,async-runtime-ref-counting,async-runtime-ref-counting-opt,\
+            convert-async-to-llvm")]),
     rule(&[Op("vector.multi_reduction")], "A reduction over several dimensions becomes one-dimensional ones.",
         &[Passes("func.func(lower-vector-multi-reduction)")]),
     rule(&[Op("vector.scan")], "A scan becomes slices and arithmetic.", &[Passes("func.func(test-vector-scan-lowering)")]),
+    rule(&[Has(BlockAccess)], "", &[Step::Internal(&blocks::TRANSFERS)]),
     rule(&[Op("vector.transfer_read"), Op("vector.transfer_write"), Op("vector.print")],
         "Transfers of several dimensions, and printing, become loops.", &[Passes("convert-vector-to-scf")]),
     rule(&[Op("memref.realloc")], "A reallocation becomes an allocation and a copy.", &[Passes("expand-realloc")]),
@@ -123,7 +123,8 @@ pub static LOWERING: &[Rule] = &[
         &[Passes(small_floats::WIDENING), Step::Internal(&small_floats::CONVERSIONS),
             Passes("arith-expand{include-f4e2m1 include-f8e8m0}")]),
     rule(&[Dialect("complex")], "Complex arithmetic becomes real arithmetic.", &[Passes("convert-complex-to-standard")]),
-    rule(&[Op("math.ipowi")], "An integer power becomes a function.", &[Passes("convert-math-to-funcs{min-width-of-fpowi-exponent=33}")]),
+    rule(&[Op("math.ipowi"), Op("math.fpowi")], "A power with an integer exponent becomes a function.",
+        &[Passes("convert-math-to-funcs")]),
     rule(&[Op("math.clampf")], "Clamping becomes a minimum and a maximum.", &[Passes("math-expand-ops{ops=clampf}")]),
     rule(&[Has(NamedAsInLibm)], "", &[Step::Internal(&library::RENAMING)]),
     rule(&[Op("math.acosh"), Op("math.asinh"), Op("math.atanh"), Op("math.cbrt"), Op("math.erf"), Op("math.erfc"),
@@ -132,17 +133,23 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("convert-math-to-llvm{approximate-log1p=false},convert-math-to-libm")]),
 
     // LLVM.
+    rule(&[Has(Unreachable)], "Conversions skip a block that nothing leads to, so it is removed.", &[Passes("canonicalize")]),
     rule(&[Dialect("scf")], "Loops and conditionals become branches.", &[Passes("convert-scf-to-cf")]),
     rule(&[Dialect("x86vector")], "Vector ops become LLVM's, and those of x86 become its intrinsics.",
         &[Passes("convert-vector-to-llvm{enable-x86vector}")]),
     rule(&[Dialect("vector")], "Vector ops become LLVM's, which have one dimension.", &[Passes("convert-vector-to-llvm")]),
     only(When::BarePointers, rule(&[Op("func.func")],
         "Memrefs cross calls as bare pointers. One pointer must then serve both to read a buffer and to free it.",
-        &[Passes("finalize-memref-to-llvm{use-aligned-alloc},convert-func-to-llvm{use-bare-ptr-memref-call-conv},\
-            convert-to-llvm{filter-dialects=arith,cf,complex,index,math,ub}")])),
+        &[Passes("finalize-memref-to-llvm{use-aligned-alloc},convert-func-to-llvm{use-bare-ptr-memref-call-conv}")])),
     rule(&[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
         Dialect("memref"), Dialect("ptr"), Dialect("ub")],
         "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")]),
     rule(&[Op("builtin.unrealized_conversion_cast")], "The casts between converted and unconverted ops now cancel.",
         &[Passes("reconcile-unrealized-casts")]),
+];
+
+/// These follow the user's own pipeline too.
+pub static CLOSING: &[Rule] = &[
+    rule(&[Has(UnevenBitcast)], "", &[Step::Internal(&bitcasts::SPLITTING)]),
+    only(When::OnWasm32, rule(&[Has(Bf16)], "", &[Step::Internal(&bf16::EMULATION)])),
 ];

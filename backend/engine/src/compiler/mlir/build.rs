@@ -29,8 +29,13 @@ impl Builder {
         Type::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is a type"))
     }
 
-    /// An op with one result. Attributes are spelled as in MLIR.
+    /// An op with one result.
     pub fn value(self, name: &str, operands: &[Value], result: Type, attributes: &[(&str, &str)]) -> Value {
+        self.op(name, operands, &[result], attributes).result()
+    }
+
+    /// Attributes are spelled as in MLIR.
+    pub fn op(self, name: &str, operands: &[Value], results: &[Type], attributes: &[(&str, &str)]) -> Op {
         let attribute = |&(name, text): &(&str, &str)| {
             let parsed =
                 Attribute::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is an attribute"));
@@ -38,12 +43,12 @@ impl Builder {
         };
         let op = OperationBuilder::new(name, self.anchor.0.location())
             .add_operands(&operands.iter().map(|operand| operand.0).collect::<Vec<_>>())
-            .add_results(&[result])
+            .add_results(results)
             .add_attributes(&attributes.iter().map(attribute).collect::<Vec<_>>())
             .build()
             .expect("no type is inferred");
         let block = self.anchor.0.block().expect("the anchor is in a block");
-        Op(block.insert_operation_before(self.anchor.0, op)).result()
+        Op(block.insert_operation_before(self.anchor.0, op))
     }
 
     /// A constant of `dialect`, which fills `ty` if that is a vector.

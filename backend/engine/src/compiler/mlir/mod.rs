@@ -80,6 +80,11 @@ impl Mlir {
         self.messages.try_iter().collect()
     }
 
+    /// Panics on text that does not parse: it is ours, not the user's.
+    pub fn attribute(&self, text: &str) -> Attribute {
+        Attribute::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is an attribute"))
+    }
+
     pub fn op_names(&self) -> Vec<String> {
         // SAFETY: the callback and its data come as a pair, and the context is alive.
         collect_strings(|visit, data| unsafe { mlirplay_each_op_name(self.context.to_raw(), visit, data) })

@@ -99,6 +99,14 @@ impl Op {
         self.0.region(0).ok()?.first_block()
     }
 
+    /// Whether nothing leads to the op's block.
+    pub fn is_unreachable(self) -> bool {
+        let is_entry = |block: &melior::ir::BlockRef| {
+            block.parent_region().and_then(|region| region.first_block()) == Some(*block)
+        };
+        self.0.block().is_some_and(|block| !is_entry(&block) && block.predecessor_count() == 0)
+    }
+
     pub fn has_body(self) -> bool {
         self.entry_block().is_some()
     }

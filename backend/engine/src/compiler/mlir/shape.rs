@@ -20,8 +20,11 @@ pub trait TypeExt: Copy {
     fn strides(self) -> Option<(Option<i64>, Vec<Option<i64>>)>;
     fn has_identity_layout(self) -> bool;
     fn struct_members(self) -> Option<Vec<Type>>;
-    /// The types inside an LLVM struct or array.
+    /// The type of an LLVM array's elements.
+    fn array_element(self) -> Option<Type>;
+    /// The types inside an LLVM struct or array, one for each position.
     fn members(self) -> Option<Vec<Type>>;
+    fn integer_bits(self) -> Option<u32>;
     fn float_bits(self) -> Option<u32>;
     /// The arguments and results of a builtin or an LLVM function type.
     fn signature(self) -> (Vec<Type>, Vec<Type>);
@@ -83,14 +86,24 @@ impl TypeExt for Type {
         }
     }
 
-    fn members(self) -> Option<Vec<Type>> {
-        // SAFETY: an array of any length has the same type id, and only an array is asked for its element.
-        self.struct_members().or_else(|| unsafe {
+    fn array_element(self) -> Option<Type> {
+        // SAFETY: arrays of any length have the same type id, and only an array is asked for its element.
+        unsafe {
             let some_array =
                 mlirLLVMArrayTypeGet(mlirIntegerTypeGet(mlirTypeGetContext(self.to_raw()), 8), 1);
             let is_array = Type::from_raw(some_array).id() == self.id();
-            is_array.then(|| vec![Type::from_raw(mlirLLVMArrayTypeGetElementType(self.to_raw()))])
-        })
+            is_array.then(|| Type::from_raw(mlirLLVMArrayTypeGetElementType(self.to_raw())))
+        }
+    }
+
+    fn members(self) -> Option<Vec<Type>> {
+        // The C API does not give an array's length.
+        let length = || self.to_string().strip_prefix("!llvm.array<")?.split(' ').next()?.parse().ok();
+        self.struct_members().or_else(|| Some(vec![self.array_element()?; length()?]))
+    }
+
+    fn integer_bits(self) -> Option<u32> {
+        melior::ir::r#type::IntegerType::try_from(self).ok().map(|integer| integer.width())
     }
 
     fn float_bits(self) -> Option<u32> {
