@@ -18,6 +18,3 @@ extern "C" bool mlirplay_lld(const char *const *arguments, size_t count,
   complain(context, messages.data(), messages.size());
   return result.retCode == 0;
 }
-
-// LLVM buffers its standard output apart from libc's.
-extern "C" void mlirplay_flush_llvm_output() { llvm::outs().flush(); }

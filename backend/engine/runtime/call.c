@@ -98,7 +98,7 @@ void mlirplay_rehearse(void) {
          (void *)text);
 }
 
-void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns) {
+void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns) {
   mlirplay_send(FRAME_LOADED, &load_ns, sizeof load_ns);
   Options options;
   mlirplay_expect(FRAME_CALL);
@@ -130,5 +130,11 @@ void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word
   summary->calls = calls;
   summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;
   summary->stack_top = (uintptr_t)__builtin_frame_address(0);
-  mlirplay_conclude(FRAME_FINISHED, summary, summary_length);
+  mlirplay_flush();
+  mlirplay_send(FRAME_FINISHED, summary, summary_length);
+}
+
+void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns) {
+  mlirplay_serve(init, call, fini, load_ns);
+  mlirplay_linger();
 }

@@ -52,12 +52,16 @@ void mlirplay_send(FrameKind kind, const void *payload, size_t length) {
   }
 }
 
+// Tearing down a process takes a core for milliseconds, so the server chooses the moment.
+void mlirplay_linger(void) {
+  for (char byte;;)
+    mlirplay_receive(&byte, 1);
+}
+
 void mlirplay_conclude(FrameKind kind, const void *payload, size_t length) {
   mlirplay_flush();
   mlirplay_send(kind, payload, length);
-  // Tearing down a process takes a core for milliseconds, so the server chooses the moment.
-  for (char byte;;)
-    mlirplay_receive(&byte, 1);
+  mlirplay_linger();
 }
 
 void mlirplay_fault(Fault fault, Word detail) {

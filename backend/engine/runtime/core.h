@@ -39,7 +39,9 @@ size_t mlirplay_expect(FrameKind kind);
 void mlirplay_receive(void *bytes, size_t length);
 void mlirplay_send(FrameKind kind, const void *payload, size_t length);
 [[noreturn]] void mlirplay_fault(Fault fault, Word detail);
-// Sends the last frame of a run after its output, and waits to be killed.
+// Waits to be killed.
+[[noreturn]] void mlirplay_linger(void);
+// Sends the last frame of a run after its output, and lingers.
 [[noreturn]] void mlirplay_conclude(FrameKind kind, const void *payload, size_t length);
 // Memory for the runtime's own use, zeroed.
 void *mlirplay_scratch(Word bytes);
@@ -64,6 +66,8 @@ extern Heap mlirplay_heap;
 Allocation *mlirplay_allocation_at(uintptr_t address);
 // The next entry of the log after `previous`, or the first after null.
 Allocation *mlirplay_next_allocation(Allocation *previous);
+// Makes what has been allocated so far count as no call's.
+void mlirplay_forget_calls(void);
 // Memory that outlives a `free`, so that the argument can still be shown and passed again.
 char *mlirplay_allocate_argument(Word size, Word alignment);
 
@@ -115,6 +119,9 @@ typedef void Trampoline(void *arguments, void *results);
 Word mlirplay_now_ns(void);
 // Does once what printing does the first time, so that a run need not.
 void mlirplay_rehearse(void);
+// Receives a call, makes it and reports on it.
+void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns);
+// Serves, and lingers.
 [[noreturn]] void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns);
 
 // platform/

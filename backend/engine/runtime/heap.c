@@ -52,6 +52,12 @@ Allocation *mlirplay_next_allocation(Allocation *previous) {
   return NULL;
 }
 
+void mlirplay_forget_calls(void) {
+  mlirplay_heap = (Heap){0};
+  for (size_t at = 0; at < capacity; at++)
+    table[at].call = 0;
+}
+
 static void *logged(void *block, size_t size) {
   if (!block)
     mlirplay_out_of_memory(size);

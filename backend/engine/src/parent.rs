@@ -7,11 +7,9 @@
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use mlirplay_model::limits::Limits;
-use mlirplay_model::worker::Role;
+use mlirplay_model::worker::{Role, Settings};
 use mlirplay_sandbox::Gate;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -46,14 +44,14 @@ struct Parent {
     inheritance: Inheritance,
 }
 
-pub fn serve(limits: Limits, cache: Option<PathBuf>) -> Result<()> {
+pub fn serve(settings: &Settings) -> Result<()> {
     let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
     let child_signal = SigSet::from(Signal::SIGCHLD);
     child_signal.thread_set_mask()?;
     let exits = SignalFd::with_flags(&child_signal, SfdFlags::SFD_NONBLOCK)?;
-    let inheritance = Inheritance::new(limits, cache)?;
+    let inheritance = Inheritance::new(settings)?;
     writeln!(control, "{}", toolchain()).context("cannot greet the server")?;
 
     let mut parent = Parent { control, exits, children: Vec::new(), inheritance };
@@ -126,7 +124,6 @@ impl Parent {
         let [channel, stdout, stderr, lifeline] =
             descriptors.try_into().ok().context("descriptors are missing")?;
         let (gate_in, gate_out) = UnixStream::pair()?;
-        self.inheritance.prepare_for(role)?;
         // SAFETY: this process has one thread, so the child inherits no lock that is held.
         match unsafe { fork() }? {
             ForkResult::Child => {

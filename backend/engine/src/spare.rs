@@ -1,10 +1,9 @@
 //! The life of a worker: it confines itself, warms up while it waits, and serves one job.
 
 use std::convert::Infallible;
-use std::fs::{self, File};
+use std::fs::File;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,16 +12,15 @@ use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
-use mlirplay_model::worker::{CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, STACK_BYTES};
+use mlirplay_model::worker::{CompileReport, Entry, Order, Role, STACK_BYTES, Settings};
 use mlirplay_sandbox::Budget;
-use nix::errno::Errno;
-use nix::sys::signal::{SigHandler, SigSet, Signal, raise, signal};
+use nix::sys::signal::{SigSet, Signal, raise};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
 use crate::compiler::Compiler;
-use crate::descriptors;
 use crate::target::{Backend, Runtimes, flush_output, riscv64};
+use crate::{descriptors, memory};
 
 const REHEARSAL: &str = include_str!("rehearsal.mlir");
 
@@ -44,25 +42,16 @@ pub struct Streams {
 }
 
 impl Inheritance {
-    pub fn new(limits: Limits, cache: Option<PathBuf>) -> Result<Self> {
-        keep_freed_memory();
+    pub fn new(settings: &Settings) -> Result<Self> {
+        memory::keep_freed_pages();
         let null =
             File::options().read(true).write(true).open("/dev/null").context("cannot open /dev/null")?;
-        Ok(Self {
-            limits,
-            parent: getpid(),
-            null,
-            compiler: Compiler::new(),
-            runtimes: Runtimes::new(cache)?,
-        })
-    }
-
-    /// Does in the parent what all workers of this role need.
-    pub fn prepare_for(&mut self, role: Role) -> Result<()> {
-        match role {
-            Role::Compiler(target) => self.runtimes.prepare(target),
-            Role::Inspector | Role::Emulator { .. } => Ok(()),
+        let (compiler, runtimes) = (Compiler::new(), Runtimes::load(settings.cache.as_deref())?);
+        if settings.long_lived {
+            memory::move_code_to_huge_pages();
+            compiler.prepare();
         }
+        Ok(Self { limits: settings.limits, parent: getpid(), null, compiler, runtimes })
     }
 
     /// Call this in a newly forked child.
@@ -97,9 +86,8 @@ impl Inheritance {
         };
         drop(gate_out);
         let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
-        // SAFETY: the handler only reads `errno` and exits.
-        unsafe { signal(Signal::SIGABRT, SigHandler::Handler(exit_if_out_of_memory)) }?;
-        mlirplay_sandbox::confine_compiler(&self.budget(mapped_bytes()?))?;
+        memory::exit_when_exhausted()?;
+        mlirplay_sandbox::confine_compiler(&self.budget(memory::mapped_bytes()?))?;
 
         if let (Some(target), Some(backend)) = (target, &mut backend) {
             self.warm_up(target, backend.as_mut(), channel);
@@ -173,27 +161,5 @@ impl Inheritance {
         let mut timings = compiled.timings;
         timings.link_ns = start.elapsed().as_nanos() as u64;
         Ok((code, Entry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
-    }
-}
-
-/// LLVM, the C++ library and Rust all abort when an allocation fails, and leave its error in `errno`.
-extern "C" fn exit_if_out_of_memory(_: i32) {
-    if Errno::last() == Errno::ENOMEM {
-        exit(EXIT_OUT_OF_MEMORY);
-    }
-}
-
-fn mapped_bytes() -> Result<u64> {
-    const PAGE_BYTES: u64 = 4096;
-    let sizes = fs::read_to_string("/proc/self/statm").context("cannot read /proc/self/statm")?;
-    Ok(sizes.split(' ').next().unwrap_or_default().parse::<u64>()? * PAGE_BYTES)
-}
-
-/// Makes malloc keep the pages that a warm-up has touched, instead of returning them to the kernel.
-fn keep_freed_memory() {
-    const THRESHOLD: i32 = 32 << 20;
-    for parameter in [libc::M_TRIM_THRESHOLD, libc::M_MMAP_THRESHOLD] {
-        // SAFETY: `mallopt` has no preconditions.
-        unsafe { libc::mallopt(parameter, THRESHOLD) };
     }
 }

@@ -7,9 +7,9 @@ mod symbols;
 mod wasm32;
 mod x86_64;
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::target::Target;
 
@@ -32,32 +32,20 @@ pub trait Backend {
 /// The runtimes that the parent loads, for its workers to inherit.
 pub struct Runtimes {
     native: NativeRuntime,
-    cache: Option<PathBuf>,
-    /// Loaded when first needed, since a single run on another target should not wait for that.
-    wasm32: Option<wasm32::Runtime>,
+    wasm32: wasm32::Runtime,
 }
 
 impl Runtimes {
-    pub fn new(cache: Option<PathBuf>) -> Result<Self> {
-        Ok(Self { native: NativeRuntime::load()?, cache, wasm32: None })
+    pub fn load(cache: Option<&Path>) -> Result<Self> {
+        Ok(Self { native: NativeRuntime::load()?, wasm32: wasm32::Runtime::load(cache)? })
     }
 
-    pub fn prepare(&mut self, target: Target) -> Result<()> {
-        if target == Target::Wasm32 && self.wasm32.is_none() {
-            self.wasm32 = Some(wasm32::Runtime::load(self.cache.as_deref())?);
-        }
-        Ok(())
-    }
-
-    /// Call this in a worker before it is confined, after `prepare` in the parent.
+    /// Call this in a worker before it is confined.
     pub fn backend(&self, target: Target, limits: &Limits) -> Result<Box<dyn Backend>> {
         Ok(match target {
             Target::X86_64 => Box::new(x86_64::Jit::new(self.native)),
             Target::Riscv64 => Box::new(riscv64::Linker::new()?),
-            Target::Wasm32 => {
-                let runtime = self.wasm32.as_ref().context("the wasm32 runtime is not loaded")?;
-                Box::new(wasm32::Machine::new(runtime, self.native, limits)?)
-            }
+            Target::Wasm32 => Box::new(wasm32::Machine::new(&self.wasm32, self.native, limits)?),
         })
     }
 }

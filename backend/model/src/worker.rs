@@ -13,10 +13,12 @@ pub use compiling::{CompileReport, Entry, NOTE_BYTES, VIEW_BYTES};
 pub use running::{Allocation, BlockUse, CallOptions, Fault, Message, Observed, RunReport, Summary};
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::compile::CompileJob;
+use crate::limits::Limits;
 use crate::request::VECTOR_LENGTHS;
 use crate::target::Target;
 
@@ -79,6 +81,16 @@ impl<'a> Encoded<'a> {
     fn json(kind: u8, value: &impl Serialize) -> Self {
         Self::new(kind, &serde_json::to_vec(value).expect("the protocol's types serialise"), &[])
     }
+}
+
+/// The one argument of the workers' parent, as JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub limits: Limits,
+    /// Where the compiled wasm32 runtime may be kept.
+    pub cache: Option<PathBuf>,
+    /// Whether to spend half a second at the start, and some memory, on making each job quicker.
+    pub long_lived: bool,
 }
 
 /// What a worker is forked for. The server asks the parent with one byte.

@@ -5,8 +5,7 @@ use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
 use mlirplay_tests::{Server, request};
 
-use crate::programs::Argument::Int;
-use crate::programs::{WILD_STORE, calling};
+use crate::programs::WILD_STORE;
 use crate::{NATIVE, assert_ends, result};
 
 async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args: &[&str], words: &[&str]) {
@@ -14,6 +13,19 @@ async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args:
         let unoptimised = RunRequest { opt_level: 0, ..request(source, target, args) };
         assert_ends(&server.outcome(&unoptimised).await, Status::Crashed, words);
     }
+}
+
+/// Calls a function that does not return, with 3 if it has a parameter.
+fn leaving(function: &str, parameter: &str) -> String {
+    let argument = if parameter.is_empty() { "" } else { "%status" };
+    format!(
+        "func.func private @{function}({parameter})
+        func.func @main() {{
+          %status = arith.constant 3 : i32
+          call @{function}({argument}) : ({parameter}) -> ()
+          return
+        }}"
+    )
 }
 
 fn assembling(instruction: &str) -> String {
@@ -24,7 +36,7 @@ fn assembling(instruction: &str) -> String {
 
 #[tokio::test]
 async fn a_wild_store_is_named_and_loses_no_output() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     for target in Target::ALL {
         let outcome = server.outcome(&request(WILD_STORE, target, &[])).await;
         assert_ends(&outcome, Status::Crashed, &["invalid memory access"]);
@@ -35,7 +47,7 @@ async fn a_wild_store_is_named_and_loses_no_output() {
 
 #[tokio::test]
 async fn a_stack_overflow_is_told_from_other_bad_accesses() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let recursion =
         "func.func @main() { call @main() : () -> ()  vector.print punctuation <newline>  return }";
     assert_crashes(&server, &Target::ALL, recursion, &[], &["stack overflow"]).await;
@@ -52,17 +64,17 @@ async fn a_stack_overflow_is_told_from_other_bad_accesses() {
 
 #[tokio::test]
 async fn leaving_early_is_reported() {
-    let server = Server::start().await;
-    assert_crashes(&server, &Target::ALL, &calling(&[("abort", &[])]), &[], &["aborted"]).await;
-    assert_crashes(&server, &Target::ALL, &calling(&[("exit", &[Int(3)])]), &[], &["exit(3)"]).await;
-    assert_crashes(&server, &Target::ALL, &calling(&[("_exit", &[Int(86)])]), &[], &["86"]).await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
+    assert_crashes(&server, &Target::ALL, &leaving("abort", ""), &[], &["aborted"]).await;
+    assert_crashes(&server, &Target::ALL, &leaving("exit", "i32"), &[], &["exit(3)"]).await;
+    assert_crashes(&server, &Target::ALL, &leaving("_exit", "i32"), &[], &["3"]).await;
     let trap = r#"llvm.func @main() { "llvm.intr.trap"() : () -> ()  llvm.return }"#;
     assert_crashes(&server, &Target::ALL, trap, &[], &["trap"]).await;
 }
 
 #[tokio::test]
 async fn division_by_zero_is_named_where_the_machine_stops() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let source =
         "func.func @main(%a: i32, %b: i32) -> i32 { %q = arith.divsi %a, %b : i32  return %q : i32 }";
     assert_crashes(&server, &[Target::X86_64, Target::Wasm32], source, &["1", "0"], &["division by zero"])
@@ -71,7 +83,7 @@ async fn division_by_zero_is_named_where_the_machine_stops() {
 
 #[tokio::test]
 async fn a_custom_instruction_assembles_and_its_stop_is_explained() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let source = assembling(".insn r 0x2b, 0, 0, a0, a1, a2");
     assert_crashes(
         &server,
@@ -86,7 +98,7 @@ async fn a_custom_instruction_assembles_and_its_stop_is_explained() {
 
 #[tokio::test]
 async fn freed_or_wild_memory_is_never_shown_as_a_result() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let freed = "func.func @main() -> memref<4xi32> {
       %buffer = memref.alloc() : memref<4xi32>
       memref.dealloc %buffer : memref<4xi32>
@@ -103,7 +115,7 @@ async fn freed_or_wild_memory_is_never_shown_as_a_result() {
 
 #[tokio::test]
 async fn an_argument_may_be_freed_once() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let once = "func.func @main(%x: memref<i32>) -> i32 {
       %value = memref.load %x[] : memref<i32>
       memref.dealloc %x : memref<i32>

@@ -10,7 +10,7 @@ use crate::{NATIVE, assert_ends, result};
 
 #[tokio::test]
 async fn a_missing_symbol_is_reported_on_its_line_with_the_nearest_name() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let source = "// Line 1.
     func.func private @printNewlin()
     func.func @main() { call @printNewlin() : () -> ()  return }";
@@ -22,15 +22,15 @@ async fn a_missing_symbol_is_reported_on_its_line_with_the_nearest_name() {
 }
 
 #[tokio::test]
-async fn the_worker_s_own_libraries_are_out_of_reach() {
-    let server = Server::start().await;
+async fn the_workers_own_libraries_are_out_of_reach() {
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let outcome = server.outcome(&request(&calling(&[("zlibVersion", &[])]), Target::X86_64, &[])).await;
     assert_ends(&outcome, Status::CompileError, &["@zlibVersion"]);
 }
 
 #[tokio::test]
 async fn dlsym_works_on_the_native_targets_and_is_unsupported_on_wasm32() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let source = r#"llvm.mlir.global internal constant @name("cbrt\00")
     llvm.func @dlsym(!llvm.ptr, !llvm.ptr) -> !llvm.ptr
     llvm.func @main(%x: f64) -> f64 {
@@ -48,8 +48,8 @@ async fn dlsym_works_on_the_native_targets_and_is_unsupported_on_wasm32() {
 }
 
 #[tokio::test]
-async fn libc_s_data_and_the_addresses_of_its_functions_can_be_used() {
-    let server = Server::start().await;
+async fn libcs_data_and_the_addresses_of_its_functions_can_be_used() {
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let source = r#"llvm.mlir.global external @stdout() : !llvm.ptr
     llvm.mlir.global internal constant @words("through a pointer\00")
     llvm.func @fputs(!llvm.ptr, !llvm.ptr) -> i32
@@ -77,7 +77,7 @@ async fn libc_s_data_and_the_addresses_of_its_functions_can_be_used() {
 
 #[tokio::test]
 async fn wasm32_adapts_integer_widths_and_never_drops_bits() {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--spares", "0"]).await;
     let on_wasm = async |calls| server.outcome(&request(&calling(calls), Target::Wasm32, &[])).await;
     let (fits, too_wide) = ([Int(1), text("hello"), Long(5)], [Int(1), text("hello"), Long(1 << 32 | 5)]);
     let [fits, too_wide, too_few] = [&fits[..], &too_wide, &[Int(1)]].map(|arguments| [("write", arguments)]);

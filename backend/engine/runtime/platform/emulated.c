@@ -11,39 +11,70 @@
 enum { CODE_FILE = 4 };
 static const char CODE_PATH[] = "/proc/self/fd/4", REHEARSAL_PATH[] = "/proc/self/fd/5";
 
-// QEMU translates code when it first runs, which for the dynamic loader takes longer than most programs.
-static void rehearse(void) {
-  if (poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) != 0)
-    return;
-  void *library = dlopen(REHEARSAL_PATH, RTLD_NOW);
-  void (*exercise)(void) = library ? dlsym(library, "exercise") : NULL;
-  if (exercise) {
-    mlirplay_mute(true);
-    exercise();
-    mlirplay_mute(false);
+// A call of the rehearsal's `(memref<4xf32>) -> memref<4xf32>`, as the server would send it.
+static const struct [[gnu::packed]] {
+  FrameKind kind;
+  uint32_t length;
+  Word options[4];
+  ImageHeader header;
+  Word extents[2][2], relocations[2][3];
+  ReadHeader reads[2];
+  Word descriptor[5];
+  float elements[4];
+} REHEARSED_CALL = {
+    .kind = FRAME_CALL,
+    .options = {1},
+    .header = {8, 40, 8, .block_count = 2, .relocation_count = 2, .read_count = 2},
+    .extents = {{40, 64}, {16, 64}},
+    .relocations = {{0, 0, 1}, {0, 8, 1}},
+    .reads = {{false, READ_RANKED, 0, 1, 4, 4}, {true, READ_RANKED, 0, 1, 4, 4}},
+    .descriptor = {0, 0, 0, 4, 1},
+    .elements = {0.5, -2, 10, 0},
+};
+
+static void serve(const char *path) {
+  Word start = mlirplay_now_ns();
+  void *program = dlopen(path, RTLD_NOW);
+  if (!program) {
+    const char *reason = dlerror();
+    mlirplay_conclude(FRAME_UNAVAILABLE, reason, strlen(reason));
   }
+  mlirplay_serve(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"), dlsym(program, "mlirplay_fini"),
+                 mlirplay_now_ns() - start);
+}
+
+// QEMU translates code when it first runs, which for the loader, libc and this runtime takes longer than most
+// programs. So they serve one call beforehand, with the empty file standing in for the channel.
+static void rehearse(void) {
+  // The call lies behind the room for the report that the code is loaded.
+  enum { LOADED_BYTES = 5 + sizeof(Word) };
+  if (pwrite(CODE_FILE, &REHEARSED_CALL, sizeof REHEARSED_CALL, LOADED_BYTES) != sizeof REHEARSED_CALL)
+    return;
+  int channel = dup(CHANNEL);
+  dup2(CODE_FILE, CHANNEL);
+  mlirplay_mute(true);
+  serve(REHEARSAL_PATH);
+  mlirplay_mute(false);
+  dup2(channel, CHANNEL);
   mlirplay_rehearse();
+  mlirplay_forget_calls();
 }
 
 static void receive_code(void) {
   size_t length = mlirplay_expect(FRAME_CODE);
   char *code = mlirplay_scratch(length);
   mlirplay_receive(code, length);
-  if (write(CODE_FILE, code, length) != (ssize_t)length)
+  if (pwrite(CODE_FILE, code, length, 0) != (ssize_t)length)
     mlirplay_out_of_memory(length);
   __real_free(code);
 }
 
 int main(void) {
   mlirplay_prepare();
-  rehearse();
+  bool is_idle = poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) == 0;
+  if (is_idle)
+    rehearse();
   receive_code();
-  Word start = mlirplay_now_ns();
-  void *program = dlopen(CODE_PATH, RTLD_NOW);
-  if (!program) {
-    const char *reason = dlerror();
-    mlirplay_conclude(FRAME_UNAVAILABLE, reason, strlen(reason));
-  }
-  mlirplay_run(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"), dlsym(program, "mlirplay_fini"),
-               mlirplay_now_ns() - start);
+  serve(CODE_PATH);
+  mlirplay_linger();
 }

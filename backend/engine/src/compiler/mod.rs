@@ -46,9 +46,7 @@ pub struct Compiled {
 impl Compiler {
     /// Does all that every job needs done. It starts no thread, so the process can still fork.
     pub fn new() -> Self {
-        let compiler = Self { mlir: Mlir::new(), machines: Machines::new() };
-        compiler.prepare();
-        compiler
+        Self { mlir: Mlir::new(), machines: Machines::new() }
     }
 
     pub fn inspect(&self, source: &str, nesting_limit: u32) -> Inspection {

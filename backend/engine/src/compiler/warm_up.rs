@@ -16,7 +16,7 @@ const SAMPLES: [&str; 3] = [
 
 impl Compiler {
     /// What is built here is inherited by every worker.
-    pub(super) fn prepare(&self) {
+    pub fn prepare(&self) {
         for target in Target::ALL {
             for step in 0..SAMPLES.len() {
                 self.warm_up(target, step);

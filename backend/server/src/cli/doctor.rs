@@ -29,7 +29,7 @@ pub struct Flags {
 
 pub async fn doctor(flags: Flags) -> Result<Verdict> {
     let mut findings = vec![("mlirplay", Ok(env!("CARGO_PKG_VERSION").to_owned()))];
-    match Runner::start(Options { spares: 0, ..Options::default() }).await {
+    match Runner::start(Options::brief(Default::default())).await {
         Ok(runner) => {
             findings.push(("toolchain", Ok(runner.toolchain().to_owned())));
             // No runner starts without them.

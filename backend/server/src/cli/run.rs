@@ -27,7 +27,7 @@ pub struct Flags {
 pub async fn run(flags: Flags) -> Result<Verdict> {
     let limits = flags.limits.limits();
     let (input, request) = flags.request.load(&limits).await?;
-    let runner = Runner::start(Options { limits, spares: 0, cache_bytes: 0 }).await?;
+    let runner = Runner::start(Options::brief(limits)).await?;
     let mut report = Report::new(&input, &request, &limits, flags.full);
     let mut succeeded = 0;
     let mut events = runner.run(request.clone());

@@ -133,7 +133,9 @@ async fn start_app(flags: Flags) -> Result<App> {
     let location = flags.store.location().map_err(misuse)?;
     let store = Store::open(&location, flags.max_store)
         .with_context(|| format!("cannot use the store {location}"))?;
-    let runner = Runner::start(Options { limits, spares: load.spares, cache_bytes: load.max_cache }).await?;
+    let runner =
+        Runner::start(Options { limits, spares: load.spares, cache_bytes: load.max_cache, long_lived: true })
+            .await?;
     // More than one a core, so that a few endless loops slow the others down instead of stopping them.
     let jobs = load.jobs.map_or(2 * cores(), usize::from);
     tracing::info!(toolchain = runner.toolchain(), store = %location, jobs, "started");

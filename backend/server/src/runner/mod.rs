@@ -37,11 +37,20 @@ pub struct Options {
     /// How many warm workers wait for each target.
     pub spares: usize,
     pub cache_bytes: u64,
+    /// Whether a slower start is worth quicker runs.
+    pub long_lived: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limits: Limits::default(), spares: 2, cache_bytes: 64 << 20 }
+        Self { limits: Limits::default(), spares: 2, cache_bytes: 64 << 20, long_lived: true }
+    }
+}
+
+impl Options {
+    /// For a command that runs a request or two, and exits.
+    pub fn brief(limits: Limits) -> Self {
+        Self { limits, spares: 0, cache_bytes: 0, long_lived: false }
     }
 }
 
@@ -69,7 +78,7 @@ struct Shared {
 impl Runner {
     /// Fails with the reason if workers cannot be started and confined.
     pub async fn start(options: Options) -> Result<Self> {
-        let pool = Pool::start(Parent::start(options.limits).await?, options.spares);
+        let pool = Pool::start(Parent::start(options.limits, options.long_lived).await?, options.spares);
         let shared = Shared { limits: options.limits, pool, cache: Cache::new(options.cache_bytes) };
         // Every worker confines itself before it reads, so one that answers shows that they can.
         if let Err(stop) = compile::inspect(&shared, "").await {

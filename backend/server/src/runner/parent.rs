@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use mlirplay_model::limits::Limits;
-use mlirplay_model::worker::Role;
+use mlirplay_model::worker::{Role, Settings};
 use nix::sys::socket::{ControlMessage, MsgFlags, Shutdown, sendmsg, shutdown};
 use tokio::io::{AsyncBufReadExt, BufReader, Interest};
 use tokio::net::UnixStream;
@@ -44,12 +44,13 @@ struct Process {
 }
 
 impl Parent {
-    pub async fn start(limits: Limits) -> Result<Self> {
+    pub async fn start(limits: Limits, long_lived: bool) -> Result<Self> {
+        let settings = Settings { limits, cache: cache_folder(), long_lived };
         let path = find_executable()?;
-        let (process, toolchain) = launch(&path, &limits).await?;
+        let (process, toolchain) = launch(&path, &settings).await?;
         let (publish, control) = watch::channel(Some(process.control.clone()));
         let (restarts, stop) = (Arc::<AtomicU64>::default(), CancellationToken::new());
-        let supervisor = Supervisor { path, limits, publish, restarts: restarts.clone() };
+        let supervisor = Supervisor { path, settings, publish, restarts: restarts.clone() };
         tokio::spawn(supervisor.run(process, stop.clone()));
         Ok(Self { toolchain, control, restarts, stop: stop.drop_guard() })
     }
@@ -99,7 +100,7 @@ impl Parent {
 
 struct Supervisor {
     path: PathBuf,
-    limits: Limits,
+    settings: Settings,
     publish: watch::Sender<Control>,
     restarts: Arc<AtomicU64>,
 }
@@ -119,7 +120,7 @@ impl Supervisor {
             self.publish.send_replace(None);
             tracing::warn!(?status, "the workers' parent has died; starting another");
             *process = loop {
-                match launch(&self.path, &self.limits).await {
+                match launch(&self.path, &self.settings).await {
                     Ok((process, _)) => break process,
                     Err(error) => {
                         tracing::error!(error = format!("{error:#}"), "cannot restart the workers' parent")
@@ -134,13 +135,12 @@ impl Supervisor {
 }
 
 /// Returns the parent once it can fork, with the version of its toolchain.
-async fn launch(path: &Path, limits: &Limits) -> Result<(Process, String)> {
+async fn launch(path: &Path, settings: &Settings) -> Result<(Process, String)> {
     let (mut control, theirs) = UnixStream::pair()?;
     let theirs = theirs.into_std()?;
     theirs.set_nonblocking(false)?;
     let child = Command::new(path)
-        .arg(serde_json::to_string(limits)?)
-        .args(cache_folder())
+        .arg(serde_json::to_string(settings)?)
         .env_clear()
         .current_dir("/")
         .stdin(OwnedFd::from(theirs))
@@ -170,5 +170,7 @@ fn find_executable() -> Result<PathBuf> {
 
 fn cache_folder() -> Option<PathBuf> {
     let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mlirplay"))
+    let folder = configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mlirplay");
+    // It travels as JSON.
+    folder.to_str().is_some().then_some(folder)
 }
