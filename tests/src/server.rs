@@ -36,10 +36,15 @@ impl Server {
     }
 
     pub async fn launch(flags: &[&str], environment: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
         let mut command = mlirplay();
-        command.args(["serve", "--listen", "127.0.0.1:0"]).args(flags);
-        command.env("XDG_DATA_HOME", folder.path()).envs(environment.iter().copied());
+        command.envs(environment.iter().copied());
+        Self::of(command, flags).await
+    }
+
+    /// `command` is an `mlirplay` without arguments.
+    pub async fn of(mut command: Command, flags: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        command.args(["serve", "--listen", "127.0.0.1:0"]).args(flags).env("XDG_DATA_HOME", folder.path());
         let (process, url) = serve(&mut command, folder.path()).await;
         Self { url, process, command, client: http_client(), folder }
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod links;
+mod package;
 mod run;
 mod tools;
 

@@ -14,7 +14,7 @@ use mlirplay_tests::{Server, eventually, mlirplay, programs, refusal};
 use nix::sys::signal::{Signal, kill};
 
 use crate::services::KEYS;
-use crate::{SNIPPETS, assert_whole, successor};
+use crate::{SNIPPETS, assert_whole, open, successor};
 
 fn store_of(server: &Server) -> PathBuf {
     server.folder().join("mlirplay/snippets")
@@ -92,10 +92,9 @@ async fn a_run_that_the_server_lost_is_not_recorded_as_the_programs_crash() {
         }
     };
     tokio::select! {
-        message = refusal(server.post(SNIPPETS, &endless), 503) => assert!(message.contains("share again")),
+        id = server.share(&endless) => assert_eq!(open(&server.url, &id).await.recorded.outcomes, []),
         () = kill_workers => {}
     }
-    assert!(!store_of(&server).exists());
 }
 
 #[tokio::test]

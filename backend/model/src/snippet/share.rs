@@ -18,7 +18,7 @@ pub struct Share {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Recording {
     pub toolchain: String,
-    /// A target that timed out has none, since load may have been the cause.
+    /// A target has none if it timed out, since load may have been the cause, or if the server failed it.
     pub outcomes: Vec<Outcome>,
 }
 

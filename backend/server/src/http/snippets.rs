@@ -60,13 +60,11 @@ async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Reco
     let mut run = app.runner.run(RunRequest { views: Vec::new(), ..request.clone() });
     let events: Vec<_> = (&mut run).collect().await;
     events.iter().for_each(|event| note_ending(app, event, request.source.len()));
-    if run.server_failed().await {
-        // A recording is for good, so it must not blame the program for this.
-        let message = "the server lost the run that it was to record; share again";
-        return Err(Refused::new(StatusCode::SERVICE_UNAVAILABLE, message));
-    }
+    // A recording is for good, so it must not blame the program for the server's trouble.
+    let (mut outcomes, untold) = (Outcome::collect(&events), run.failed_by_server().await);
+    outcomes.retain(|outcome| !untold.contains(&outcome.target));
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
-    Ok(Recording::new(app.runner.toolchain().to_owned(), Outcome::collect(&events), budget))
+    Ok(Recording::new(app.runner.toolchain().to_owned(), outcomes, budget))
 }
 
 /// Read a share

@@ -51,12 +51,12 @@ impl Job {
         }
     }
 
-    /// Returns whether it failed through a fault of the server's.
-    pub async fn run(mut self) -> bool {
+    /// Returns its target if it failed through a fault of the server's.
+    pub async fn run(mut self) -> Option<Target> {
         let _busy = self.shared.pool.begin_job();
         // Even a panic must end in `done`.
         let ended = AssertUnwindSafe(self.persist()).catch_unwind().await.unwrap_or(Err(Stop::Internal));
-        let is_servers_fault = matches!(ended, Err(Stop::Lost(_) | Stop::Internal));
+        let is_servers_fault = matches!(ended, Err(Stop::Lost(_) | Stop::Unavailable(_) | Stop::Internal));
         let (status, diagnostic) = match ended {
             Ok(()) => (Status::Ok, None),
             Err(stop) => stop.verdict(),
@@ -66,7 +66,7 @@ impl Job {
         }
         self.emit(EventBody::Done { status, timings: self.timings });
         self.idle.into_iter().for_each(|worker| self.shared.pool.retire(worker));
-        is_servers_fault
+        is_servers_fault.then_some(self.target)
     }
 
     pub fn emit(&mut self, body: EventBody) {

@@ -23,6 +23,7 @@ use futures_util::Stream;
 use mlirplay_model::event::Event;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::{Inspection, RunRequest};
+use mlirplay_model::target::Target;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -129,13 +130,13 @@ impl Runner {
 /// The events of a run. Dropping it kills the run's workers.
 pub struct Run {
     events: mpsc::UnboundedReceiver<Event>,
-    jobs: JoinSet<bool>,
+    jobs: JoinSet<Option<Target>>,
 }
 
 impl Run {
-    /// Whether a target failed for a reason that says nothing about the program. Waits for the run's end.
-    pub async fn server_failed(self) -> bool {
-        self.jobs.join_all().await.contains(&true)
+    /// The targets that failed for a reason that says nothing about the program. Waits for the run's end.
+    pub async fn failed_by_server(self) -> Vec<Target> {
+        self.jobs.join_all().await.into_iter().flatten().collect()
     }
 }
 

@@ -1,0 +1,47 @@
+//! The Debian package holds all that an ordinary user needs.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Outcome;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{Server, programs, request, root};
+use nix::unistd::Uid;
+use tempfile::TempDir;
+
+const NOBODY: u32 = 65534;
+
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[tokio::test]
+async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root_or_environment() {
+    let folder = TempDir::new().unwrap();
+    output_of(Command::new(root().join("scripts/package.sh")).arg(folder.path()));
+    let package = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
+    let depends = output_of(Command::new("dpkg-deb").arg("--field").arg(&package).arg("Depends"));
+    for needed in ["libc6 ", "libstdc++6", "qemu-user", "libc6-riscv64-cross"] {
+        assert!(depends.contains(needed), "{needed} is not in: {depends}");
+    }
+    output_of(Command::new("dpkg-deb").arg("--extract").arg(&package).arg(folder.path()));
+    fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
+
+    let mut installed = Command::new(folder.path().join("usr/bin/mlirplay"));
+    installed.env_clear().current_dir("/");
+    if Uid::effective().is_root() {
+        installed.uid(NOBODY).gid(NOBODY);
+    }
+    let server = Server::of(installed, &["--compile-timeout", "100s"]).await;
+    assert!(server.get("/").send().await.unwrap().text().await.unwrap().contains(".wasm"));
+    let addition = request(programs::ADD, Target::X86_64, &["2", "3"]);
+    let outcomes =
+        Outcome::collect(&server.run(&RunRequest { targets: Target::ALL.to_vec(), ..addition }).await);
+    let sums: Vec<_> = outcomes.iter().flat_map(|it| &it.results).flat_map(|sum| &sum.elements).collect();
+    assert_eq!(sums, ["5"; 3], "{outcomes:?}");
+}
