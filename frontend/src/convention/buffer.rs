@@ -81,17 +81,17 @@ fn arithmetic(name: &str, buffer: &BufferMap, cell: i64) -> Html {
     let (index, position) = (cells::index(buffer, cell), cells::position(buffer, cell));
     let (mut named, mut numbers) = (String::new(), String::new());
     for (axis, (at, stride)) in index.iter().zip(&buffer.strides).enumerate() {
-        named += &format!(" + {at}·strides[{axis}]");
-        numbers += &format!(" + {at}·{stride}");
+        named += &format!(" + {at}×strides[{axis}]");
+        numbers += &format!(" + {at}×{stride}");
     }
     let (size, aligned) = (buffer.element_bytes, buffer.aligned);
     let address = aligned.wrapping_add((position as u64).wrapping_mul(size));
     let base = if buffer.allocated.is_some() { "aligned" } else { "pointer" };
     html! {
         <div class="address" aria-live="polite">
-            <p>{"Address of "}<code>{format!("{name}{index:?}")}</code></p>
-            <pre>{"= "}<b class="aligned">{base}</b>{" + ("}<b class="offset">{"offset"}</b>{format!("{named})·{size}")}</pre>
-            <pre>{"= "}<b class="aligned">{format!("{aligned:#x}")}</b>{" + ("}<b class="offset">{buffer.offset}</b>{format!("{numbers})·{size}")}</pre>
+            <p>{"Address of "}<code>{format!("{}{index:?}", name.replace(' ', ""))}</code></p>
+            <pre>{"= "}<b class="aligned">{base}</b>{" + ("}<b class="offset">{"offset"}</b>{format!("{named}) × {size}")}</pre>
+            <pre>{"= "}<b class="aligned">{format!("{aligned:#x}")}</b>{" + ("}<b class="offset">{buffer.offset}</b>{format!("{numbers}) × {size}")}</pre>
             <pre>{"= "}<mark>{format!("{address:#x}")}</mark><span class="faint">{format!(" (position {position})")}</span></pre>
         </div>
     }

@@ -3,21 +3,27 @@
 use mlirplay_model::convention::{Diagram, DiagramField};
 use yew::prelude::*;
 
+use super::Inspected;
 use super::marks::Marks;
 use crate::words;
 
-pub fn diagrams(diagrams: &[Diagram], marks: &Marks) -> Html {
-    html!(<div class="diagrams">{for diagrams.iter().map(|diagram| figure(diagram, marks))}</div>)
+pub fn diagrams(run: &Inspected, diagrams: &[Diagram], marks: &Marks) -> Html {
+    html!(<div class="diagrams">{for diagrams.iter().map(|diagram| figure(run, diagram, marks))}</div>)
 }
 
-fn figure(diagram: &Diagram, marks: &Marks) -> Html {
-    let field = |field: &DiagramField| {
+fn figure(run: &Inspected, diagram: &Diagram, marks: &Marks) -> Html {
+    let is_struct =
+        diagram.fields.iter().any(|field| field.slot.is_some() && field.slot != diagram.fields[0].slot);
+    let field = |(at, field): (usize, &DiagramField)| {
+        let opens = field
+            .slot
+            .filter(|_| is_struct && diagram.fields[..at].iter().all(|other| other.slot != field.slot));
         let slots = field.slot.as_slice();
         let size = words::count(field.size as usize, "byte");
         html! {
             <li class={classes!(marks.class(slots), slots.is_empty().then_some("padding"))} onclick={marks.onclick(slots)}
                 title={format!("{size}: {}", field.bytes)}>
-                <span class="at">{"+"}{field.offset}</span>
+                <span class="at">{"+"}{field.offset}{opens.map(|slot| html!(<b>{" "}{run.name(slot)}</b>))}</span>
                 <div class="box">
                     <small>{&field.name}</small>
                     {if slots.is_empty() { &size } else { &field.value }}
@@ -31,7 +37,7 @@ fn figure(diagram: &Diagram, marks: &Marks) -> Html {
                 <code>{&diagram.title}</code>
                 <span class="faint">{&diagram.kind}{", "}{words::count(diagram.size as usize, "byte")}</span>
             </figcaption>
-            <ol class="memory-row">{for diagram.fields.iter().map(field)}</ol>
+            <ol class="memory-row">{for diagram.fields.iter().enumerate().map(field)}</ol>
         </figure>
     }
 }

@@ -6,6 +6,7 @@ mod callers;
 mod cells;
 mod levels;
 mod marks;
+mod outline;
 mod ownership;
 mod routes;
 mod strip;
@@ -24,6 +25,7 @@ use crate::widgets::{Check, Segmented, prose};
 use buffer::BufferCard;
 use callers::Callers;
 use marks::Marks;
+use outline::{BUFFERS, BYTES, CALLERS, LEVELS, OWNERSHIP, ROUTES, Section};
 use routes::Routes;
 
 /// One target's run, as the sections of the tab read it.
@@ -122,38 +124,21 @@ fn use_finished_run(store: &Store, target: Target) -> Option<Rc<TargetRun>> {
 
 fn sections(run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
     let convention = run.convention()?;
-    let here = run.0.target.label();
-    let observed = run.memory().map(|memory| {
-        let card = |buffer: &BufferMap| {
-            html!(<BufferCard key={buffer.slot} run={run.clone()} slot={buffer.slot} marks={marks.clone()} />)
-        };
-        html! {
-            <>
-                if !memory.diagrams.is_empty() {
-                    {section("bytes", "The bytes of this run", here, bytes::diagrams(&memory.diagrams, marks))}
-                }
-                if !memory.buffers.is_empty() {
-                    {section("buffers", "Buffers", "Select a cell to see its address", memory.buffers.iter().map(card).collect())}
-                }
-                {section("ownership", "Who owns what", "As observed in this call", ownership::list(run, memory, marks))}
-                {section("callers", "Call it yourself", "With these arguments", html!(<Callers run={run.clone()} {choose_target} />))}
-            </>
+    let (mut observed, mut callers) = (Vec::new(), Vec::new());
+    let compiled = vec![
+        Section::new(&LEVELS, levels::list(&convention.levels, marks)),
+        Section::new(&ROUTES, html!(<Routes run={run.clone()} marks={marks.clone()} />)),
+    ];
+    if let Some(memory) = run.memory() {
+        let card = |buffer: &BufferMap| html!(<BufferCard run={run.clone()} slot={buffer.slot} marks={marks.clone()} />);
+        if !memory.diagrams.is_empty() {
+            observed.push(Section::new(&BYTES, bytes::diagrams(run, &memory.diagrams, marks)));
         }
-    });
-    Some(html! {
-        <>
-            {section("levels", "One signature at every level", "Select a value to follow it", levels::list(&convention.levels, marks))}
-            {section("routes", "Where each piece travels", "As LLVM assigns it", html!(<Routes run={run.clone()} marks={marks.clone()} />))}
-            {observed}
-        </>
-    })
-}
-
-fn section(name: &'static str, title: &'static str, hint: &'static str, content: Html) -> Html {
-    html! {
-        <section data-testid={name}>
-            <h2>{title}<span class="faint">{hint}</span></h2>
-            {content}
-        </section>
+        if !memory.buffers.is_empty() {
+            observed.push(Section::new(&BUFFERS, memory.buffers.iter().map(card).collect()));
+        }
+        observed.push(Section::new(&OWNERSHIP, ownership::list(run, memory, marks)));
+        callers.push(Section::new(&CALLERS, html!(<Callers run={run.clone()} {choose_target} />)));
     }
+    Some(outline::arrange([compiled, observed, callers]))
 }

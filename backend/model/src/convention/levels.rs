@@ -16,6 +16,9 @@ pub struct Level {
     pub spans: Vec<Span>,
     /// What happened on the way here.
     pub note: String,
+    /// The types that the signature names.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub definitions: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,8 +45,12 @@ impl Span {
 /// `entrance` is the symbol that callers use: the wrapper, if there is one.
 pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
     let Signature { function, bufferized, abi } = signature;
-    let level =
-        |title: &str, spans, note: &str| Level { title: title.to_owned(), spans, note: note.to_owned() };
+    let level = |title: &str, spans, note: &str| Level {
+        title: title.to_owned(),
+        spans,
+        note: note.to_owned(),
+        definitions: String::new(),
+    };
     let keyword = if entrance == Symbol::Plain && !abi.bare_pointers { "llvm.func" } else { "func.func" };
     let (written, buffers) =
         (as_written(keyword, function, function), as_written(keyword, function, bufferized));
@@ -81,7 +88,7 @@ pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
             (Vec::new(), "None: MLIR wraps only a `func.func`. Call the plain symbol.".to_owned())
         }
     };
-    let (declaration, declaring) = c_declaration(signature, entrance);
+
     let packing = [
         (true, "Each slot points at one parameter."),
         (
@@ -96,7 +103,7 @@ pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
         level("Bufferized", buffers, bufferizing),
         level("Plain symbol", llvm_func(&plain, *abi), &sentences(&flattening)),
         level("C wrapper", wrapper, &wrapping),
-        level("In C", declaration, &declaring),
+        c_declaration(signature, entrance),
         level("invokePacked", packed(signature, &called, entrance), &sentences(&packing)),
     ]
 }

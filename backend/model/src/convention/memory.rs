@@ -192,7 +192,7 @@ impl Member<'_> {
         let draw = |field: &Field| {
             DiagramField::new(self.number, *field, field.offset, &bytes[field.offset as usize..])
         };
-        let title = format!("*{}.descriptor", self.slot.name);
+        let title = format!("*{}.descriptor", self.slot.name.replace(' ', ""));
         Some(Diagram::new(&title, "ranked descriptor", &bytes, record.fields.iter().map(draw)))
     }
 

@@ -171,7 +171,7 @@ fn whole(number: usize, slot: &Slot, at: u64, abi: Abi) -> Operand {
         _ => 1,
     };
     let piece = |(suffix, type_text, offset): Part| Piece {
-        name: format!("{}{suffix}", slot.name),
+        name: format!("{}{suffix}", slot.name.replace(' ', "")),
         slots: vec![number],
         type_text,
         lanes,

@@ -35,6 +35,11 @@ impl Kernel {
         self.externals.iter().map(String::as_str).chain(implied).filter(is_runners).collect()
     }
 
+    /// Whether it may write to C's standard output, which other languages do not flush.
+    pub(super) fn prints(&self) -> bool {
+        self.externals.iter().any(|name| ["print", "put", "write"].iter().any(|part| name.contains(part)))
+    }
+
     pub(super) fn is_async(&self) -> bool {
         self.externals.iter().any(|name| name.starts_with("mlirAsyncRuntim"))
     }

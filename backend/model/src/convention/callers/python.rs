@@ -62,6 +62,8 @@ pub fn write(call: &Call) -> Caller {
     }
     statements.push(String::new());
     statements.extend(invocation(call, adapted, operands, &mut types));
+    statements
+        .extend(call.kernel.prints().then(|| "libc.fflush(None)  # what the kernel printed".to_owned()));
     statements.push(String::new());
     for item in call.printed() {
         let label = python_string(&format!("{} =", item.label));

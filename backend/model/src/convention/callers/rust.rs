@@ -36,6 +36,8 @@ const LOWER: &str = r#"
 
 const FREE: &str = "unsafe extern \"C\" {\n    fn free(block: *mut std::ffi::c_void);\n}";
 
+const FLUSH: &str = "unsafe extern \"C\" {\n    fn fflush(stream: *mut std::ffi::c_void) -> i32;\n}";
+
 const BUFFER: &str = r#"
 /// A copy on C's heap, aligned as MLIR aligns its own buffers.
 fn buffer<T: Copy>(cells: &[T]) -> *mut T {
@@ -60,6 +62,13 @@ pub fn write(call: &Call) -> Caller {
     }
     statements.push(String::new());
     statements.extend(invocation(call, &mut types));
+    if call.kernel.prints() {
+        types.definitions.add(FLUSH);
+        statements.push(
+            "// SAFETY: null stands for all of C's streams, where the kernel's output waits.".to_owned(),
+        );
+        statements.push("unsafe { fflush(std::ptr::null_mut()) };".to_owned());
+    }
     statements.push(String::new());
     statements.extend(call.printed().map(|item| print(call, item, &mut types)));
     statements.push(String::new());

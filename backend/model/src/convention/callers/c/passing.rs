@@ -5,7 +5,7 @@ use crate::convention::callers::build::ADAPTER;
 use crate::convention::callers::call::{Interface, Item, Shape};
 use crate::convention::callers::form::{Form, Word};
 use crate::convention::callers::text::{c_string, is_identifier, joined};
-use crate::convention::{Span, Symbol};
+use crate::convention::{Level, Span, Symbol};
 use crate::signature::Signature;
 use crate::target::Target;
 use crate::types::{Element, Scalar};
@@ -36,10 +36,11 @@ pub struct Invocation {
     returned: Option<Span>,
 }
 
-/// The C declaration of the function, and a note on it.
-pub fn declaration(signature: &Signature, entrance: Symbol) -> (Vec<Span>, String) {
+/// The C declaration of the function.
+pub fn declaration(signature: &Signature, entrance: Symbol) -> Level {
     let interface = Interface::new(signature, entrance);
-    let invocation = Invocation::new(&interface, &mut Types::new(signature.abi));
+    let mut types = Types::new(signature.abi);
+    let invocation = Invocation::new(&interface, &mut types);
     let is_complex =
         |item: &Item| item.shape == Shape::Value && matches!(item.form.element, Element::Complex(_));
     let note = if invocation.adapted {
@@ -49,7 +50,12 @@ pub fn declaration(signature: &Signature, entrance: Symbol) -> (Vec<Span>, Strin
     } else {
         ""
     };
-    (invocation.spans(), note.to_owned())
+    Level {
+        title: "In C".to_owned(),
+        spans: invocation.spans(),
+        note: note.to_owned(),
+        definitions: types.definitions.text("\n").trim_end().to_owned(),
+    }
 }
 
 impl Invocation {
