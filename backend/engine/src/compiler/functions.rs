@@ -34,6 +34,12 @@ pub fn find(module: Op, name: &str) -> Option<Op> {
     definitions(module).into_iter().find(|function| function.symbol().as_deref() == Some(name))
 }
 
+pub fn is_public(function: Op) -> bool {
+    let linkage = function.attribute("linkage").map(|linkage| linkage.to_string()).unwrap_or_default();
+    let is_visible = function.text("sym_visibility").is_none_or(|visibility| visibility == "public");
+    is_visible && !linkage.contains("internal") && !linkage.contains("private")
+}
+
 pub fn describe(function: Op, source: &Source) -> Function {
     let (arguments, mut results) =
         function.type_attribute("function_type").map(TypeExt::signature).unwrap_or_default();
@@ -50,11 +56,9 @@ pub fn describe(function: Op, source: &Source) -> Function {
     let slot = |name, ty| Slot { name, text: format!("{ty}"), ty: types::convert(ty) };
     let argument =
         |(at, (ty, name)): (usize, (_, Option<String>))| slot(name.unwrap_or(format!("%arg{at}")), ty);
-    let linkage = function.attribute("linkage").map(|linkage| linkage.to_string()).unwrap_or_default();
-    let is_hidden = function.text("sym_visibility").is_some_and(|visibility| visibility != "public");
     Function {
         name: function.symbol().unwrap_or_default().into_owned(),
-        public: !is_hidden && !linkage.contains("internal") && !linkage.contains("private"),
+        public: is_public(function),
         line: function.place().map_or(0, |place| place.line),
         arguments: arguments.into_iter().zip(written).enumerate().map(argument).collect(),
         results: results.into_iter().enumerate().map(|(at, ty)| slot(format!("result {at}"), ty)).collect(),

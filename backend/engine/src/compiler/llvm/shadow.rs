@@ -114,8 +114,17 @@ impl Shadow<'_> {
                 read(pointer, instruction.ty())
             }
             (Some(LLVMStore), &[value, pointer]) if self.is_copy(value) => {
-                let size = self.number(self.module.occupied_bytes(value.ty()));
-                self.tell(&before(), "copy", &[pointer, value.operands()[0]], &self.sized_at(size, value));
+                let (builder, stored) = (before(), self.module.stored_bytes(value.ty()));
+                let padding = self.number(self.module.occupied_bytes(value.ty()) - stored);
+                self.tell(
+                    &builder,
+                    "copy",
+                    &[pointer, value.operands()[0]],
+                    &self.sized_at(self.number(stored), value),
+                );
+                if padding != self.number(0) {
+                    self.tell(&builder, "write", &[builder.offset(pointer, stored)], &[padding]);
+                }
             }
             (Some(LLVMStore), &[value, pointer]) if value.ty().holds(LLVMScalableVectorTypeKind) => {
                 self.tell(&before(), "escape", &[pointer], &[]);

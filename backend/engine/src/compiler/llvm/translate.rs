@@ -40,6 +40,7 @@ pub fn translate(
     if translated.is_null() {
         return Err(report.relay_failure("the translation to LLVM IR failed"));
     }
-    report.relay();
+    // It warns of every argument attribute that it does not know, such as bufferization's.
+    report.mlir.take_messages();
     Ok(Module(translated))
 }

@@ -55,7 +55,8 @@ pub fn explain(census: &Census, lowering: &mut Lowering) -> Result<Vec<Diagnosti
     }
     let mut reported: Vec<Op> = Vec::new();
     let mut explained = Vec::new();
-    for rule in OPENING.iter().chain(LOWERING).filter(|rule| rule.when == When::Always) {
+    for rule in OPENING.iter().chain(LOWERING).filter(|rule| matches!(rule.when, When::Always | When::Again))
+    {
         let is_left = |op: &Op| left.iter().any(|kind| kind.name() == op.name());
         if let Some(op) = census.first(rule.signs).filter(|op| is_left(op) && !reported.contains(op)) {
             reported.push(op);

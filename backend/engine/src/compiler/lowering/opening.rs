@@ -6,6 +6,7 @@ use mlirplay_model::target::Target;
 
 use super::census::{Census, Sign};
 use super::{Internal, Lowering, narrow};
+use crate::compiler::functions;
 use crate::compiler::mlir::Op;
 
 const C_INTERFACE: &str = "llvm.emit_c_interface";
@@ -36,8 +37,7 @@ pub fn run(lowering: &mut Lowering) -> Result<(), Status> {
     if patterns(lowering.root()).is_some() {
         lowering.internal(&PATTERNS)?;
     }
-    let needs_export =
-        |entry: Op| entry.attribute("sym_visibility").is_some() || needs_wrapper(entry, lowering);
+    let needs_export = |entry: Op| !functions::is_public(entry) || needs_wrapper(entry, lowering);
     if lowering.entry_op().is_some_and(needs_export) {
         lowering.internal(&EXPORT)?;
     }
@@ -93,6 +93,9 @@ fn needs_wrapper(entry: Op, lowering: &Lowering) -> bool {
 fn export_entry(lowering: &mut Lowering) -> Result<(), Status> {
     if let Some(entry) = lowering.entry_op() {
         entry.remove_attribute("sym_visibility");
+        if entry.name() == "llvm.func" {
+            entry.set_attribute("linkage", lowering.report.mlir.attribute("#llvm.linkage<external>"));
+        }
         if needs_wrapper(entry, lowering) {
             entry.set_attribute(C_INTERFACE, lowering.report.mlir.attribute("unit"));
         }

@@ -77,7 +77,7 @@ fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<
         let is_due = |(rule, history): &(&Rule, &mut History)| {
             let is_first = history.runs == 0;
             let is_allowed = match rule.when {
-                When::Always => history.runs < MAX_RUNS,
+                When::Always | When::Again => history.runs < MAX_RUNS,
                 When::Checked => lowering.job.checked && !lowering.has_checks,
                 When::BarePointers => is_first && lowering.job.bare_pointers,
                 When::OnWasm32 => is_first && lowering.job.target == Target::Wasm32,
@@ -88,8 +88,11 @@ fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<
         };
         let Some((rule, history)) = rules.iter().zip(&mut histories).find(is_due) else { return Ok(census) };
         rule.steps.iter().try_for_each(|step| run(step, rule.reason, lowering))?;
+        let before = census.count(rule.signs);
         census = take_census(lowering);
-        *history = History { runs: history.runs + 1, left: census.count(rule.signs) };
+        let left = census.count(rule.signs);
+        let tries_again = rule.when == When::Again && left < before;
+        *history = History { runs: history.runs + 1, left: if tries_again { 0 } else { left } };
     }
 }
 

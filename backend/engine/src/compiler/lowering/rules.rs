@@ -14,10 +14,12 @@ pub struct Rule {
     pub steps: &'static [Step],
 }
 
-/// All but `Always` apply at most once.
+/// All but the first two apply at most once.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum When {
     Always,
+    /// Also for what it has just left behind itself.
+    Again,
     Checked,
     BarePointers,
     OnWasm32,
@@ -141,9 +143,9 @@ pub static LOWERING: &[Rule] = &[
     only(When::BarePointers, rule(&[Op("func.func")],
         "Memrefs cross calls as bare pointers. One pointer must then serve both to read a buffer and to free it.",
         &[Passes("finalize-memref-to-llvm{use-aligned-alloc},convert-func-to-llvm{use-bare-ptr-memref-call-conv}")])),
-    rule(&[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
+    only(When::Again, rule(&[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
         Dialect("memref"), Dialect("ptr"), Dialect("ub")],
-        "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")]),
+        "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")])),
     rule(&[Op("builtin.unrealized_conversion_cast")], "The casts between converted and unconverted ops now cancel.",
         &[Passes("reconcile-unrealized-casts")]),
 ];
