@@ -19,7 +19,7 @@ use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
 
 pub use events::Events;
-pub use process::Process;
+pub use process::{Process, children};
 pub use server::Server;
 
 /// How long anything may take before a test gives up. It is generous, so that load fails no test.

@@ -48,3 +48,11 @@ impl Drop for Process {
         self.kill();
     }
 }
+
+/// Zombies too. None, for a process that is gone.
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let threads = std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let lists: String =
+        threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("children"))).collect();
+    lists.split_whitespace().map(|pid| Pid::from_raw(pid.parse().unwrap())).collect()
+}

@@ -14,7 +14,7 @@ use reqwest::{RequestBuilder, StatusCode};
 use serde::Serialize;
 use tempfile::TempDir;
 
-use crate::{Events, Process, eventually, http_client, mlirplay};
+use crate::{Events, Process, children, eventually, http_client, mlirplay};
 
 /// Killed when dropped.
 pub struct Server {
@@ -55,9 +55,7 @@ impl Server {
 
     /// The server's one child.
     pub fn workers_parent(&self) -> Pid {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.pid())).unwrap();
-        let lists = threads.flat_map(|thread| fs::read_to_string(thread.unwrap().path().join("children")));
-        Pid::from_raw(lists.collect::<String>().trim().parse().unwrap())
+        children(self.pid())[0]
     }
 
     /// A temporary folder, which is the server's `XDG_DATA_HOME`.

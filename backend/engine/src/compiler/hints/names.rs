@@ -38,14 +38,17 @@ fn explain_op(error: Diagnostic, offset: usize, report: &Report) -> Diagnostic {
     let (name, known) = (report.source.name_at(offset), report.mlir.op_names());
     let known = || known.iter().map(String::as_str);
     let (dialect, mnemonic) = name.split_once('.').unwrap_or(("", name));
-    let is_known_dialect = dialect.is_empty() || known().any(|op| op.split('.').next() == Some(dialect));
+    let siblings: Vec<&str> = known().filter_map(|op| op.strip_prefix(dialect)?.strip_prefix('.')).collect();
+    let is_known_dialect = dialect.is_empty() || !siblings.is_empty();
+    let in_same_dialect = nearest(mnemonic, siblings).map(|meant| format!("{dialect}.{meant}"));
     let in_other_dialect = || {
         let everyday = ["func", "arith", "math", "memref", "tensor", "scf", "cf", "vector", "linalg"];
         everyday
             .into_iter()
             .find_map(|dialect| known().find(|op| op.split_once('.') == Some((dialect, mnemonic))))
     };
-    match nearest(name, known()).or_else(|| in_other_dialect().filter(|_| is_known_dialect)) {
+    let moved = in_other_dialect().filter(|_| is_known_dialect);
+    match in_same_dialect.as_deref().or(moved).or_else(|| nearest(name, known())) {
         Some(meant) => suggest(error, offset, meant, &report.source),
         None if is_known_dialect => error,
         None => Diagnostic { message: format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22"), ..error }.with_help(format!(

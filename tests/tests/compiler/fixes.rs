@@ -1,0 +1,79 @@
+//! Misspelt names, and pipelines that are out of date or stop short.
+
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{Server, request};
+
+use crate::{fixed, refusal, results};
+
+const TWICE: &str = "
+func.func private @double(%values: tensor<2xf32>) -> tensor<2xf32> {
+  %empty = tensor.empty() : tensor<2xf32>
+  %sum = linalg.add ins(%values, %values : tensor<2xf32>, tensor<2xf32>) outs(%empty : tensor<2xf32>) -> tensor<2xf32>
+  return %sum : tensor<2xf32>
+}
+func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %doubled = func.call @double(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  return %doubled : tensor<2xf32>
+}";
+
+#[tokio::test]
+async fn a_misspelt_name_gets_the_nearest_one() {
+    let server = Server::start().await;
+    for (right, wrong, meant) in [
+        ("linalg.add", "linalg.ad", "linalg.add"),
+        ("tensor.empty", "tenser.empty", "tensor.empty"),
+        ("tensor.empty", "linalg.empty", "tensor.empty"),
+        ("call @double", "call @duoble", "@double"),
+        ("return %doubled", "return %dubled", "%doubled"),
+    ] {
+        let request = request(&TWICE.replace(right, wrong), Target::X86_64, &["[1, 2]"]);
+        let error = refusal(&server, &request).await;
+        assert_eq!(error.help, Some(format!("Did you mean `{meant}`?")), "{wrong}");
+        assert_eq!(fixed(&request, &error).source, TWICE);
+    }
+}
+
+#[tokio::test]
+async fn a_faulty_pipeline_is_one_click_from_working() {
+    let server = Server::start().await;
+    for (pipeline, mention) in [
+        (
+            "mlir-opt --llvm-request-c-wrappers \\\n\t--linalg-bufferize --tensor-bufferize --arith-bufferize \\\n\
+             \t--convert-linalg-to-affine-loops -func-bufferize -finalizing-bufferize \\\n\t--convert-to-llvm\n\
+             mlir-translate --mlir-to-llvmir",
+            "one-shot-bufferize",
+        ),
+        ("--std-bufferize --scf-bufferize --convert-linalg-to-llvm", "one-shot-bufferize"),
+        ("--one-shot-bufferize='bufferize-function-boundaries allow-return-allocs'", "Drop it"),
+        (
+            "--one-shot-bufferize=bufferize-function-boundaries --buffer-deallocation",
+            "buffer-deallocation-pipeline",
+        ),
+        (
+            "builtin.module(one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-llvm)",
+            "convert-linalg-to-loops",
+        ),
+        ("--convert-scf-to-std", "convert-scf-to-cf"),
+        ("--convert-memref-to-llvm", "finalize-memref-to-llvm"),
+        ("--convert-cf-to-llvm=use-opaque-pointers=1", "Drop it"),
+        (
+            "--func-bufferize --convert-linalg-to-loops --convert-std-to-llvm=emit-c-wrappers=1",
+            "one-shot-bufferize",
+        ),
+        ("--canonicalise", "`canonicalize`"),
+        ("--cse", "one-shot-bufferize"),
+        (
+            "builtin.module(func.func(cse),one-shot-bufferize{bufferize-function-boundaries})",
+            "convert-linalg-to-loops",
+        ),
+    ] {
+        for target in [Target::X86_64, Target::Wasm32] {
+            let request =
+                RunRequest { pipeline: Some(pipeline.to_owned()), ..request(TWICE, target, &["[1, 2]"]) };
+            let error = refusal(&server, &request).await;
+            assert!(error.help.as_ref().is_some_and(|help| help.contains(mention)), "{pipeline}: {error:?}");
+            assert_eq!(results(&server, &fixed(&request, &error)).await, "2 4", "{pipeline}");
+        }
+    }
+}
