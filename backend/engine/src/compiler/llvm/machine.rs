@@ -5,7 +5,7 @@ use std::ffi::{CStr, CString, c_void};
 
 use llvm_sys::core::*;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
-use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef};
+use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef};
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
@@ -13,6 +13,10 @@ use llvm_sys::{LLVMDiagnosticSeverity, LLVMOpcode};
 use mlirplay_model::target::Target;
 
 use super::ir::{Builder, Module, Value, take_message};
+
+unsafe extern "C" {
+    fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
+}
 
 thread_local! {
     /// The errors of the code generator, which carries on after them.
@@ -165,6 +169,7 @@ impl Machine {
         let (mut buffer, mut error) = (std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: the module and the machine are live, and the buffer is copied before it is disposed of.
         let code = unsafe {
+            mlirplay_avoid_miscompiles(module.0);
             if LLVMTargetMachineEmitToMemoryBuffer(self.raw, module.0, kind, &mut error, &mut buffer) != 0 {
                 return Err(take_message(error));
             }
