@@ -64,7 +64,7 @@ fn read(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, 
     };
     let cell = Cell::new(element, abi);
     let reader = Reader { element, cell, nesting: limits.nesting };
-    let text = text.trim_start_matches('\u{feff}').trim_end();
+    let text = scan::unfenced(text.trim_start_matches('\u{feff}').trim_end());
     let wanted = wanted_shape(element, buffer);
     let (shape, source, view) = match (scan::call(text), buffer) {
         (Some(("view", inner)), Some(buffer)) => {

@@ -43,3 +43,9 @@ pub(super) fn unquoted(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner| !inner.contains(quote));
     inside('"').or_else(|| inside('\'')).map_or(text, str::trim)
 }
+
+/// Drops the fence of a Markdown code block, which comes along from forums and chats.
+pub(super) fn unfenced(text: &str) -> &str {
+    let inside = || Some(text.trim_start().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?.1);
+    inside().map_or(text, str::trim_end)
+}

@@ -62,6 +62,7 @@ fn one_matrix_as_spreadsheets_save_it() {
         "Weights\n\nleft,right\n1,2.5\n,\n3,4\n\n",
         "# left right\n1.0e+00 2.5e+00\n3.0e+00 4.0e+00",
         ",1,2.5,\n,3,4,",
+        "```csv\n1,2.5\n3,4\n```",
         "sep=;\n1;2.5\n3;4",
     ] {
         assert_read(&[(MATRIX, text, "[[1, 2.5], [3, 4]]")]);
