@@ -18,6 +18,11 @@ pub fn App() -> Html {
     });
     use_effects(&store);
     let is_embedded = matches!(store.place, Place::Embed(_));
+    // Beside a lesson, the editor needs a larger share of what is left.
+    let (name, initial) = match store.place {
+        Place::Lessons(_) => ("lesson", 55.0),
+        _ => ("workspace", 46.0),
+    };
     let program = html!(
         <Split
             name="program"
@@ -34,7 +39,7 @@ pub fn App() -> Html {
                 { notice(&store) }
                 <main>
                     if let Place::Lessons(slug) = &store.place { <Course slug={slug.clone()} /> }
-                    <Split name="workspace" initial=46.0 first={program} second={html!(<RunPane />)} />
+                    <Split key={name} {name} {initial} first={program} second={html!(<RunPane />)} />
                 </main>
             </div>
         </ContextProvider<Store>>

@@ -45,6 +45,7 @@ impl Step {
     pub fn document(&self, slug: &str, source: Option<String>) -> Document {
         let mut snippet = self.snippet();
         snippet.request.source = source.unwrap_or(snippet.request.source);
+        snippet.title = Some(self.label.clone());
         Document { id: self.id(slug), ..Document::new(snippet) }
     }
 

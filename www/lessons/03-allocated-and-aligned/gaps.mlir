@@ -3,8 +3,8 @@
 // targets: x86_64 riscv64
 // expect result: 0
 
-!descriptor = !llvm.struct<(ptr, ptr, i64,
-                            array<1 x i64>, array<1 x i64>)>
+!descriptor = !llvm.struct<(
+    ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 
 // Writes each buffer's gap in bytes to %gaps. Returns the
 // low six bits of all the aligned addresses, which are 0.

@@ -1,5 +1,5 @@
-!descriptor = !llvm.struct<(ptr, ptr, i64,
-                            array<1 x i64>, array<1 x i64>)>
+!descriptor = !llvm.struct<(
+    ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 
 // Fields: 0 allocated, 1 aligned, 2 offset, 3 sizes, 4 strides.
 func.func @element(%d: !descriptor, %i: i64) -> i32 {
@@ -19,10 +19,12 @@ func.func @caller(%given: memref<4xi32>, %i: i64) -> i32 {
   %zero = arith.constant 0 : i8
   %block = memref.alloca() {alignment = 16} : memref<36xi8>
   linalg.fill ins(%zero : i8) outs(%block : memref<36xi8>)
-  %five = memref.view %block[%gap][] : memref<36xi8> to memref<5xi32>
+  %five = memref.view %block[%gap][]
+      : memref<36xi8> to memref<5xi32>
   %m = memref.subview %five[1] [4] [1] : memref<5xi32> to !numbers
   memref.copy %given, %m : memref<4xi32> to !numbers
-  %d = builtin.unrealized_conversion_cast %m : !numbers to !descriptor
+  %d = builtin.unrealized_conversion_cast %m
+      : !numbers to !descriptor
   %x = call @element(%d, %i) : (!descriptor, i64) -> i32
   return %x : i32
 }

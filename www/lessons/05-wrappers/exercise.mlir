@@ -7,8 +7,8 @@
 // expect result: 30
 
 !ptr = !llvm.ptr
-!descriptor = !llvm.struct<(ptr, ptr, i64,
-                            array<1 x i64>, array<1 x i64>)>
+!descriptor = !llvm.struct<(
+    ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 
 func.func @caller(%m: memref<?xi64>, %i: i64) -> i64 {
   %one = arith.constant 1 : i32
@@ -20,7 +20,8 @@ func.func @caller(%m: memref<?xi64>, %i: i64) -> i64 {
   llvm.store %i, %index : i64, !ptr
   %result = llvm.alloca %one x i64 : (i32) -> !ptr
 
-  call @packed(%descriptor, %index, %result) : (!ptr, !ptr, !ptr) -> ()
+  call @packed(%descriptor, %index, %result)
+      : (!ptr, !ptr, !ptr) -> ()
   %x = llvm.load %result : !ptr -> i64
   return %x : i64
 }

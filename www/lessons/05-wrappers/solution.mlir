@@ -1,6 +1,6 @@
 !ptr = !llvm.ptr
-!descriptor = !llvm.struct<(ptr, ptr, i64,
-                            array<1 x i64>, array<1 x i64>)>
+!descriptor = !llvm.struct<(
+    ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 
 func.func @caller(%m: memref<?xi64>, %i: i64) -> i64 {
   %one = arith.constant 1 : i32

@@ -8,8 +8,8 @@
 
 !ptr = !llvm.ptr
 !results = !llvm.struct<(i64, i64)>
-!descriptor = !llvm.struct<(ptr, ptr, i64,
-                            array<1 x i64>, array<1 x i64>)>
+!descriptor = !llvm.struct<(
+    ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 
 func.func @caller(%m: memref<2xi64>) -> (i64, i64) {
   %one = arith.constant 1 : i32

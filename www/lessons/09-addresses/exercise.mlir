@@ -12,7 +12,8 @@
 func.func @bump(%m: !view, %i: index, %amount: i32) -> i32 {
   %aligned = memref.extract_aligned_pointer_as_index %m
       : !view -> index
-  %base, %offset, %size, %stride = memref.extract_strided_metadata %m
+  %base, %offset, %size, %stride =
+      memref.extract_strided_metadata %m
       : !view -> memref<i32>, index, index, index
 
   %c4 = arith.constant 4 : index

@@ -23,10 +23,13 @@ module @patterns {
     %i32 = pdl.type : i32
     %pair = pdl.type
     %inputs = pdl.operands
-    %op = pdl.operation "div.both"(%inputs : !values) -> (%pair : !type)
+    %op = pdl.operation "div.both"
+        (%inputs : !values) -> (%pair : !type)
     pdl.rewrite %op {
-      %div = pdl.operation "arith.divsi"(%inputs : !values) -> (%i32 : !type)
-      %rem = pdl.operation "arith.remsi"(%inputs : !values) -> (%i32 : !type)
+      %div = pdl.operation "arith.divsi"
+          (%inputs : !values) -> (%i32 : !type)
+      %rem = pdl.operation "arith.remsi"
+          (%inputs : !values) -> (%i32 : !type)
       %quotient = pdl.result 0 of %div
       %rest = pdl.result 0 of %rem
       %group = pdl.operation "builtin.unrealized_conversion_cast"
