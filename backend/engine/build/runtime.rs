@@ -75,7 +75,8 @@ impl Target<'_> {
         let builtins = self.symbols("--extern-only", &[self.locate("-print-libgcc-file-name")]);
         exports.extend(builtins.into_iter().filter(|name| name != "__gcc_personality_v0"));
         let libc = self.symbols("--extern-only", &[self.locate("-print-file-name=libc.a")]);
-        exports.extend(libc.into_iter().filter(|name| !name.starts_with("__") && name != "main"));
+        let is_public = |name: &String| !name.starts_with("__") && name != "main" || name == "__assert_fail";
+        exports.extend(libc.into_iter().filter(is_public));
         // With the stack first, its overflow traps instead of overwriting data.
         let layout = format!("-Wl,--stack-first,-z,stack-size={STACK_BYTES},--export-table,--growable-table");
         let mut linker = self.linker(&objects);

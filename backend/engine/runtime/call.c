@@ -101,7 +101,7 @@ void mlirplay_rehearse(void) {
 void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns) {
   mlirplay_send(FRAME_LOADED, &load_ns, sizeof load_ns);
   Options options;
-  mlirplay_expect(FRAME_CALL);
+  mlirplay_receive(&(FrameHeader){0}, sizeof(FrameHeader));
   mlirplay_receive(&options, sizeof options);
   Word start = mlirplay_now_ns();
   Image image = mlirplay_receive_image();

@@ -9,11 +9,6 @@
 
 enum { MAX_MESSAGE = 2048, MAX_WARNINGS = 50 };
 
-typedef struct [[gnu::packed]] {
-  FrameKind kind;
-  uint32_t length;
-} FrameHeader;
-
 typedef struct {
   Word line, column;
   char text[MAX_MESSAGE];
@@ -27,14 +22,6 @@ void mlirplay_receive(void *bytes, size_t length) {
     else if (count == 0 || errno != EINTR)
       _exit(1);
   }
-}
-
-size_t mlirplay_expect(FrameKind kind) {
-  FrameHeader header;
-  mlirplay_receive(&header, sizeof header);
-  if (header.kind != kind)
-    _exit(1);
-  return header.length;
 }
 
 void mlirplay_send(FrameKind kind, const void *payload, size_t length) {

@@ -13,6 +13,7 @@ enum { CHANNEL = 3 };
 typedef enum : uint8_t {
   FRAME_CODE = 3,
   FRAME_CALL = 4,
+  FRAME_WARM_UP = 5,
   FRAME_LOADED = 16,
   FRAME_UNAVAILABLE = 17,
   FRAME_WARNING = 18,
@@ -21,6 +22,11 @@ typedef enum : uint8_t {
   FRAME_REPLY = 21,
   FRAME_FINISHED = 22,
 } FrameKind;
+
+typedef struct [[gnu::packed]] {
+  FrameKind kind;
+  uint32_t length;
+} FrameHeader;
 
 typedef enum : Word {
   FAULT_OUT_OF_MEMORY,
@@ -34,8 +40,6 @@ typedef enum : Word {
   FAULT_DOUBLE_FREE,
 } Fault;
 
-// Waits for a frame of this kind, and returns the length of its payload.
-size_t mlirplay_expect(FrameKind kind);
 void mlirplay_receive(void *bytes, size_t length);
 void mlirplay_send(FrameKind kind, const void *payload, size_t length);
 [[noreturn]] void mlirplay_fault(Fault fault, Word detail);

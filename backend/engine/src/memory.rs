@@ -8,7 +8,7 @@ use std::ptr::null_mut;
 use anyhow::{Context, Result};
 use mlirplay_model::worker::EXIT_OUT_OF_MEMORY;
 use nix::errno::Errno;
-use nix::sys::signal::{SigHandler, Signal, signal};
+use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
 
 use crate::channel::exit;
 
@@ -34,10 +34,12 @@ pub fn exit_when_exhausted() -> Result<()> {
         if Errno::last() == Errno::ENOMEM {
             exit(EXIT_OUT_OF_MEMORY);
         }
+        raise(Signal::SIGABRT).ok();
     }
     mlirplay_on_failed_allocation(in_llvm);
-    // SAFETY: the handler only reads `errno` and exits.
-    unsafe { signal(Signal::SIGABRT, SigHandler::Handler(on_abort)) }?;
+    let once = SigAction::new(SigHandler::Handler(on_abort), SaFlags::SA_RESETHAND, SigSet::empty());
+    // SAFETY: the handler only reads `errno` and ends the process.
+    unsafe { sigaction(Signal::SIGABRT, &once) }?;
     Ok(())
 }
 

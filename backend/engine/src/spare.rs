@@ -12,14 +12,14 @@ use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
-use mlirplay_model::worker::{CompileReport, Entry, Order, Role, STACK_BYTES, Settings};
+use mlirplay_model::worker::{CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, STACK_BYTES, Settings};
 use mlirplay_sandbox::Budget;
 use nix::sys::signal::{SigSet, Signal, raise};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
 use crate::compiler::Compiler;
-use crate::target::{Backend, Runtimes, flush_output, riscv64};
+use crate::target::{Backend, Runtimes, flush_output, loaded_bytes, riscv64};
 use crate::{descriptors, memory};
 
 const REHEARSAL: &str = include_str!("rehearsal.mlir");
@@ -89,10 +89,13 @@ impl Inheritance {
         memory::exit_when_exhausted()?;
         mlirplay_sandbox::confine_compiler(&self.budget(memory::mapped_bytes()?))?;
 
-        if let (Some(target), Some(backend)) = (target, &mut backend) {
+        let (mut kind, mut payload) = channel.receive()?;
+        if let (Ok(Order::WarmUp), Some(target), Some(backend)) =
+            (Order::decode(kind, &payload), target, &mut backend)
+        {
             self.warm_up(target, backend.as_mut(), channel);
+            (kind, payload) = channel.receive()?;
         }
-        let (kind, payload) = channel.receive()?;
         match (Order::decode(kind, &payload)?, backend) {
             (Order::Inspect(source), _) => {
                 channel.report(&CompileReport::Inspected(self.compiler.inspect(source, self.limits.nesting)));
@@ -110,7 +113,7 @@ impl Inheritance {
                 }
             }
             (Order::Code(code), Some(backend)) => backend.run(code)?,
-            (_, None) => bail!("an inspector was asked to run code"),
+            (Order::WarmUp, _) | (_, None) => bail!("the order does not suit this worker"),
         }
         channel.linger()
     }
@@ -150,6 +153,10 @@ impl Inheritance {
         if compiled.object.len() as u64 > self.limits.file_bytes {
             // As the kernel would end a worker that wrote the object to a file.
             raise(Signal::SIGXFSZ).ok();
+        }
+        if loaded_bytes(&compiled.object) > self.limits.memory_bytes {
+            note(CompileNote::Activity("making room for the program's globals".into()));
+            exit(EXIT_OUT_OF_MEMORY);
         }
         note(CompileNote::Activity("linking".into()));
         let start = Instant::now();

@@ -16,6 +16,7 @@ use mlirplay_model::target::Target;
 pub use self::lld::flush_output;
 use self::native::NativeRuntime;
 use self::symbols::LinkError;
+pub use self::symbols::loaded_bytes;
 
 pub trait Backend {
     /// Makes the code that the server caches, and that `run` takes in this worker or a later one.

@@ -33,6 +33,7 @@ mod kind {
     pub const COMPILE: u8 = 2;
     pub const CODE: u8 = 3;
     pub const CALL: u8 = 4;
+    pub const WARM_UP: u8 = 5;
     pub const COMPILER: u8 = 8;
     pub const LOADED: u8 = 16;
     pub const UNAVAILABLE: u8 = 17;
@@ -129,6 +130,8 @@ impl Role {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order<'a> {
+    /// The job will be a while in coming.
+    WarmUp,
     Inspect(&'a str),
     Compile(Cow<'a, CompileJob>),
     /// Code that an earlier worker made.
@@ -138,6 +141,7 @@ pub enum Order<'a> {
 impl<'a> Order<'a> {
     pub fn encode(&self) -> Encoded<'a> {
         match self {
+            Self::WarmUp => Encoded::new(kind::WARM_UP, &[], &[]),
             Self::Inspect(source) => Encoded::new(kind::INSPECT, &[], source.as_bytes()),
             Self::Compile(job) => Encoded::json(kind::COMPILE, job),
             Self::Code(code) => Encoded::new(kind::CODE, &[], code),
@@ -146,6 +150,7 @@ impl<'a> Order<'a> {
 
     pub fn decode(kind: u8, payload: &'a [u8]) -> Result<Self, FrameError> {
         match kind {
+            kind::WARM_UP => Ok(Self::WarmUp),
             kind::INSPECT => str::from_utf8(payload).map(Self::Inspect).map_err(|_| FrameError::Malformed),
             kind::COMPILE => {
                 serde_json::from_slice(payload).map(Self::Compile).map_err(|_| FrameError::Malformed)

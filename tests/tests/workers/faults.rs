@@ -2,10 +2,13 @@
 
 use mlirplay_model::event::Status;
 use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Outcome;
 use mlirplay_model::target::Target;
-use mlirplay_tests::{Server, request};
+use mlirplay_tests::{Server, eventually, request};
+use nix::sys::signal::{Signal, kill};
 
-use crate::programs::WILD_STORE;
+use crate::processes::{heap_kib, until_workers};
+use crate::programs::{WILD_STORE, slow_to_compile};
 use crate::{NATIVE, assert_ends, result};
 
 async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args: &[&str], words: &[&str]) {
@@ -129,4 +132,20 @@ async fn an_argument_may_be_freed_once() {
     }
     let twice = once.replace("return", "memref.dealloc %x : memref<i32>\nreturn");
     assert_crashes(&server, &Target::ALL, &twice, &["7"], &["double free"]).await;
+}
+
+#[tokio::test]
+async fn a_compiler_that_aborts_names_its_pass() {
+    let server =
+        Server::with_flags(&["--spares", "0", "--compile-timeout", "1000s", "--max-memory", "16GiB"]).await;
+    until_workers(&server, 0).await;
+    let events = server.stream(&slow_to_compile()).await;
+    let [compiler] = until_workers(&server, 1).await[..] else { unreachable!() };
+    let inside_the_pass = heap_kib(server.workers_parent()) + (32 << 10);
+    eventually("the pass to be under way", async || (heap_kib(compiler) > inside_the_pass).then_some(()))
+        .await;
+    // An input that makes MLIR abort would be fixed in some release, so the abort comes from outside.
+    kill(compiler, Signal::SIGABRT).unwrap();
+    let outcome = Outcome::of(Target::X86_64, &events.rest().await).unwrap();
+    assert_ends(&outcome, Status::CompileError, &["crashed", "affine-loop-unroll", "aborted"]);
 }

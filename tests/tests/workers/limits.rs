@@ -6,7 +6,7 @@ use mlirplay_model::target::Target;
 use mlirplay_tests::{Server, programs, request};
 
 use crate::programs::Argument::Int;
-use crate::programs::{ALLOCATE, FLOOD, calling};
+use crate::programs::{ALLOCATE, FLOOD, calling, slow_to_compile};
 use crate::{assert_ends, result, timings};
 
 async fn assert_healthy(server: &Server, target: Target) {
@@ -37,12 +37,7 @@ async fn a_program_that_ignores_the_request_to_stop_is_killed() {
 #[tokio::test]
 async fn a_slow_compilation_times_out_and_says_where() {
     let server = Server::with_flags(&["--compile-timeout", "3s", "--max-memory", "16GiB"]).await;
-    let source = "func.func @main(%x: memref<?xf32>) {
-      affine.for %i = 0 to 2000000000 { %y = affine.load %x[%i] : memref<?xf32> }
-      return
-    }";
-    let pipeline = Some("--affine-loop-unroll=unroll-factor=100000000".to_owned());
-    let outcome = server.outcome(&RunRequest { pipeline, ..request(source, Target::X86_64, &[]) }).await;
+    let outcome = server.outcome(&slow_to_compile()).await;
     assert_ends(&outcome, Status::Timeout, &["--compile-timeout", "affine-loop-unroll"]);
 }
 
@@ -54,6 +49,24 @@ async fn memory_is_granted_up_to_the_limit_and_no_further() {
             async |mib: u64| server.outcome(&request(ALLOCATE, target, &[&(mib << 20).to_string()])).await;
         assert_ends(&allocate(200).await, Status::Ok, &[]);
         assert_ends(&allocate(400).await, Status::OutOfMemory, &["400 MiB", "256 MiB", "--max-memory"]);
+    }
+}
+
+#[tokio::test]
+async fn globals_count_as_memory() {
+    let server = Server::with_flags(&["--max-memory", "128MiB", "--spares", "0"]).await;
+    let source = r#"memref.global "private" @table : memref<200000000xi8> = uninitialized
+    func.func @main() -> index {
+      %table = memref.get_global @table : memref<200000000xi8>
+      %address = memref.extract_aligned_pointer_as_index %table : memref<200000000xi8> -> index
+      return %address : index
+    }"#;
+    for target in Target::ALL {
+        assert_ends(
+            &server.outcome(&request(source, target, &[])).await,
+            Status::OutOfMemory,
+            &["--max-memory"],
+        );
     }
 }
 

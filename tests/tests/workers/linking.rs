@@ -85,3 +85,17 @@ async fn wasm32_adapts_integer_widths_and_never_drops_bits() {
     assert_ends(&on_wasm(&too_wide).await, Status::Crashed, &["4294967301", "32 bits"]);
     assert_ends(&on_wasm(&too_few).await, Status::Unsupported, &["@write", "(i32, i32, i32) -> (i32)"]);
 }
+
+#[tokio::test]
+async fn a_weak_symbol_that_is_missing_is_null() {
+    let server = Server::with_flags(&["--spares", "0"]).await;
+    let source = "llvm.func extern_weak @optional()
+    llvm.func @main() -> i64 {
+      %pointer = llvm.mlir.addressof @optional : !llvm.ptr
+      %address = llvm.ptrtoint %pointer : !llvm.ptr to i64
+      llvm.return %address : i64
+    }";
+    for target in Target::ALL {
+        assert_eq!(result(&server.outcome(&request(source, target, &[])).await), "0");
+    }
+}

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use mlirplay_model::request::RunRequest;
+
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
     Int(i32),
@@ -92,4 +94,14 @@ pub fn adding(constant: u64) -> String {
   return %sum : i64
 }}"
     )
+}
+
+/// Keeps the pass `affine-loop-unroll` busy, and its memory growing, for minutes.
+pub fn slow_to_compile() -> RunRequest {
+    let source = "func.func @main(%x: memref<?xf32>) {
+      affine.for %i = 0 to 2000000000 { %y = affine.load %x[%i] : memref<?xf32> }
+      return
+    }";
+    let pipeline = Some("--affine-loop-unroll=unroll-factor=100000000".to_owned());
+    RunRequest { pipeline, ..RunRequest::new(source) }
 }

@@ -122,12 +122,13 @@ async fn a_program_starts_no_process_or_thread() {
     // The one program that an emulator's files would allow.
     assert_denied(&server, "execve", &[text("/usr/bin/qemu-riscv64"), Space, Space]).await;
 
-    let thread = calling(&[("pthread_create", &[Space, Long(0), Function, Long(0)])]);
-    assert_ne!(result(&server.outcome(&request(&thread, Target::X86_64, &[])).await), "0");
-    // QEMU does not check that its own thread has started, and waits for it.
-    let impatient = Server::with_flags(&["--run-timeout", "1s"]).await;
-    let outcome = impatient.outcome(&request(&thread, Target::Riscv64, &[])).await;
-    assert!(outcome.status != Status::Ok || result(&outcome) != "0");
+    let thread = [Space, Long(0), Function, Long(0)];
+    assert_eq!(returns(&server, &[("pthread_create", &thread)]).await, [libc::ENOSYS; 2]);
+    // This goes past the runtime to QEMU, which waits for the thread that it was refused.
+    let impatient = Server::with_flags(&["--run-timeout", "1s", "--spares", "0"]).await;
+    let source = calling(&[("thrd_create", &[Space, Function, Long(0)])]);
+    let outcome = impatient.outcome(&request(&source, Target::Riscv64, &[])).await;
+    assert!(outcome.status == Status::Timeout || result(&outcome) != "0");
 }
 
 #[tokio::test]

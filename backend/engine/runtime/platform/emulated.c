@@ -1,7 +1,9 @@
 // The program that waits in QEMU: it loads the code that the server sends, and runs it.
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,8 +15,7 @@ static const char CODE_PATH[] = "/proc/self/fd/4", REHEARSAL_PATH[] = "/proc/sel
 
 // A call of the rehearsal's `(memref<4xf32>) -> memref<4xf32>`, as the server would send it.
 static const struct [[gnu::packed]] {
-  FrameKind kind;
-  uint32_t length;
+  FrameHeader frame;
   Word options[4];
   ImageHeader header;
   Word extents[2][2], relocations[2][3];
@@ -22,7 +23,7 @@ static const struct [[gnu::packed]] {
   Word descriptor[5];
   float elements[4];
 } REHEARSED_CALL = {
-    .kind = FRAME_CALL,
+    .frame = {FRAME_CALL, 4 * sizeof(Word)},
     .options = {1},
     .header = {8, 40, 8, .block_count = 2, .relocation_count = 2, .read_count = 2},
     .extents = {{40, 64}, {16, 64}},
@@ -47,7 +48,7 @@ static void serve(const char *path) {
 // programs. So they serve one call beforehand, with the empty file standing in for the channel.
 static void rehearse(void) {
   // The call lies behind the room for the report that the code is loaded.
-  enum { LOADED_BYTES = 5 + sizeof(Word) };
+  enum { LOADED_BYTES = sizeof(FrameHeader) + sizeof(Word) };
   if (pwrite(CODE_FILE, &REHEARSED_CALL, sizeof REHEARSED_CALL, LOADED_BYTES) != sizeof REHEARSED_CALL)
     return;
   int channel = dup(CHANNEL);
@@ -60,8 +61,7 @@ static void rehearse(void) {
   mlirplay_forget_calls();
 }
 
-static void receive_code(void) {
-  size_t length = mlirplay_expect(FRAME_CODE);
+static void receive_code(size_t length) {
   char *code = mlirplay_scratch(length);
   mlirplay_receive(code, length);
   if (pwrite(CODE_FILE, code, length, 0) != (ssize_t)length)
@@ -69,12 +69,20 @@ static void receive_code(void) {
   __real_free(code);
 }
 
+// QEMU would wait for ever for a thread that the sandbox has refused it. This fails as x86-64 does.
+int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) { return ENOSYS; }
+
 int main(void) {
   mlirplay_prepare();
-  bool is_idle = poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) == 0;
-  if (is_idle)
-    rehearse();
-  receive_code();
+  FrameHeader order;
+  mlirplay_receive(&order, sizeof order);
+  if (order.kind == FRAME_WARM_UP) {
+    bool is_idle = poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) == 0;
+    if (is_idle)
+      rehearse();
+    mlirplay_receive(&order, sizeof order);
+  }
+  receive_code(order.length);
   serve(CODE_PATH);
   mlirplay_linger();
 }

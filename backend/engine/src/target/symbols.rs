@@ -4,7 +4,7 @@ use mlirplay_model::diagnostic::{Diagnostic, Position};
 use mlirplay_model::event::Status;
 use mlirplay_model::spelling::nearest;
 use mlirplay_model::target::Target;
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol};
 
 const WRAPPER_PREFIX: &str = "_mlir_ciface_";
 const MAX_REPORTED: usize = 20;
@@ -62,6 +62,12 @@ pub fn elf_imports(object: &[u8]) -> Result<Vec<Import<'_>>, LinkError> {
     Ok(imports.filter(|import| !["", "_GLOBAL_OFFSET_TABLE_"].contains(&import.name)).collect())
 }
 
+/// What an ELF object takes once loaded, zeroed globals included. A wasm object spells its zeros out.
+pub fn loaded_bytes(object: &[u8]) -> u64 {
+    let Ok(file) = object::File::parse(object) else { return object.len() as u64 };
+    file.sections().map(|section| section.size()).fold(0, u64::saturating_add)
+}
+
 pub fn check_elf_imports(object: &[u8], exists: impl Fn(&str) -> bool) -> Result<(), LinkError> {
     let missing = elf_imports(object)?.into_iter().filter(|import| !import.is_weak && !exists(import.name));
     let missing: Vec<_> = missing.map(|import| import.name.to_owned()).collect();
@@ -111,9 +117,11 @@ fn explain_missing(name: &str, is_declared: bool, target: Target) -> (Status, Di
     let others: Vec<_> = others.map(Target::label).collect();
     let label = target.label();
     if !is_declared {
-        let message =
-            format!("LLVM's code for {label} calls the helper `{name}`, which its libraries do not have");
-        return (Status::Unsupported, Diagnostic::error(message));
+        let diagnostic =
+            Diagnostic::error(format!("the code refers to `{name}`, which no library on {label} has"));
+        let help =
+            "The name comes from inline assembly, or is a helper that LLVM calls for an unusual operation.";
+        return (Status::Unsupported, diagnostic.with_help(help.to_owned()));
     }
     if !others.is_empty() {
         let diagnostic = Diagnostic::error(format!("@{name} is not available on {label}"));

@@ -101,8 +101,8 @@ impl Backend for Machine {
         let command = ["wasm-ld", "--experimental-pic", "--unresolved-symbols=import-dynamic"];
         let wasm = self.lld.link(command.into_iter().chain(exports.iter().map(String::as_str)), object)?;
         let other = |error: wasmtime::Error| LinkError::Other(format!("{error:#}"));
-        let library = Library::compile(self.guest.store.engine(), &wasm).map_err(other)?;
-        self.guest.check(&library.module)?;
+        let (library, weak) = Library::compile(self.guest.store.engine(), &wasm).map_err(other)?;
+        self.guest.check(&library.module, &weak)?;
         library.encode().map_err(other)
     }
 

@@ -34,7 +34,9 @@ fn compile_reports() -> Vec<CompileReport<'static>> {
 #[test]
 fn orders_and_reports_read_back() {
     let job = CompileJob::new(&RunRequest::new("module {}\0"), Target::Wasm32);
-    for order in [Order::Inspect("é"), Order::Compile(Cow::Borrowed(&job)), Order::Code(&[0, 255])] {
+    for order in
+        [Order::WarmUp, Order::Inspect("é"), Order::Compile(Cow::Borrowed(&job)), Order::Code(&[0, 255])]
+    {
         let (kind, payload) = split(&order.encode());
         assert_eq!(Order::decode(kind, &payload), Ok(order));
     }

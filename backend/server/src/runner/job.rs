@@ -120,14 +120,20 @@ impl Job {
         }
 
         let mut compiler = shared.pool.take(compiler_role).await?;
-        // Taken now, so that an emulator which is not a spare starts while the compiler works.
-        let emulator =
-            if runner_role == compiler_role { None } else { Some(shared.pool.take(runner_role).await?) };
+        // An emulator without a spare starts while the compiler works. A spare is taken only if there is code.
+        let must_start = runner_role != compiler_role && !shared.pool.has_spare(runner_role);
+        let started = if must_start { Some(shared.pool.take(runner_role).await?) } else { None };
         let artifact = Arc::new(compile::compile(self, &job, &mut compiler).await?);
         shared.cache.insert(job, artifact.clone());
         self.timings = Timings { run_ns: 0, calls: 0, cached: false, ..artifact.entry.timings };
-        let Some(emulator) = emulator else { return Ok((artifact, compiler)) };
+        if runner_role == compiler_role {
+            return Ok((artifact, compiler));
+        }
         self.idle.push(compiler);
+        let emulator = match started {
+            Some(emulator) => emulator,
+            None => shared.pool.take(runner_role).await?,
+        };
         let emulator = self.hand_over(&artifact, emulator).await?;
         Ok((artifact, emulator))
     }

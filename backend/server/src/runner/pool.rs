@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use mlirplay_model::request::VECTOR_LENGTHS;
 use mlirplay_model::target::Target;
-use mlirplay_model::worker::Role;
+use mlirplay_model::worker::{Order, Role};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
@@ -63,6 +63,10 @@ impl Pool {
         Busy(self.clone())
     }
 
+    pub fn has_spare(&self, role: Role) -> bool {
+        self.spares().get(&role).is_some_and(|spares| !spares.is_empty())
+    }
+
     /// The spare that has waited longest, which is the warmest, or else a new worker.
     pub async fn take(&self, role: Role) -> io::Result<Worker> {
         let spare = std::iter::from_fn(|| self.spares().get_mut(&role)?.pop_front()).find(Worker::is_alive);
@@ -107,7 +111,8 @@ impl Pool {
         for level in 0..self.wanted {
             for role in WARM_ROLES {
                 if self.spares().entry(role).or_default().len() <= level {
-                    let spare = self.fork(role).await?;
+                    let mut spare = self.fork(role).await?;
+                    spare.send(&Order::WarmUp.encode()).await;
                     self.spares().entry(role).or_default().push_back(spare);
                 }
             }

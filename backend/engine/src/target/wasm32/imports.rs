@@ -2,8 +2,8 @@
 
 use mlirplay_model::worker::{Fault, STACK_BYTES};
 use wasmtime::{
-    Extern, ExternType, Func, FuncType, Global, GlobalType, Instance, Module, Ref, Result, Store, Table, Val,
-    ValType, WasmParams, WasmResults, bail, format_err,
+    Extern, ExternType, Func, FuncType, Global, GlobalType, Instance, Module, Ref, Result, Store, Table,
+    Trap, Val, ValType, WasmParams, WasmResults, bail, format_err,
 };
 
 use super::host::Host;
@@ -37,12 +37,12 @@ impl Guest {
         Ok(self.table()?.grow(&mut self.store, 1, function.into())? as u32)
     }
 
-    pub fn check(&mut self, program: &Module) -> Result<(), LinkError> {
+    pub fn check(&mut self, program: &Module, weak: &[&str]) -> Result<(), LinkError> {
         let mut missing = Vec::new();
         for import in program.imports().filter(|import| ![MEMORY_BASE, TABLE_BASE].contains(&import.name())) {
             let name = import.name().to_owned();
             match (import.ty(), self.export(&name).map(|export| export.ty(&self.store))) {
-                (_, None) if !missing.contains(&name) => missing.push(name),
+                (_, None) if !missing.contains(&name) && !weak.contains(&import.name()) => missing.push(name),
                 (ExternType::Func(declared), Some(ExternType::Func(actual)))
                     if !is_adaptable(&declared, &actual) =>
                 {
@@ -77,6 +77,11 @@ impl Guest {
                     self.adapt(declared, function).into()
                 }
                 (_, _, Some(export)) => export,
+                // What `check` has let pass is weak: its address is null, and calling it traps.
+                (_, ExternType::Global(ty), None) => self.constant(ty, 0)?,
+                (_, ExternType::Func(ty), None) => {
+                    Func::new(&mut self.store, ty, |_, _, _| Err(Trap::IndirectCallToNull.into())).into()
+                }
                 (_, _, None) => bail!("the runtime lacks {name}"),
             });
         }

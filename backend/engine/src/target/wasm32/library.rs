@@ -1,6 +1,6 @@
 //! A program as a compiled shared library, and the bytes that stand for it in the server's cache.
 
-use wasmparser::{Dylink0Subsection, KnownCustom, Parser, Payload};
+use wasmparser::{Dylink0Subsection, KnownCustom, Parser, Payload, SymbolFlags};
 use wasmtime::{Engine, Module, Result, bail, format_err};
 
 pub struct Library {
@@ -13,22 +13,34 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn compile(engine: &Engine, wasm: &[u8]) -> Result<Self> {
-        for payload in Parser::new(0).parse_all(wasm) {
-            let Payload::CustomSection(section) = payload? else { continue };
-            let KnownCustom::Dylink0(parts) = section.as_known() else { continue };
-            for part in parts {
-                if let Dylink0Subsection::MemInfo(needs) = part? {
-                    return Ok(Self {
-                        module: Module::new(engine, wasm)?,
-                        memory_bytes: needs.memory_size,
-                        memory_alignment: 2u32.saturating_pow(needs.memory_alignment),
-                        table_slots: needs.table_size,
-                    });
+    /// Also returns the names of the imports that may be missing.
+    pub fn compile<'a>(engine: &Engine, wasm: &'a [u8]) -> Result<(Self, Vec<&'a str>)> {
+        // The convention puts this section first, after the header.
+        let Some(Ok(Payload::CustomSection(section))) = Parser::new(0).parse_all(wasm).nth(1) else {
+            bail!("the linker made no shared library");
+        };
+        let KnownCustom::Dylink0(parts) = section.as_known() else {
+            bail!("the linker made no shared library")
+        };
+        let module = Module::new(engine, wasm)?;
+        let mut library = Self { module, memory_bytes: 0, memory_alignment: 1, table_slots: 0 };
+        let mut weak = Vec::new();
+        for part in parts {
+            match part? {
+                Dylink0Subsection::MemInfo(needs) => {
+                    library.memory_bytes = needs.memory_size;
+                    library.memory_alignment = 2u32.saturating_pow(needs.memory_alignment);
+                    library.table_slots = needs.table_size;
                 }
+                Dylink0Subsection::ImportInfo(imports) => {
+                    let imports =
+                        imports.iter().filter(|import| import.flags.contains(SymbolFlags::BINDING_WEAK));
+                    weak.extend(imports.map(|import| import.field));
+                }
+                _ => {}
             }
         }
-        bail!("the linker made no shared library")
+        Ok((library, weak))
     }
 
     pub fn encode(&self) -> Result<Vec<u8>> {
