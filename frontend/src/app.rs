@@ -18,19 +18,9 @@ pub fn App() -> Html {
     });
     use_effects(&store);
     let is_embedded = matches!(store.place, Place::Embed(_));
-    // Beside a lesson, the editor needs a larger share of what is left.
-    let (name, initial) = match store.place {
-        Place::Lessons(_) => ("lesson", 55.0),
-        _ => ("workspace", 46.0),
-    };
+    let name = if matches!(store.place, Place::Lessons(_)) { "beside-lesson" } else { "workspace" };
     let program = html!(
-        <Split
-            name="program"
-            initial=70.0
-            stacked=true
-            first={html!(<SourcePane />)}
-            second={html!(<CallPane />)}
-        />
+        <Split name="program" stacked=true first={html!(<SourcePane />)} second={html!(<CallPane />)} />
     );
     html! {
         <ContextProvider<Store> context={store.clone()}>
@@ -39,7 +29,7 @@ pub fn App() -> Html {
                 { notice(&store) }
                 <main>
                     if let Place::Lessons(slug) = &store.place { <Course slug={slug.clone()} /> }
-                    <Split key={name} {name} {initial} first={program} second={html!(<RunPane />)} />
+                    <Split key={name} {name} first={program} second={html!(<RunPane />)} />
                 </main>
             </div>
         </ContextProvider<Store>>

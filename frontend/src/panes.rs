@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::convention::ConventionTab;
 use crate::lowering::Lowering;
 use crate::output::Output;
-use crate::results::{LookControls, Results, StatusBar};
+use crate::results::{LookControls, Results, StatusBar, Verdict};
 use crate::state::{Action, Phase, Store, Tab, use_store};
 use crate::widgets::{Icon, rove};
 
@@ -21,8 +21,17 @@ pub fn RunPane() -> Html {
     };
     html! {
         <section class="pane run-pane" aria-label="The run" aria-busy={store.is_busy().to_string()}>
-            <div class="bar"><Tabs />if has_tables { <LookControls /> }</div>
+            <div class="bar">
+                <Tabs />
+                <h2>
+                    if !store.run_is_current() && !store.is_busy() {
+                        <span class="badge caution" data-testid="stale">{ "edited since this run" }</span>
+                    }
+                </h2>
+                if has_tables { <LookControls /> }
+            </div>
             { refusal(&store) }
+            if store.tab != Tab::Results { <Verdict brief=true /> }
             <div class="tab-panel" role="tabpanel" aria-label={store.tab.label()}>{ content }</div>
             <StatusBar />
         </section>

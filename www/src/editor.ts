@@ -33,6 +33,17 @@ interface Problem {
 
 const fromPage = Annotation.define<true>();
 
+/** Left to the browser, typing over coloured text makes inline styles, which the page's policy forbids. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  const { from, to, empty } = state.selection.main;
+  if (inputType !== "insertText" || !data || empty) return false;
+  const insert = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  const handled = state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert));
+  if (!handled) view.dispatch(insert());
+  return true;
+}
+
 const editing = [
   history(),
   drawSelection(),
@@ -48,6 +59,7 @@ const editing = [
     ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
     ...historyKeymap,
   ]),
+  EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
   // The page opens dropped files itself.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
 ];

@@ -19,16 +19,6 @@ const LANGUAGES = {
   python: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/python")).python),
 };
 
-async function diffAgainst(original: string): Promise<Extension> {
-  const { unifiedMergeView } = await import("./diff");
-  return unifiedMergeView({
-    original,
-    mergeControls: false,
-    collapseUnchanged: { margin: 3, minSize: 8 },
-    diffConfig: { scanLimit: 20_000, timeout: 300 },
-  });
-}
-
 export class Listing {
   private readonly view: EditorView;
   private readonly extensions: Extension;
@@ -48,7 +38,8 @@ export class Listing {
       this.view.setState(EditorState.create({ doc, extensions: [this.extensions, extras] }));
       markLines(this.view, this.marked);
     };
-    const extras = [LANGUAGES[language](), original === undefined ? [] : diffAgainst(original)];
+    const diff = original === undefined ? [] : import("./diff").then(({ diffView }) => diffView(original, doc));
+    const extras = [LANGUAGES[language](), diff];
     Promise.all(extras.map((extra) => Promise.resolve(extra))).then(display, () => display([]));
   }
 

@@ -31,7 +31,7 @@ pub fn Lowering() -> Html {
     });
     let run = use_settled_run(&store, target);
     let steps = run.as_deref().map(steps).unwrap_or_default();
-    let first_change = || steps.iter().find(|step| step.stage.is_some() && step.changed()).or(steps.first());
+    let first_change = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
     let step = steps.iter().find(|step| Some(step.id) == *chosen_step).or_else(first_change);
     // After an edit, the lines of the source are no longer those that the steps refer to.
     let is_traceable = store.run.request.source == store.request.source;
@@ -79,7 +79,7 @@ fn hint(is_traceable: bool, line: Option<u32>) -> String {
     match line {
         Some(line) => format!("Tracing line {line}"),
         None if is_traceable => "Select a line to trace it".to_owned(),
-        None => "Edited since this run".to_owned(),
+        None => "Run again to trace lines".to_owned(),
     }
 }
 

@@ -43,6 +43,13 @@ impl<'a> Step<'a> {
         self.stage.is_none_or(|stage| stage.changed)
     }
 
+    /// Whether it does more than mark the entry, and so is worth opening on.
+    pub fn is_substantial(&self) -> bool {
+        let resized =
+            || self.before.is_some_and(|before| before.lines().count() != self.text.lines().count());
+        self.stage.is_some_and(|stage| stage.changed && (!stage.internal || resized()))
+    }
+
     /// The lines, from 1, that a source line became.
     pub fn lines_from(&self, source_line: Option<u32>) -> impl Iterator<Item = u32> {
         (1..)

@@ -1,55 +1,72 @@
 //! Why a run gave no results, and what might be tried next.
 
+use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
 use super::groups::gather;
-use crate::state::{Action, Edit, Run, Store, TargetRun};
+use crate::state::{Action, Edit, Run, Store};
 use crate::widgets::{Icon, prose};
 use crate::words;
 
+/// One card for each way in which a target failed.
 pub fn failures(store: &Store, run: &Run) -> Html {
-    let failed = run.targets.iter().filter(|target| target.status.is_some_and(|status| status != Status::Ok));
-    let groups =
-        gather(failed.map(|run| (run.target, run)), |a, b| (a.status, a.error()) == (b.status, b.error()));
-    groups.iter().filter_map(|(targets, first)| failure(store, run, targets, first)).collect()
+    let failed =
+        run.targets.iter().filter_map(|run| Some((run.target, run.status.filter(|&it| it != Status::Ok)?)));
+    gather(failed, PartialEq::eq)
+        .iter()
+        .map(|(targets, status)| failure(store, run, targets, *status))
+        .collect()
 }
 
-fn failure(store: &Store, run: &Run, targets: &[Target], first: &TargetRun) -> Option<Html> {
-    let (status, error) = (first.status?, first.error());
+fn failure(store: &Store, run: &Run, targets: &[Target], status: Status) -> Html {
     let heading = words::sentence(&format!("{} on {}", words::status(status), words::targets(targets)));
-    let source_parses = store.inspection.diagnostics.is_empty();
-    let offer = match status {
-        Status::Crashed if !run.request.checked => Some(("Run with memory checks", Edit::Checked(true))),
-        Status::CompileError if run.request.pipeline.is_some() && !run.request.finish && source_parses => {
-            Some(("Finish automatically", Edit::Finish(true)))
+    let errors =
+        gather(targets.iter().filter_map(|&target| Some((target, run.on(target)?.error()?))), PartialEq::eq);
+    let message = |(targets, error): &(Vec<Target>, &Diagnostic)| {
+        html! {
+            <p class="message">
+                if errors.len() > 1 { <b>{ words::targets(targets) }{ ": " }</b> }
+                if let Some(line) = error.line { <span class="faint">{ format!("Line {line}: ") }</span> }
+                { prose(&error.message) }
+            </p>
         }
-        _ => None,
     };
-    let is_current = run.request == store.request;
-    let button = match (error.and_then(|error| error.fix.clone()), offer) {
-        (Some(fix), _) if is_current => {
-            Some((fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))))
-        }
-        (None, Some((title, edit))) => {
-            Some((title.to_owned(), store.act(move |_| Action::EditAndRun(edit.clone()))))
-        }
-        _ => None,
-    };
-    Some(html! {
+    let mut helps: Vec<_> = errors.iter().filter_map(|(_, error)| error.help.as_deref()).collect();
+    helps.dedup();
+    html! {
         <section class="callout bad" data-testid="failure">
             <h3>{ Icon::Error.html() }{ heading.trim_end_matches('.') }</h3>
-            if let Some(error) = error {
-                <p class="message">
-                    if let Some(line) = error.line { <span class="faint">{ format!("Line {line}: ") }</span> }
-                    { prose(&error.message) }
-                </p>
-                if let Some(help) = &error.help { <p class="message faint">{ prose(help) }</p> }
-            }
-            if let Some((title, onclick)) = button {
+            { for errors.iter().map(message) }
+            { for helps.into_iter().map(|help| html!(<p class="message faint">{prose(help)}</p>)) }
+            if let Some((title, onclick)) = offer(store, run, status, errors.first().map(|&(_, error)| error)) {
                 <button data-testid="offer" {onclick}>{ prose(&title) }</button>
             }
         </section>
-    })
+    }
+}
+
+fn offer(
+    store: &Store,
+    run: &Run,
+    status: Status,
+    error: Option<&Diagnostic>,
+) -> Option<(String, Callback<MouseEvent>)> {
+    let request = &run.request;
+    if let Some(fix) = error.and_then(|error| error.fix.clone()) {
+        let is_current = *request == store.request;
+        return is_current.then(|| (fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))));
+    }
+    // An op that a pipeline leaves behind is reported on its line, unlike a fault of the pipeline's text.
+    let is_leftover =
+        store.inspection.diagnostics.is_empty() && error.is_some_and(|error| error.line.is_some());
+    let (title, edit) = match status {
+        Status::Crashed if !request.checked => ("Run with memory checks", Edit::Checked(true)),
+        Status::CompileError if request.pipeline.is_some() && !request.finish && is_leftover => {
+            ("Finish automatically", Edit::Finish(true))
+        }
+        _ => return None,
+    };
+    Some((title.to_owned(), store.act(move |_| Action::EditAndRun(edit.clone()))))
 }

@@ -19,7 +19,7 @@ use arguments::ArgumentCard;
 pub use card::Downloads;
 use card::ValueCard;
 pub use status::StatusBar;
-use verdict::Verdict;
+pub use verdict::Verdict;
 
 use crate::output::Output;
 use crate::state::{Action, Phase, Preferences, Run, Store, TargetRun, use_store};

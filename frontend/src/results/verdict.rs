@@ -25,8 +25,15 @@ fn differences(state: &State) -> Vec<(Target, Vec<Difference>)> {
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
 }
 
+#[derive(PartialEq, Properties)]
+pub struct VerdictProps {
+    /// Leaves the differences to the Results tab.
+    #[prop_or_default]
+    pub brief: bool,
+}
+
 #[component]
-pub fn Verdict() -> Html {
+pub fn Verdict(props: &VerdictProps) -> Html {
     let store = use_store();
     let applies = *store.run.request == store.document.snippet.request
         && match &store.document.origin {
@@ -71,6 +78,14 @@ pub fn Verdict() -> Html {
     if differing.is_empty() {
         let words = format!("Result reproduced: {} gave what {what}.", words::targets(&targets));
         return callout("reproduced", Icon::Check, words, html!());
+    }
+    if props.brief {
+        return callout(
+            "differs",
+            Icon::Warning,
+            format!("This run differs from what {what}: see Results."),
+            html!(),
+        );
     }
     let group = |(targets, all): &(Vec<Target>, &Vec<Difference>)| {
         html! {

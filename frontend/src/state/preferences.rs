@@ -7,7 +7,7 @@ use crate::table::Look;
 
 const KEY: &str = "preferences.1";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub theme: Theme,
@@ -22,6 +22,16 @@ pub enum Theme {
     System,
     Light,
     Dark,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            theme: Theme::System,
+            run_as_you_type: false,
+            look: Look { heat_map: true, ..Look::default() },
+        }
+    }
 }
 
 impl Preferences {

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use mlirplay_model::compare::{self, Comparison, Tolerance};
-use mlirplay_model::types::Scalar;
 use mlirplay_model::value::Value;
 
+use super::is_integer;
 use crate::words;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,15 +34,17 @@ impl Baseline {
     pub fn distance(&self, own: &Value, position: usize) -> Option<String> {
         let element = own.element_type()?;
         let ulps = compare::ulps(self.value.elements.get(position)?, own.elements.get(position)?, &element)?;
-        Some(match element.scalar() {
-            Scalar::Integer { .. } | Scalar::Index => format!("{ulps} apart"),
-            _ => format!("{ulps} ULP{} apart", if ulps == 1 { "" } else { "s" }),
-        })
+        let unit = match ulps {
+            _ if is_integer(&element) => "",
+            1 => " ULP",
+            _ => " ULPs",
+        };
+        Some(format!("{ulps}{unit} apart"))
     }
 
-    /// `RISC-V: 0.5, 1 ULP apart`.
+    /// `RISC-V: 0.5 (1 ULP apart)`.
     pub fn describe(&self, own: &Value, position: usize) -> String {
-        let distance = self.distance(own, position).map(|distance| format!(", {distance}"));
+        let distance = self.distance(own, position).map(|distance| format!(" ({distance})"));
         format!("{}: {}{}", self.label, self.value.elements[position], distance.unwrap_or_default())
     }
 

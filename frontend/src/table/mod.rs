@@ -9,6 +9,7 @@ mod window;
 use std::rc::Rc;
 
 use mlirplay_model::display::{self, Summary};
+use mlirplay_model::types::{Element, Scalar};
 use mlirplay_model::value::Value;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -51,8 +52,8 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
     };
     let summary = use_memo(value.clone(), |value| display::summary(value));
     let characters = *use_memo((value.clone(), precision), |(value, _)| widest(value, &summary, precision));
-    let hottest =
-        *use_memo((value.clone(), props.look.heat_map), |(value, wanted)| wanted.then(|| hottest(value)));
+    let is_shaded = props.look.heat_map && props.baseline.is_none() && summary.min != summary.max;
+    let hottest = *use_memo((value.clone(), is_shaded), |(value, wanted)| wanted.then(|| hottest(value)));
     let (chosen_slice, chosen_cell) = (use_state_eq(Vec::new), use_state_eq(|| None));
     let outer = &value.shape[..value.shape.len().saturating_sub(2)];
     let within =
@@ -108,6 +109,10 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
             { props.baseline.as_ref().map(|baseline| differences(value, baseline, &onselect)) }
         </div>
     }
+}
+
+fn is_integer(element: &Element) -> bool {
+    matches!(element.scalar(), Scalar::Integer { .. } | Scalar::Index)
 }
 
 fn widest(value: &Value, summary: &Summary, precision: Precision) -> usize {
@@ -170,10 +175,12 @@ fn figures(value: &Value, summary: &Summary, precision: Precision) -> Html {
             { figure("shape", words::shape(&value.shape)) }
             { extreme("min", &summary.min) }
             { extreme("max", &summary.max) }
-            <span class={classes!((summary.nans > 0).then_some("caution"))}>
-                { "NaN " }
-                <b>{ summary.nans }</b>
-            </span>
+            if !element.as_ref().is_some_and(is_integer) {
+                <span class={classes!((summary.nans > 0).then_some("caution"))}>
+                    { "NaN " }
+                    <b>{ summary.nans }</b>
+                </span>
+            }
         </>
     }
 }

@@ -37,7 +37,7 @@ async fn cells_that_differ_are_marked_with_their_distance() {
     assert_eq!(page.texts(".badge"), ["x86-64 and wasm32", "RISC-V"]);
     assert_eq!(page.texts("td:not(.differs)"), ["5", "5"]);
     assert_eq!(page.texts("td.differs"), ["1", "1.0000002"]);
-    assert_eq!(page.texts(".differences li")[0], "[1] 1 · RISC-V: 1.0000002, 2 ULPs apart");
+    assert_eq!(page.texts(".differences li")[0], "[1] 1 · RISC-V: 1.0000002 (2 ULPs apart)");
 }
 
 #[wasm_bindgen_test]

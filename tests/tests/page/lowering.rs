@@ -24,8 +24,6 @@ async fn the_softmax_is_stepped_through_from_input_to_assembly() {
     }
     browser.sees(".listing", "softmax:").await;
 
-    browser.click(&testid("idle-passes")).await;
-    browser.until(&testid("step"), |all| all.len() > steps.len()).await;
     assert!(browser.copy("mlir-opt command").await.contains("one-shot-bufferize"));
     assert_eq!(browser.errors().await, [""; 0]);
 }
@@ -66,9 +64,15 @@ async fn the_automatic_pipeline_can_be_edited_mended_and_finished() {
     browser.click(&testid("run")).await;
     browser.click(&testid("fix")).await;
     browser.sees(PIPELINE, "one-shot-bufferize").await;
-    browser.click(&testid("finish")).await;
-    browser.click(&testid("run")).await;
     browser.sees_cells(&["0", "3", "6", "9"]).await;
+
+    browser.fill(PIPELINE, "--symbol-dce --convert-elementwise-to-linalg").await;
+    browser.click(&testid("finish")).await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(&testid("step"), "Assembly").await;
+    assert!(!browser.texts(&testid("step")).await.concat().contains("symbol-dce"));
+    browser.click(&testid("idle-passes")).await;
+    browser.sees(&testid("step"), "symbol-dce").await;
 }
 
 #[tokio::test]

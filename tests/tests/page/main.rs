@@ -11,7 +11,7 @@ use mlirplay_tests::browser::{Browser, EDITOR, testid};
 
 const SCALE: &str = "func.func @scale(%x: tensor<2x2xf32>, %by: f32) -> tensor<2x2xf32> {
   %factors = tensor.splat %by : tensor<2x2xf32>
-  %scaled = arith.mulf %x, %factors : tensor<2x2xf32>
+  %scaled = arith.mulf %factors, %x : tensor<2x2xf32>
   return %scaled : tensor<2x2xf32>
 }";
 

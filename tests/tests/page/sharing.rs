@@ -28,8 +28,8 @@ async fn a_link_restores_everything_in_a_clean_profile_and_is_reproduced() {
 
     let visitor = Browser::open(&link).await;
     visitor.sees("[role=tab][aria-selected=true]", "Lowering").await;
-    visitor.click(&testid("tab-results")).await;
     visitor.sees(&testid("verdict"), "reproduced: RISC-V and wasm32").await;
+    visitor.click(&testid("tab-results")).await;
     visitor.sees_cells(&["0.5", "1", "1.5", "2"]).await;
     assert_eq!(visitor.source().await, format!("{ADD}{SCALE}"));
     assert_eq!(
