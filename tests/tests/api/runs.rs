@@ -2,8 +2,9 @@
 
 use mlirplay_model::event::{EventBody, Status};
 use mlirplay_model::request::{Inspection, RunRequest};
+use mlirplay_model::snippet::Outcome;
 use mlirplay_model::target::Target;
-use mlirplay_tests::{Server, eventually, http_client, programs, refusal};
+use mlirplay_tests::{Server, eventually, http_client, programs, refusal, request};
 use serde_json::{Value, json};
 
 use crate::{RUN, addition, endless};
@@ -103,4 +104,14 @@ async fn inspection_finds_functions_and_faults_while_every_slot_is_taken() {
         ["add", "%b", "i32"]
     );
     assert_eq!(inspect(programs::MISTYPED).await.diagnostics[0].line, Some(2));
+}
+
+#[tokio::test]
+async fn a_large_result_that_is_not_read_yet_keeps_no_slot_and_loses_nothing() {
+    let server = Server::with_flags(&["--jobs", "1"]).await;
+    let identity =
+        "func.func @id(%x: tensor<400000xi64>) -> tensor<400000xi64> { return %x : tensor<400000xi64> }";
+    let unread = server.stream(&request(identity, Target::X86_64, &["-9000000000000000000"])).await;
+    assert_eq!(server.outcome(&addition()).await.status, Status::Ok);
+    assert_eq!(Outcome::collect(&unread.rest().await)[0].results[0].elements.len(), 400_000);
 }

@@ -47,7 +47,7 @@ pub async fn check(flags: Flags) -> Result<Verdict> {
     while let Some((file, finding)) = findings.next().await {
         let finding = finding.unwrap_or_else(|error| {
             verdict = verdict.max(Verdict::of_error(&error));
-            Finding::Failed(harmless(&format!("{error:#}")).into_owned())
+            Finding::Failed(diagnostics::causes(&error))
         });
         let name = file.to_string_lossy();
         let name = harmless(&name);

@@ -34,7 +34,18 @@ pub fn indented(text: &str) -> String {
 }
 
 pub fn print_error(error: &anyhow::Error) {
-    anstream::eprintln!("{RED}error{RED:#}: {}", harmless(&format!("{error:#}")));
+    anstream::eprintln!("{RED}error{RED:#}: {}", causes(error));
+}
+
+/// The error and its causes, without those that an outer one already quotes.
+pub fn causes(error: &anyhow::Error) -> String {
+    let mut text = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    harmless(&text).into_owned()
 }
 
 /// Whole lines. `scope` follows the severity, to name targets.

@@ -10,7 +10,7 @@ use mlirplay_model::snippet::Outcome;
 use mlirplay_model::target::Target;
 
 use super::Verdict;
-use super::diagnostics::{GREEN, RED};
+use super::diagnostics::{GREEN, RED, causes};
 use crate::http::Page;
 use crate::runner::{Options, Runner};
 use crate::store::{Store, StoreFlags};
@@ -48,7 +48,7 @@ pub async fn doctor(flags: Flags) -> Result<Verdict> {
     for (part, finding) in &findings {
         match finding {
             Ok(words) => writeln!(anstream::stdout(), "{GREEN}ok{GREEN:#}      {part:10} {words}")?,
-            Err(error) => writeln!(anstream::stdout(), "{RED}FAILED{RED:#}  {part:10} {error:#}")?,
+            Err(error) => writeln!(anstream::stdout(), "{RED}FAILED{RED:#}  {part:10} {}", causes(error))?,
         }
     }
     Ok(Verdict::of(findings.iter().all(|(_, finding)| finding.is_ok())))

@@ -1,10 +1,10 @@
 //! A reply that is written line by line, ahead of its reader.
 //!
-//! A program must not time out, nor keep its slot, because its output is read slowly. So lines wait here, up
-//! to a bound that only large results reach.
+//! A run must not keep its slot because its events are read slowly. So lines wait here, in memory that all
+//! replies share. Only when that is used up does a run wait for its reader.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::body::Body;
@@ -13,9 +13,11 @@ use bytes::Bytes;
 use futures_util::stream;
 use mlirplay_model::event::Event;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
-const BACKLOG_BYTES: usize = 16 << 20;
+static SHARED_BACKLOG: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(512 << 20)));
+/// Each reply has this much besides, so that slow readers cannot stop the others.
+const OWN_BACKLOG_BYTES: usize = 256 << 10;
 /// How long, in all, a reader may keep the writer waiting.
 const READER_TIME: Duration = Duration::from_secs(60);
 
@@ -45,7 +47,8 @@ pub fn reply() -> (Writer, Response) {
     let body = Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)));
     // The second header keeps nginx from holding events back.
     let headers = [("content-type", "application/x-ndjson"), ("x-accel-buffering", "no")];
-    let writer = Writer { lines, backlog: Arc::new(Semaphore::new(BACKLOG_BYTES)), patience: READER_TIME };
+    let writer =
+        Writer { lines, backlog: Arc::new(Semaphore::new(OWN_BACKLOG_BYTES)), patience: READER_TIME };
     (writer, (headers, body).into_response())
 }
 
@@ -53,15 +56,25 @@ impl Writer {
     pub async fn send(&mut self, event: &Event) -> Result<(), Unread> {
         let mut json = serde_json::to_vec(event).expect("an event is plain data");
         json.push(b'\n');
-        let asked = tokio::time::Instant::now();
-        let room = self.backlog.clone().acquire_many_owned(json.len().min(BACKLOG_BYTES) as u32);
-        let Ok(Ok(room)) = timeout(self.patience, room).await else {
+        let Some(room) = self.room_for(json.len()).await else {
             // An error breaks the connection off, so the client cannot take the reply for whole.
             self.lines.send(Err(io::ErrorKind::TimedOut.into())).ok();
             return Err(Unread);
         };
-        self.patience = self.patience.saturating_sub(asked.elapsed());
         self.lines.send(Ok(Bytes::from_owner(Line { json, _room: room }))).map_err(|_| Unread)
+    }
+
+    async fn room_for(&mut self, bytes: usize) -> Option<OwnedSemaphorePermit> {
+        if let Ok(room) = SHARED_BACKLOG.clone().try_acquire_many_owned(bytes.try_into().unwrap_or(u32::MAX))
+        {
+            return Some(room);
+        }
+        // A longer line takes it all, and then the `done` after it waits.
+        let room = self.backlog.clone().acquire_many_owned(bytes.min(OWN_BACKLOG_BYTES) as u32);
+        let asked = Instant::now();
+        let room = timeout(self.patience, room).await;
+        self.patience = self.patience.saturating_sub(asked.elapsed());
+        room.ok()?.ok()
     }
 
     /// Ends when the connection closes.
@@ -69,4 +82,24 @@ impl Writer {
         let lines = self.lines.clone();
         async move { lines.closed().await }
     }
+}
+
+#[tokio::test]
+async fn with_the_shared_backlog_used_up_a_reader_is_served_and_one_who_stalls_is_given_up() {
+    use futures_util::StreamExt;
+    use mlirplay_model::event::EventBody;
+    use mlirplay_model::target::Target;
+
+    let _taken = SHARED_BACKLOG.try_acquire_many(SHARED_BACKLOG.available_permits() as u32).unwrap();
+    let event =
+        Event { target: Target::X86_64, body: EventBody::Stdout { text: "x".repeat(OWN_BACKLOG_BYTES) } };
+    let (mut writer, response) = reply();
+    let mut reader = response.into_body().into_data_stream();
+    writer.patience = Duration::ZERO;
+    for _ in 0..3 {
+        assert!(writer.send(&event).await.is_ok());
+        assert!(reader.next().await.unwrap().unwrap().ends_with(b"xx\"}\n"));
+    }
+    assert!(writer.send(&event).await.is_ok() && writer.send(&event).await.is_err());
+    assert!(reader.next().await.unwrap().is_ok() && reader.next().await.unwrap().is_err());
 }
