@@ -2,6 +2,8 @@
 
 use yew::prelude::*;
 
+/// Longer text may wrap, so that it fits a phone.
+const UNBROKEN: usize = 36;
 const COLOURS: [&str; 6] = ["hue-0", "hue-1", "hue-2", "hue-3", "hue-4", "hue-5"];
 
 #[derive(Clone, PartialEq)]
@@ -26,7 +28,8 @@ impl Marks {
     }
 
     pub fn text(&self, slots: &[usize], text: &str) -> Html {
-        html!(<span class={classes!("chip", self.class(slots))} onclick={self.onclick(slots)}>{text}</span>)
+        let unbroken = (text.len() <= UNBROKEN).then_some("unbroken");
+        html!(<span class={classes!("chip", unbroken, self.class(slots))} onclick={self.onclick(slots)}>{text}</span>)
     }
 
     pub fn button(&self, slot: usize, name: &str) -> Html {

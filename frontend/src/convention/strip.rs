@@ -29,6 +29,16 @@ impl Strip<'_> {
         let start = self.block.map_or(buffer.aligned, |block| block.start);
         let mut items = Vec::new();
         let gap = buffer.aligned.saturating_sub(start);
+        if let Some(elsewhere) =
+            buffer.allocated.filter(|&allocated| allocated != start && allocated != buffer.aligned)
+        {
+            items.push(html! {
+                <li class="skipped elsewhere">
+                    <span class="flags">{flag("allocated", true)}</span>
+                    <div class="box">{format!("{elsewhere:#x}")}</div>
+                </li>
+            });
+        }
         if gap > 0 && first == 0 {
             items.push(unused("gap", gap, flag("allocated", buffer.allocated == Some(start))));
         }

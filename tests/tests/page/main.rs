@@ -1,5 +1,6 @@
 //! The page in Chromium, against a real server.
 
+mod convention;
 mod editing;
 mod lowering;
 mod running;

@@ -46,8 +46,11 @@ impl Kernel {
 
     /// MLIR's libraries that it has to be linked with.
     pub(super) fn libraries(&self) -> Vec<&'static str> {
-        let runner =
-            (!self.runner_functions().is_empty()).then_some(["mlir_runner_utils", "mlir_c_runner_utils"]);
+        let runner = (!self.runner_functions().is_empty()).then_some([
+            "mlir_runner_utils",
+            "mlir_c_runner_utils",
+            "mlir_float16_utils",
+        ]);
         runner.into_iter().flatten().chain(self.is_async().then_some("mlir_async_runtime")).collect()
     }
 }

@@ -165,20 +165,29 @@ fn by_value(form: &Form, name: &str, target: Target, types: &mut Types) -> Optio
             let part = |at, suffix| number(&format!("{name}_{suffix}"), &format!("{name}.parts[{at}]"));
             Some([part(0, "re")?, part(1, "im")?].concat())
         }
-        Element::Vector { .. } => fills_xmm(form, target).then(|| {
+        Element::Vector { .. } if !has_plain_lanes(form, target) => None,
+        Element::Vector { .. } if fills_xmm(form) => {
             types.definitions.add(XMM);
             let size = form.row_bytes().min(XMM_BYTES);
             let part = |at| (format!("xmm {name}_{at}"), format!("xmm_at(&{name}, {}, {size})", at * size));
-            (0..form.extent.size / size).map(part).collect()
-        }),
+            Some((0..form.extent.size / size).map(part).collect())
+        }
+        Element::Vector { .. } => {
+            let lanes = (0..form.words()).filter(|at| at % form.lanes().next_power_of_two() < form.lanes());
+            lanes.map(|at| number(&format!("{name}_{at}"), &format!("{name}.parts[{at}]"))?.pop()).collect()
+        }
     }
 }
 
-/// Whether each row travels in whole SSE registers. Other vectors are taken apart or widened lane by lane.
-fn fills_xmm(form: &Form, target: Target) -> bool {
-    let plain_lanes = !form.is_odd() && !matches!(form.word, Word::Float(Scalar::F16 | Scalar::Bf16));
-    let whole = form.row_bytes() <= XMM_BYTES || form.lanes().is_power_of_two();
-    target == Target::X86_64 && plain_lanes && whole && form.lanes() > 1 && form.extent.size <= 16 * XMM_BYTES
+/// Whether C can follow LLVM in passing the vector. Other lanes are widened or packed on the way.
+fn has_plain_lanes(form: &Form, target: Target) -> bool {
+    let is_plain = !form.is_odd() && !matches!(form.word, Word::Float(Scalar::F16 | Scalar::Bf16));
+    target == Target::X86_64 && is_plain && form.extent.size <= 16 * XMM_BYTES
+}
+
+/// Whether each row travels in whole SSE registers. Otherwise each lane is a parameter.
+fn fills_xmm(form: &Form) -> bool {
+    form.lanes() > 1 && (form.lanes().is_power_of_two() || form.row_bytes() == XMM_BYTES)
 }
 
 fn return_type(item: &Item, target: Target, types: &mut Types) -> Option<String> {
@@ -197,7 +206,9 @@ fn return_type(item: &Item, target: Target, types: &mut Types) -> Option<String>
             Some(format!("uint{}_t", 8 * target.pointer_bytes()))
         }
         (Shape::Value, Element::Scalar(_), _) => Some(word(form.word)),
-        (Shape::Value, Element::Vector { .. }, _) if fills_xmm(form, target) && form.rows().is_empty() => {
+        (Shape::Value, Element::Vector { .. }, _)
+            if has_plain_lanes(form, target) && fills_xmm(form) && form.rows().is_empty() =>
+        {
             let size = form.row_bytes().max(XMM_BYTES);
             if size > XMM_BYTES {
                 types.definitions.add("// Clang receives a wide vector in SSE registers, as LLVM returns it.\n#pragma clang diagnostic ignored \"-Wpsabi\"");

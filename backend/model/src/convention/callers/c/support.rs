@@ -74,11 +74,19 @@ __bf16 __truncsfbf2(float number) {
 }";
 
 /// Functions of MLIR's runner utilities that are short enough for a caller to bring along.
-const RUNTIME: [(&str, &str); 11] = [
+const RUNTIME: [(&str, &str); 13] = [
     ("memrefCopy", MEMREF_COPY),
     ("__truncsfbf2", TRUNCATE_BF16),
     ("printI64", r#"void printI64(int64_t number) { printf("%" PRId64, number); }"#),
     ("printU64", r#"void printU64(uint64_t number) { printf("%" PRIu64, number); }"#),
+    (
+        "printF16",
+        r#"void printF16(unsigned bits) { printf("%g", (float)__builtin_bit_cast(_Float16, (uint16_t)bits)); }"#,
+    ),
+    (
+        "printBF16",
+        r#"void printBF16(unsigned bits) { printf("%g", __builtin_bit_cast(float, bits << 16)); }"#,
+    ),
     ("printF32", r#"void printF32(float number) { printf("%g", number); }"#),
     ("printF64", r#"void printF64(double number) { printf("%g", number); }"#),
     ("printString", "void printString(const char *text) { fputs(text, stdout); }"),

@@ -1,0 +1,277 @@
+//! Builds and runs the generated callers, and holds what they print against the playground's own results.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use mlirplay_model::compare::{Tolerance, same_output};
+use mlirplay_model::convention::{Caller, Fate, Language};
+use mlirplay_model::event::EventBody;
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::target::Target;
+use mlirplay_model::types::Scalar;
+use mlirplay_tests::{Server, request, root};
+use tempfile::TempDir;
+
+use crate::programs::{CONSUMER, CONSUMER_ARGS, DANGLING, OWNERS, TWICE};
+use crate::signatures::{Echo, any_type, echoes};
+use crate::{Inspected, inspect, stdout_of};
+
+/// A name that would end a string, a comment, a here-document or a command if it were not kept as text.
+const ODD_NAME: &str = r##"
+func.func @"*/ \22\22\22#' $(exit 1) `exit 1` {} %s é ??/\0AEND_OF_FILE\0A\5C"(%int: i32, %a.b: i32, %result: i32) -> i32 {
+  %sum = arith.addi %int, %result : i32
+  return %sum : i32
+}"##;
+
+const MAIN: &str = "
+func.func @main() -> bf16 {
+  %x = arith.constant dense<[1.5, 2.25]> : vector<2xbf16>
+  vector.print str \"printed\\n\"
+  %half = arith.constant -0.5 : f16
+  vector.print %half : f16
+  vector.print %x : vector<2xbf16>
+  %sum = vector.reduction <add>, %x : vector<2xbf16> into bf16
+  return %sum : bf16
+}";
+
+/// Needs MLIR's runner utilities.
+const PRINTER: &str = "
+func.func private @printMemrefF32(memref<*xf32>)
+func.func @show(%x: memref<*xf32>) -> index {
+  call @printMemrefF32(%x) : (memref<*xf32>) -> ()
+  %rank = memref.rank %x : memref<*xf32>
+  return %rank : index
+}";
+
+const HALVES: &str = "
+func.func private @add(%a: f16, %b: bf16, %c: f32) -> (f16, bf16) {
+  %twice = arith.addf %a, %a : f16
+  %rounded = arith.truncf %c : f32 to bf16
+  %sum = arith.addf %b, %rounded : bf16
+  return %twice, %sum : f16, bf16
+}";
+
+const LLVM_FUNC: &str = "
+llvm.func @free_standing(%a: i32, %b: i32) -> i32 {
+  %difference = llvm.sub %a, %b : i32
+  llvm.return %difference : i32
+}";
+
+/// Counts the blocks that a C caller and its kernel leave allocated.
+const COUNTER: &str = r#"#include <stdio.h>
+static int live;
+void *__real_malloc(size_t), *__real_aligned_alloc(size_t, size_t), __real_free(void *);
+void *__wrap_malloc(size_t size) { return live++, __real_malloc(size); }
+void *__wrap_aligned_alloc(size_t alignment, size_t size) { return live++, __real_aligned_alloc(alignment, size); }
+void __wrap_free(void *block) { live--, __real_free(block); }
+__attribute__((destructor)) static void report(void) { printf("live blocks: %d\n", live); }"#;
+
+fn requests(target: Target) -> Vec<RunRequest> {
+    let echo = |types: &[&str], args: &[&str]| request(&Echo::of_all(types).source(), target, args);
+    let bare = |request| RunRequest { bare_pointers: true, ..request };
+    let mut requests = vec![
+        request(TWICE, target, &["[[1.5, nan], [-inf, -0.0]]"]),
+        request(OWNERS, target, &["[1, 2, 3, 4]", "2"]),
+        request(CONSUMER, target, &CONSUMER_ARGS),
+        request(DANGLING, target, &["5"]),
+        request(ODD_NAME, target, &["-7", "0", "3"]),
+        request(MAIN, target, &[]),
+        request(HALVES, target, &["1.5", "256", "3.14"]),
+        request(LLVM_FUNC, target, &["3", "5"]),
+        bare(request(TWICE, target, &["iota"])),
+        bare(echo(&["memref<2xi16>", "memref<f64>", "complex<f32>"], &["[1, -2]", "0.1", "(3,4)"])),
+        echo(
+            &["i64", "ui64", "i1", "i7", "complex<f64>"],
+            &["-9223372036854775808", "18446744073709551615", "true", "-64", "(1,-2)"],
+        ),
+        echo(&["i128", "i65"], &["-170141183460469231731687303715884105728", "-5"]),
+        echo(&["memref<100xf32>", "memref<9x9xi8>", "memref<*xindex>"], &["iota", "-3", "7"]),
+        echo(&["vector<8xf32>"], &["iota"]),
+        echo(&["vector<2x3xf64>", "vector<3xf32>", "vector<1xi32>"], &["iota", "iota", "[-9]"]),
+        echo(&["vector<3xi16>", "vector<2x2xf64>", "vector<2xi8>"], &["[1, -2, 3]", "iota", "[-1, 1]"]),
+        echo(
+            &["vector<2x3xi7>", "memref<2xvector<5xi1>>", "memref<2xcomplex<i3>>"],
+            &["random(1)", "random(2)", "random(3)"],
+        ),
+    ];
+    if target == Target::X86_64 {
+        requests.push(request(PRINTER, target, &["[[1, 2], [3, 4]]"]));
+    }
+    for echo in echoes(6, any_type()) {
+        requests.push(request(&echo.source(), target, &[]));
+    }
+    requests
+}
+
+/// Every number, in any of the three languages' spellings.
+fn numbers(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in text.to_lowercase().chars() {
+        if matches!(letter, '+' | '-') && !spaced.ends_with('e') {
+            spaced.push(' ');
+        }
+        spaced.push(if matches!(letter, '[' | ']' | '(' | ')' | ',' | 'j') { ' ' } else { letter });
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+fn check_output(run: &Inspected, caller: &Caller, printed: &str) {
+    let call =
+        run.others.iter().find_map(|event| if let EventBody::Call(call) = event { Some(call) } else { None });
+    let function = &call.unwrap().signature.function;
+    let fate = |slot| run.memory.ownership.iter().find(|it| it.slot == slot).map(|it| it.fate);
+    let results = (function.arguments.len()..).zip(function.results.iter().zip(&run.outcome.results));
+    let arguments = function.arguments.iter().zip(&run.outcome.arguments).enumerate();
+    let expected = results
+        .filter(|(slot, _)| fate(*slot) != Some(Fate::DeadStack))
+        .chain(arguments.filter(|(slot, _)| fate(*slot) == Some(Fate::Written)));
+    let context = format!("{}\nprinted\n{printed}", caller.text);
+    let mut rest = printed;
+    for (_, (slot, value)) in expected.collect::<Vec<_>>().into_iter().rev() {
+        let (before, text) = rest.rsplit_once(&format!("{} = ", slot.name)).expect(&context);
+        let (got, wanted) = (numbers(text), numbers(&value.elements.join(" ")));
+        assert_eq!(got.len(), wanted.len(), "{}: {context}", slot.name);
+        // Each language prints as many digits as it sees fit.
+        let tolerance = match value.element_type().unwrap().scalar() {
+            Scalar::Bf16 => 4e-3,
+            Scalar::F16 => 5e-4,
+            Scalar::F32 => 6e-8,
+            Scalar::F64 => 0.0,
+            Scalar::Integer { .. } | Scalar::Index => -1.0,
+        };
+        for (got, wanted) in got.iter().zip(&wanted).filter(|(got, wanted)| got != wanted) {
+            let (got, wanted): (f64, f64) = (got.parse().expect(&context), wanted.parse().expect(&context));
+            assert!(
+                tolerance >= 0.0 && (got - wanted).abs() <= tolerance * wanted.abs(),
+                "{got} is not {wanted}: {context}"
+            );
+        }
+        rest = before;
+    }
+    assert!(same_output(&run.outcome.stdout, rest, Tolerance { relative: 0.0, absolute: 0.0 }), "{context}");
+}
+
+fn caller(run: &Inspected, language: Language) -> &Caller {
+    run.callers.iter().find(|caller| caller.language == language).unwrap()
+}
+
+/// Runs the script as a user would, with Debian's Python, which has NumPy.
+fn run_script(caller: &Caller) -> String {
+    let folder = TempDir::new().unwrap();
+    let script = folder.path().join("caller.sh");
+    fs::write(&script, caller.script()).unwrap();
+    let mut shell = Command::new("sh");
+    stdout_of(shell.arg(script).env("TMPDIR", folder.path()).env("PATH", "/usr/bin:/bin"), &caller.script())
+}
+
+fn frees(run: &Inspected) -> usize {
+    run.memory.ownership.iter().map(|ownership| ownership.free.len()).sum()
+}
+
+async fn check_scripts(target: Target, language: Language) {
+    let server = Server::start().await;
+    for request in requests(target) {
+        let run = inspect(&server, request).await;
+        let caller = caller(&run, language);
+        check_output(&run, caller, &run_script(caller));
+        let statements = caller.text.lines().map(|line| line.trim().trim_start_matches("libc."));
+        assert_eq!(
+            statements.filter(|line| line.starts_with("free(")).count(),
+            frees(&run),
+            "{}",
+            caller.text
+        );
+    }
+}
+
+#[tokio::test]
+async fn c_callers_run_on_x86_64() {
+    check_scripts(Target::X86_64, Language::C).await;
+}
+
+#[tokio::test]
+async fn c_callers_run_on_riscv() {
+    check_scripts(Target::Riscv64, Language::C).await;
+}
+
+#[tokio::test]
+async fn python_callers_run() {
+    check_scripts(Target::X86_64, Language::Python).await;
+}
+
+#[tokio::test]
+async fn c_callers_free_every_block_once() {
+    let server = Server::start().await;
+    for request in requests(Target::X86_64).into_iter().take(3) {
+        let mut counted = caller(&inspect(&server, request).await, Language::C).clone();
+        let compile = counted.commands.iter_mut().find(|command| command.starts_with("clang")).unwrap();
+        *compile = format!(
+            "printf %s '{COUNTER}' > counter.c\n{compile} counter.c -Wl,--wrap=malloc,--wrap=aligned_alloc,--wrap=free"
+        );
+        assert!(run_script(&counted).ends_with("live blocks: 0\n"), "{}", counted.text);
+    }
+}
+
+/// The melior that the worker was built with. Building it again, as `cargo run` would, takes minutes.
+fn melior() -> PathBuf {
+    let files = fs::read_dir(root().join("target/release/deps")).unwrap().map(|entry| entry.unwrap().path());
+    let is_melior = |path: &PathBuf| {
+        let name = path.file_name().unwrap().to_string_lossy();
+        name.starts_with("libmelior-") && name.ends_with(".rlib")
+    };
+    files.filter(is_melior).max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
+}
+
+#[tokio::test]
+async fn rust_callers_run() {
+    let (server, folder) = (Server::start().await, TempDir::new().unwrap());
+    // Linking MLIR is slow, so the callers share one executable.
+    let (mut runs, mut modules, mut arms) = (Vec::new(), String::new(), String::new());
+    for (number, request) in requests(Target::X86_64).into_iter().enumerate() {
+        let run = inspect(&server, request).await;
+        modules += &format!(
+            "mod m{number} {{\n{}\npub fn run() {{ main() }}\n}}\n",
+            caller(&run, Language::Rust).text
+        );
+        arms += &format!("\"{number}\" => m{number}::run(), ");
+        runs.push(run);
+    }
+    let main = format!(
+        "{modules}fn main() {{ match &*std::env::args().nth(1).unwrap() {{ {arms} _ => panic!() }} }}"
+    );
+    fs::write(folder.path().join("callers.rs"), main).unwrap();
+    let llvm = stdout_of(Command::new("llvm-config-22").arg("--prefix"), "");
+    let mut rustc = Command::new("rustc");
+    rustc.current_dir(&folder).env("MLIR_SYS_220_PREFIX", llvm.trim()).args(["--edition=2024", "callers.rs"]);
+    rustc
+        .arg(format!("--extern=melior={}", melior().display()))
+        .arg("-L")
+        .arg(root().join("target/release/deps"));
+    rustc
+        .arg(format!("-Lnative={}/lib", llvm.trim()))
+        .arg(format!("-Clink-args=-B{}/bin -fuse-ld=lld", llvm.trim()));
+    stdout_of(&mut rustc, "the Rust callers do not compile cleanly");
+
+    let manifest = fs::read_to_string(root().join("backend/engine/Cargo.toml")).unwrap();
+    let dependency = manifest.lines().find(|line| line.starts_with("melior")).unwrap();
+    for (number, run) in runs.iter().enumerate() {
+        let caller = caller(run, Language::Rust);
+        assert!(caller.files[0].text.contains(dependency));
+        let printed =
+            stdout_of(Command::new(folder.path().join("callers")).arg(number.to_string()), &caller.text);
+        check_output(run, caller, &printed);
+        let passed =
+            run.memory.ownership.iter().filter(|it| matches!(it.fate, Fate::Unchanged | Fate::Written));
+        assert_eq!(caller.text.matches("{ free(").count(), frees(run) + passed.count(), "{}", caller.text);
+    }
+}
+
+#[tokio::test]
+async fn arguments_too_long_to_list_get_a_note_and_their_results() {
+    let server = Server::start().await;
+    let source = "func.func @f(%x: memref<600x600xi8>) { return }";
+    let run = inspect(&server, request(source, Target::X86_64, &["random(1)"])).await;
+    assert_eq!(run.callers, []);
+    assert!(run.outcome.diagnostics[0].message.starts_with("no callers were written"));
+}
