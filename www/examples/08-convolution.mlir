@@ -21,7 +21,7 @@
 // |  [9, 9, 0, 0, -9, -9]]
 
 // The filter slides over the image. It answers where brightness changes from left to right.
-// Transpose it to find the horizontal edges, and turn on the heat map to see them.
+// Transpose it to find the horizontal edges.
 func.func @convolve(%image: tensor<8x8xf32>, %filter: tensor<3x3xf32>) -> tensor<6x6xf32> {
   %zeros = arith.constant dense<0.0> : tensor<6x6xf32>
   %edges = linalg.conv_2d ins(%image, %filter : tensor<8x8xf32>, tensor<3x3xf32>)

@@ -24,7 +24,7 @@
 // |  [1, 1, 2, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 5, 13, 30, 9, 5, 4, 4, 3],
 // |  [1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 6, 13, 30, 4, 4, 3, 2]]
 
-// Each cell counts the steps of z = z² + c before z escapes. Turn on the heat map.
+// Each cell counts the steps of z = z² + c before z escapes.
 // To zoom in, try the corner (-0.9,0.1) with a spacing of 0.01.
 !complex = complex<f64>
 !picture = tensor<17x21xi32>

@@ -2,12 +2,12 @@
 // arg: 47
 // arg: 10
 // targets: all
-// expect result: 11
+// expect result: 28
 
-func.func @total(%a: i32, %b: i32) -> i32 {
+func.func @product(%a: i32, %b: i32) -> i32 {
   %both = "div.both"(%a, %b) : (i32, i32) -> !div.pair
-  %total = "div.total"(%both) : (!div.pair) -> i32
-  return %total : i32
+  %product = "div.product"(%both) : (!div.pair) -> i32
+  return %product : i32
 }
 
 !type = !pdl.type
@@ -44,7 +44,7 @@ module @patterns {
     %group = pdl.operation "builtin.unrealized_conversion_cast"
         (%quotient, %rest : !value, !value) -> (%pair : !type)
     %both = pdl.result 0 of %group
-    %op = pdl.operation "div.total"
+    %op = pdl.operation "div.product"
         (%both : !value) -> (%i32 : !type)
     pdl.rewrite %op {
       pdl.replace %op with (%rest : !value)

@@ -47,9 +47,11 @@ module @patterns {
     %group = pdl.operation "builtin.unrealized_conversion_cast"
         (%quotient, %rest : !value, !value) -> (%pair : !type)
     %both = pdl.result 0 of %group
-    %op = pdl.operation "div.rest"(%both : !value) -> (%i32 : !type)
+    %op = pdl.operation "div.total"(%both : !value) -> (%i32 : !type)
     pdl.rewrite %op {
-      pdl.replace %op with (%rest : !value)
+      %sum = pdl.operation "arith.addi"
+          (%quotient, %rest : !value, !value) -> (%i32 : !type)
+      pdl.replace %op with %sum
     }
   }
 }

@@ -1,7 +1,7 @@
-func.func @total(%a: i32, %b: i32) -> i32 {
+func.func @product(%a: i32, %b: i32) -> i32 {
   %both = "div.both"(%a, %b) : (i32, i32) -> !div.pair
-  %total = "div.total"(%both) : (!div.pair) -> i32
-  return %total : i32
+  %product = "div.product"(%both) : (!div.pair) -> i32
+  return %product : i32
 }
 
 !type = !pdl.type
@@ -38,12 +38,12 @@ module @patterns {
     %group = pdl.operation "builtin.unrealized_conversion_cast"
         (%quotient, %rest : !value, !value) -> (%pair : !type)
     %both = pdl.result 0 of %group
-    %op = pdl.operation "div.total"
+    %op = pdl.operation "div.product"
         (%both : !value) -> (%i32 : !type)
     pdl.rewrite %op {
-      %sum = pdl.operation "arith.addi"
+      %product = pdl.operation "arith.muli"
           (%quotient, %rest : !value, !value) -> (%i32 : !type)
-      pdl.replace %op with %sum
+      pdl.replace %op with %product
     }
   }
 }

@@ -3,12 +3,12 @@
 // arg: 10
 // targets: all
 // views: stages
-// expect result: 7
+// expect result: 11
 
-func.func @rest(%a: i32, %b: i32) -> i32 {
+func.func @total(%a: i32, %b: i32) -> i32 {
   %both = "div.both"(%a, %b) : (i32, i32) -> !div.pair
-  %rest = "div.rest"(%both) : (!div.pair) -> i32
-  return %rest : i32
+  %total = "div.total"(%both) : (!div.pair) -> i32
+  return %total : i32
 }
 
 !type = !pdl.type
@@ -45,9 +45,11 @@ module @patterns {
     %group = pdl.operation "builtin.unrealized_conversion_cast"
         (%quotient, %rest : !value, !value) -> (%pair : !type)
     %both = pdl.result 0 of %group
-    %op = pdl.operation "div.rest"(%both : !value) -> (%i32 : !type)
+    %op = pdl.operation "div.total"(%both : !value) -> (%i32 : !type)
     pdl.rewrite %op {
-      pdl.replace %op with (%rest : !value)
+      %sum = pdl.operation "arith.addi"
+          (%quotient, %rest : !value, !value) -> (%i32 : !type)
+      pdl.replace %op with %sum
     }
   }
 }
