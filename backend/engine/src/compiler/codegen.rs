@@ -8,7 +8,7 @@ use mlirplay_model::event::{Status, Timings};
 use mlirplay_model::pipeline;
 use mlirplay_model::signature::{Function, Signature};
 
-use super::llvm::{self, Checks, Machines, Output};
+use super::llvm::{self, Checks, Machines};
 use super::lowering::Lowered;
 use super::mlir::Op;
 use super::report::Report;
@@ -51,9 +51,8 @@ pub fn generate(
     let externals = module.externals().into_iter().filter_map(locate).collect();
 
     report.activity(format!("generating code for {}", job.target.label()));
-    machine.trap_where_unreachable(&module);
-    let object =
-        machine.emit(module, Output::Object).map_err(|said| llvm_failed(&said, root, job, report))?;
+
+    let object = machine.object(module).map_err(|said| llvm_failed(&said, root, job, report))?;
     Ok(Compiled { object, externals, signature, pipeline: lowered.pipeline, timings: Timings::default() })
 }
 

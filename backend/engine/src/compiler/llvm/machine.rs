@@ -13,6 +13,7 @@ use llvm_sys::{LLVMDiagnosticSeverity, LLVMOpcode};
 use mlirplay_model::target::Target;
 
 use super::ir::{Builder, Module, Value, take_message};
+use super::qemu;
 
 unsafe extern "C" {
     fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
@@ -134,7 +135,11 @@ impl Machine {
     }
 
     pub fn optimize(&self, module: &Module) -> Result<(), String> {
-        let passes = CString::new(format!("globaldce,default<O{}>", self.opt_level)).expect("it has no NUL");
+        let has_matrices =
+            module.functions().iter().any(|function| function.name().starts_with("llvm.matrix."));
+        let matrices = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
+        let passes =
+            CString::new(format!("globaldce,{matrices}default<O{}>", self.opt_level)).expect("it has no NUL");
         // SAFETY: the module and the machine are live, and the options and the error are disposed of once.
         unsafe {
             let options = LLVMCreatePassBuilderOptions();
@@ -152,11 +157,21 @@ impl Machine {
     }
 
     /// Without this, code that the optimiser proved undefined runs on into whatever comes next.
-    pub fn trap_where_unreachable(&self, module: &Module) {
+    fn trap_where_unreachable(&self, module: &Module) {
         for instruction in module.functions().into_iter().flat_map(Value::instructions) {
             if instruction.opcode() == Some(LLVMOpcode::LLVMUnreachable) {
                 Builder::before(module, instruction).call_runtime("llvm.trap", module.void(), &[]);
             }
+        }
+    }
+
+    /// The object that runs.
+    pub fn object(&self, module: Module) -> Result<Vec<u8>, String> {
+        self.trap_where_unreachable(&module);
+        if self.target == Target::Riscv64 {
+            qemu::emit(self, module)
+        } else {
+            self.emit(module, Output::Object)
         }
     }
 

@@ -4,6 +4,7 @@ mod asserts;
 mod ir;
 mod listing;
 mod machine;
+mod qemu;
 mod seal;
 mod shadow;
 mod trampoline;

@@ -21,6 +21,8 @@ pub fn translate(
     root.set_attribute("llvm.data_layout", StringAttribute::new(context, &machine.data_layout()).into());
     root.set_attribute("llvm.target_triple", StringAttribute::new(context, machine.target.triple()).into());
     root.remove_attribute("dlti.dl_spec");
+    // Clang marks declarations so, but here they are in another library.
+    root.children().into_iter().for_each(|global| global.remove_attribute("dso_local"));
     if with_lines {
         for op in root.descendants() {
             if op.name().starts_with("llvm.intr.dbg.") {

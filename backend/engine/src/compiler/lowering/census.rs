@@ -35,6 +35,12 @@ pub enum Trait {
     /// The transform interpreter's entry point.
     MainSchedule,
     Unregistered,
+    /// An affine loop or conditional that yields tensors.
+    AffineOnTensors,
+    /// A `func.func` declaration of something that the conversions to LLVM call too.
+    DeclaredForPasses,
+    /// A pointer into the address space in which wasm32 keeps its variables.
+    AddressSpaceOne,
     /// The end of a block that nothing leads to.
     Unreachable,
     /// A load or store of a vector with several dimensions.
@@ -68,6 +74,12 @@ pub struct Census(HashMap<Sign, Tally>);
 const LOOPS: [&str; 6] =
     ["scf.for", "scf.while", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"];
 const LIBM_ONLY: [&str; 8] = ["acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p"];
+
+#[rustfmt::skip]
+const CALLED_BY_PASSES: [&str; 17] = [
+    "abort", "aligned_alloc", "free", "malloc", "memrefCopy", "puts", "printBF16", "printClose", "printComma", "printF16",
+    "printF32", "printF64", "printI64", "printNewline", "printOpen", "printString", "printU64",
+];
 
 impl Census {
     pub fn of(root: Op, entry: Option<&str>) -> Self {
@@ -155,6 +167,7 @@ fn traits_of_type(ty: Type) -> Vec<Trait> {
         (scalar.is_bf16(), Trait::Bf16),
         (scalar.float_bits() == Some(80), Trait::F80),
         (ty.is_scalable(), Trait::Scalable),
+        (ty.is_llvm_pointer_type() && ty.to_string() == "!llvm.ptr<1>", Trait::AddressSpaceOne),
     ];
     traits.into_iter().filter_map(|(holds, found)| holds.then_some(found)).collect()
 }
@@ -167,7 +180,8 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
         }
         "func.func" if !op.has_body() => {
             let is_silent = has_tensor && op.attribute("arg_attrs").is_none();
-            (is_silent && named(functions::only_reads)).then_some(Trait::SilentReader)
+            let reader = (is_silent && named(functions::only_reads)).then_some(Trait::SilentReader);
+            reader.or(named(|name| CALLED_BY_PASSES.contains(&name)).then_some(Trait::DeclaredForPasses))
         }
         "func.func" => {
             let is_in_libm = |name: &str| {
@@ -186,6 +200,7 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
         "llvm.bitcast" => bitcasts::is_uneven(op).then_some(Trait::UnevenBitcast),
         widths::CAST => widths::resizable_origin(op).map(|_| Trait::ResizingCast),
         "arith.constant" => None,
+        "affine.for" | "affine.if" if has_tensor => Some(Trait::AffineOnTensors),
         _ if has_tensor && matches!(op.dialect(), "arith" | "math" | "complex") => {
             Some(Trait::TensorArithmetic)
         }

@@ -76,7 +76,6 @@ fn probe(access: Op, builder: Builder) -> Option<()> {
 
 /// Asserts that each lane that is on lies within the last dimension. `cell` is the memref and its indices.
 fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Builder) -> Option<()> {
-    const UNSIGNED_LESS: &str = "6 : i64";
     let (&[base, .., start], 1) = (cell, mask.ty().shape()?.sizes?.len()) else { return None };
     let (index, indices) = (start.ty(), mask.ty().with_element(start.ty()));
     let offsets = match offsets {
@@ -88,8 +87,7 @@ fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Bui
         builder.value("memref.dim", &[base, builder.constant("arith", cell.len() - 2, index)], index, &[]);
     let [starts, lengths] = [start, length].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
     let positions = builder.binary("arith.addi", starts, offsets);
-    let is_within =
-        builder.value("arith.cmpi", &[positions, lengths], mask.ty(), &[("predicate", UNSIGNED_LESS)]);
+    let is_within = builder.is_below(positions, lengths);
     let is_fine = builder.value(
         "arith.select",
         &[mask, is_within, builder.constant("arith", true, mask.ty())],

@@ -66,6 +66,14 @@ pub fn check_target(census: &Census, lowering: &mut Lowering) -> Result<(), Stat
     if let Some(op) = census.first(&[Sign::Has(Trait::F80)]).filter(|_| target != Target::X86_64) {
         return Err(refuse(op, format!("{label} has no f80; run this on x86-64"), report));
     }
+    if let Some(op) = census.first(&[Sign::Has(Trait::AddressSpaceOne)]).filter(|_| target == Target::Wasm32)
+    {
+        return Err(refuse(
+            op,
+            "wasm32 has no memory space 1; leave the space out of the type".to_owned(),
+            report,
+        ));
+    }
     for op in root.descendants() {
         let called = match op.name() {
             "llvm.call_intrinsic" => op.text("intrin"),

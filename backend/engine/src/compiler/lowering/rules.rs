@@ -4,7 +4,9 @@
 
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
-use super::{Internal, Lowering, bf16, bitcasts, blocks, library, opening, probes, scripts, small_floats};
+use super::{
+    Internal, Lowering, bf16, bitcasts, blocks, gaps, library, opening, probes, scripts, small_floats,
+};
 
 pub struct Rule {
     pub when: When,
@@ -80,6 +82,8 @@ pub static LOWERING: &[Rule] = &[
         Op("linalg.winograd_output_transform")],
         "Winograd transforms become matrix products.",
         &[Passes("func.func(test-linalg-transform-patterns{test-decompose-winograd-ops})")]),
+    rule(&[Op("ml_program.global_load_const")], "", &[Step::Internal(&gaps::CONSTANT_LOADS)]),
+    rule(&[Has(AffineOnTensors)], "An affine loop cannot be bufferized, and an scf loop can.", &[Passes("lower-affine")]),
     rule(&[Has(TensorArithmetic)], "Arithmetic on whole tensors cannot be bufferized until it is a linalg op.",
         &[Passes("convert-elementwise-to-linalg")]),
     rule(&[Op("vector.mask")], "A masked transfer takes its mask as an operand.",
@@ -111,6 +115,8 @@ pub static LOWERING: &[Rule] = &[
     rule(&[Has(BlockAccess)], "", &[Step::Internal(&blocks::TRANSFERS)]),
     rule(&[Op("vector.transfer_read"), Op("vector.transfer_write"), Op("vector.print")],
         "Transfers of several dimensions, and printing, become loops.", &[Passes("convert-vector-to-scf")]),
+    rule(&[Op("memref.reshape")], "A reshape to a known rank becomes a cast with sizes and strides.",
+        &[Passes("memref-expand")]),
     rule(&[Op("memref.realloc")], "A reallocation becomes an allocation and a copy.", &[Passes("expand-realloc")]),
     rule(&[Dialect("affine")], "Affine maps, loops and accesses become arith, scf and memref ops.", &[Passes("lower-affine")]),
     only(When::Checked, rule(&[Dialect("memref"), Dialect("vector")], probes::REASON,
@@ -128,6 +134,7 @@ pub static LOWERING: &[Rule] = &[
     rule(&[Op("math.ipowi"), Op("math.fpowi")], "A power with an integer exponent becomes a function.",
         &[Passes("convert-math-to-funcs")]),
     rule(&[Op("math.clampf")], "Clamping becomes a minimum and a maximum.", &[Passes("math-expand-ops{ops=clampf}")]),
+    rule(&[Op("math.isinf"), Op("math.isnormal")], "", &[Step::Internal(&gaps::FLOAT_CLASSES)]),
     rule(&[Has(NamedAsInLibm)], "", &[Step::Internal(&library::RENAMING)]),
     rule(&[Op("math.acosh"), Op("math.asinh"), Op("math.atanh"), Op("math.cbrt"), Op("math.erf"), Op("math.erfc"),
         Op("math.log1p")],
@@ -137,12 +144,14 @@ pub static LOWERING: &[Rule] = &[
     // LLVM.
     rule(&[Has(Unreachable)], "Conversions skip a block that nothing leads to, so it is removed.", &[Passes("canonicalize")]),
     rule(&[Dialect("scf")], "Loops and conditionals become branches.", &[Passes("convert-scf-to-cf")]),
-    rule(&[Dialect("x86vector")], "Vector ops become LLVM's, and those of x86 become its intrinsics.",
-        &[Passes("convert-vector-to-llvm{enable-x86vector}")]),
-    rule(&[Dialect("vector")], "Vector ops become LLVM's, which have one dimension.", &[Passes("convert-vector-to-llvm")]),
     only(When::BarePointers, rule(&[Op("func.func")],
         "Memrefs cross calls as bare pointers. One pointer must then serve both to read a buffer and to free it.",
         &[Passes("finalize-memref-to-llvm{use-aligned-alloc},convert-func-to-llvm{use-bare-ptr-memref-call-conv}")])),
+    rule(&[Has(DeclaredForPasses)], "Later passes call a function that the source declares, and look for it as an llvm.func.",
+        &[Passes("convert-func-to-llvm")]),
+    rule(&[Dialect("x86vector")], "Vector ops become LLVM's, and those of x86 become its intrinsics.",
+        &[Passes("convert-vector-to-llvm{enable-x86vector}")]),
+    rule(&[Dialect("vector")], "Vector ops become LLVM's, which have one dimension.", &[Passes("convert-vector-to-llvm")]),
     only(When::Again, rule(&[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
         Dialect("memref"), Dialect("ptr"), Dialect("ub")],
         "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")])),

@@ -167,10 +167,7 @@ impl Lanes {
     }
 
     fn if_above(self, value: Value, bound: i64, then: Value, otherwise: Value) -> Value {
-        const UNSIGNED_GREATER: &str = "8 : i64";
-        let operands = [value, self.number(bound)];
-        let is_above =
-            self.builder.value("arith.cmpi", &operands, self.ty("i1"), &[("predicate", UNSIGNED_GREATER)]);
+        let is_above = self.builder.is_below(self.number(bound), value);
         self.builder.value("arith.select", &[is_above, then, otherwise], then.ty(), &[])
     }
 

@@ -4,7 +4,7 @@ use melior::Context;
 use melior::ir::operation::{OperationBuilder, OperationLike};
 use melior::ir::{BlockLike, Identifier};
 
-use super::{Attribute, Op, Type, Value};
+use super::{Attribute, Op, Type, TypeExt, Value};
 
 /// Inserts before its anchor, and gives new ops the anchor's location.
 #[derive(Clone, Copy)]
@@ -63,6 +63,16 @@ impl Builder {
     /// An op whose result has the type of its operands.
     pub fn binary(self, name: &str, left: Value, right: Value) -> Value {
         self.value(name, &[left, right], left.ty(), &[])
+    }
+
+    /// Compares integers as unsigned.
+    pub fn is_below(self, left: Value, right: Value) -> Value {
+        self.value(
+            "arith.cmpi",
+            &[left, right],
+            left.ty().with_element(self.ty("i1")),
+            &[("predicate", "6 : i64")],
+        )
     }
 
     pub fn cast(self, name: &str, value: Value, to: Type) -> Value {

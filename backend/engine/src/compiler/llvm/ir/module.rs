@@ -44,6 +44,17 @@ impl Module {
         length > 0 || self.functions().into_iter().flat_map(Value::instructions).any(calls_assembly)
     }
 
+    /// A module for the same target, with nothing in it.
+    pub fn emptied(&self) -> Self {
+        let empty = Self(llvm!(LLVMModuleCreateWithNameInContext(UNNAMED, self.context())));
+        llvm!(LLVMSetTarget(empty.0, LLVMGetTarget(self.0)));
+        empty
+    }
+
+    pub fn set_assembly(&self, text: &str) {
+        llvm!(LLVMSetModuleInlineAsm2(self.0, text.as_ptr().cast(), text.len()));
+    }
+
     pub fn strip_debug_info(&self) {
         llvm!(LLVMStripModuleDebugInfo(self.0));
     }
