@@ -40,8 +40,10 @@ static Word timed_call(Trampoline *call, const Image *image) {
 
 static char **copy_blocks(const Image *image) {
   char **copies = mlirplay_scratch(image->header.block_count * sizeof *copies);
-  for (Word at = 0; at < image->header.block_count; at++)
-    copies[at] = memcpy(mlirplay_scratch(image->blocks[at].size), image->blocks[at].bytes, image->blocks[at].size);
+  for (Word at = 0; at < image->header.block_count; at++) {
+    Block block = image->blocks[at];
+    copies[at] = memcpy(mlirplay_scratch(block.size), block.bytes, block.size);
+  }
   return copies;
 }
 

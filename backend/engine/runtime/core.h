@@ -1,4 +1,4 @@
-// What the files of the runtime's core share. The wire formats are those of `model::worker` and `model::marshal`.
+// What the files of the runtime's core share. `model::worker` and `model::marshal` define the wire formats.
 
 #pragma once
 

@@ -35,8 +35,10 @@ static void put(const void *bytes, size_t length) {
     pending_length += length;
     return;
   }
-  for (size_t at = 0; at < length; at += MAX_FRAME_BYTES)
-    mlirplay_send(FRAME_REPLY, (char *)bytes + at, length - at < MAX_FRAME_BYTES ? length - at : MAX_FRAME_BYTES);
+  for (size_t at = 0; at < length; at += MAX_FRAME_BYTES) {
+    size_t left = length - at;
+    mlirplay_send(FRAME_REPLY, (char *)bytes + at, left < MAX_FRAME_BYTES ? left : MAX_FRAME_BYTES);
+  }
 }
 
 static void put_word(Word word) { put(&word, sizeof word); }

@@ -97,8 +97,8 @@ async fn check_two_lessons<F: Fn(u64) -> bool>(clients: u64, mut schedule: impl 
     let server = Server::launch(&FLAGS, &[("TMPDIR", temporary.path().to_str().unwrap())]).await;
     until_workers(&server, IDLE_WORKERS).await;
     let processes = [server.pid(), server.workers_parent()];
-    // An emulator's gate may still be open, so this is no less than at rest.
-    let idle_descriptors = processes.map(descriptors);
+    // The last spare may still be on its way. A leak would cost a descriptor for each of many runs.
+    let idle_descriptors = processes.map(|pid| descriptors(pid) + 8);
 
     let mut heaps = Vec::new();
     for first in [0, 30_000_000] {

@@ -40,8 +40,8 @@ static void serve(const char *path) {
     const char *reason = dlerror();
     mlirplay_conclude(FRAME_UNAVAILABLE, reason, strlen(reason));
   }
-  mlirplay_serve(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"), dlsym(program, "mlirplay_fini"),
-                 mlirplay_now_ns() - start);
+  mlirplay_serve(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"),
+                 dlsym(program, "mlirplay_fini"), mlirplay_now_ns() - start);
 }
 
 // QEMU translates code when it first runs, which for the loader, libc and this runtime takes longer than most
