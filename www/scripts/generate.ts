@@ -2,6 +2,7 @@
 
 import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { subsetFonts } from "./fonts";
 import { writeLessons } from "./lessons";
 import { referenceFolder } from "./reference";
 
@@ -16,7 +17,8 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".woff2": "file", ".svg": "dataurl" },
+  loader: { ".svg": "dataurl" },
+  plugins: [subsetFonts],
   logLevel: "warning",
 });
 cpSync(referenceFolder(), `${ASSETS}/reference`, { recursive: true });

@@ -7,7 +7,7 @@ use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::signature::Slot;
 use mlirplay_model::target::Target;
-use mlirplay_model::types::Type;
+use mlirplay_model::types::{Buffer, BufferKind, Type};
 use mlirplay_model::value::Value;
 use yew::prelude::*;
 
@@ -21,6 +21,7 @@ pub struct ArgumentCardProps {
     pub slot: Slot,
     /// What was passed.
     pub text: AttrValue,
+    /// Never empty.
     pub values: Vec<(Target, Rc<Value>)>,
     pub targets: usize,
     pub look: Look,
@@ -29,10 +30,20 @@ pub struct ArgumentCardProps {
 #[component]
 pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
     let unfolded = use_state(|| false);
-    let changed = *use_memo((props.text.clone(), props.values.clone()), |_| was_written(props));
-    let ArgumentCardProps { slot, values, targets, look, .. } = props;
+    let ArgumentCardProps { slot, text, values, targets, look } = props;
+    let (target, length) = (values[0].0, values[0].1.elements.len());
+    // Spelling out a large fill takes a while, so it is not done again for each target and run.
+    let before = use_memo((slot.clone(), text.clone(), length), |_| passed(slot, text, target, length));
+    let changed = *use_memo((before, values.clone()), |(before, values)| {
+        Option::as_ref(before).is_none_or(|before| values.iter().any(|(_, after)| !same_value(before, after)))
+    });
+    let remark = match &slot.ty {
+        _ if !changed && values.iter().any(|(_, value)| value.cut) => "unchanged in the part that was sent",
+        _ if !changed => "unchanged",
+        Type::Buffer(Buffer { kind: BufferKind::Tensor, .. }) => "after the call, which reused its buffer",
+        _ => "after the call",
+    };
     if changed || *unfolded {
-        let remark = if changed { "after the call" } else { "unchanged" };
         return html!(
             <ValueCard name={slot.name.clone()} {remark} values={values.clone()} {targets} look={*look} />
         );
@@ -43,16 +54,13 @@ pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
                 { Icon::Chevron.html() }
                 <code>{ &slot.name }</code>
                 <code class="type">{ &slot.text }</code>
-                { "unchanged" }
+                { remark }
             </button>
         }
     }
 }
 
-fn was_written(ArgumentCardProps { slot, text, values, .. }: &ArgumentCardProps) -> bool {
-    let Some((target, first)) = values.first() else { return false };
-    let before = arguments::parse(slot, text, Abi::of(*target), &Limits::default());
-    let before = before.map(|argument| argument.value(first.elements.len() as u64));
-    // What cannot be compared is shown.
-    before.map_or(true, |before| values.iter().any(|(_, after)| !same_value(&before, after)))
+/// The argument's first `length` elements before the call.
+fn passed(slot: &Slot, text: &str, target: Target, length: usize) -> Option<Value> {
+    Some(arguments::parse(slot, text, Abi::of(target), &Limits::default()).ok()?.value(length as u64))
 }

@@ -57,7 +57,7 @@ impl State {
         self.request = Rc::new(document.snippet.request.clone());
         self.revision += 1;
         self.opened_revision = self.revision;
-        (self.inspection, self.typed) = Default::default();
+        (self.inspection, self.typed, self.shelved_pipeline) = Default::default();
         (self.edited, self.line) = (false, None);
         self.start_run();
         self.earlier = match &document.origin {

@@ -50,7 +50,7 @@ impl State {
             }
             Edit::Pipeline(pipeline) => {
                 request.finish &= pipeline.is_some();
-                request.pipeline = pipeline;
+                self.shelved_pipeline = std::mem::replace(&mut request.pipeline, pipeline).map(Rc::from);
             }
             Edit::Finish(finish) => request.finish = finish,
             Edit::OptLevel(level) => request.opt_level = level,

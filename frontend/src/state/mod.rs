@@ -43,6 +43,8 @@ pub struct State {
     pub inspection: Rc<Inspection>,
     inspected_revision: u32,
     typed: Rc<TypedArguments>,
+    /// The user's own pipeline while the automatic one is in use.
+    pub shelved_pipeline: Option<Rc<str>>,
     pub run: Rc<Run>,
     /// What stays on show until `run` has something to say.
     earlier: Option<Rc<Run>>,
@@ -99,6 +101,7 @@ impl State {
             inspection: Rc::default(),
             inspected_revision: 0,
             typed: Rc::default(),
+            shelved_pipeline: None,
             earlier: None,
             run_wanted: false,
             line: None,

@@ -53,7 +53,8 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
     let summary = use_memo(value.clone(), |value| display::summary(value));
     let characters = *use_memo((value.clone(), precision), |(value, _)| widest(value, &summary, precision));
     let is_shaded = props.look.heat_map && props.baseline.is_none() && summary.min != summary.max;
-    let hottest = *use_memo((value.clone(), is_shaded), |(value, wanted)| wanted.then(|| hottest(value)));
+    let hottest =
+        *use_memo((value.clone(), is_shaded), |(value, wanted)| wanted.then(|| hottest(value, &summary)));
     let (chosen_slice, chosen_cell) = (use_state_eq(Vec::new), use_state_eq(|| None));
     let outer = &value.shape[..value.shape.len().saturating_sub(2)];
     let within =
@@ -125,9 +126,15 @@ fn widest(value: &Value, summary: &Summary, precision: Precision) -> usize {
     lengths.max().unwrap_or(0)
 }
 
-fn hottest(value: &Value) -> f64 {
-    let magnitudes = value.elements.iter().map(|text| display::magnitude(text).abs());
-    magnitudes.filter(|magnitude| magnitude.is_finite()).fold(f64::MIN_POSITIVE, f64::max)
+/// The largest finite magnitude. Only an infinity makes it necessary to look past the summary.
+fn hottest(value: &Value, summary: &Summary) -> f64 {
+    let size = |text: &String| display::magnitude(text).abs();
+    match summary.min.iter().chain(&summary.max).map(size).fold(f64::MIN_POSITIVE, f64::max) {
+        f64::INFINITY => {
+            value.elements.iter().map(size).filter(|size| size.is_finite()).fold(f64::MIN_POSITIVE, f64::max)
+        }
+        finite => finite,
+    }
 }
 
 fn slice_picker(sizes: &[u64], slice: &[u64], onchange: Callback<Vec<u64>>) -> Html {

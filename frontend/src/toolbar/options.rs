@@ -28,9 +28,10 @@ pub fn Options() -> Html {
     let (request, preferences) = (&store.request, store.preferences);
     let (edit, prefer) = (store.act(Action::Edit), store.act(Action::Prefer));
     let set_level = edit.reform(|level| Edit::OptLevel(level as u8));
-    let own_pipeline = store.with(|store, own| match own {
-        true => pipeline::start_from(store, store.shown().targets.first().map(AsRef::as_ref)),
-        false => store.dispatch(Action::Edit(Edit::Pipeline(None))),
+    let own_pipeline = store.with(|store, own| match (own, store.shelved_pipeline.as_deref()) {
+        (true, Some(shelved)) => store.dispatch(Action::Edit(Edit::Pipeline(Some(shelved.to_owned())))),
+        (true, None) => pipeline::start_from(store, store.shown().targets.first().map(AsRef::as_ref)),
+        (false, _) => store.dispatch(Action::Edit(Edit::Pipeline(None))),
     });
     let themes =
         vec![(Theme::System, "System".into()), (Theme::Light, "Light".into()), (Theme::Dark, "Dark".into())];

@@ -87,4 +87,10 @@ async fn a_run_line_is_offered_and_not_taken_unasked() {
     browser.sees(PIPELINE, "convert-arith-to-llvm").await;
     browser.sees_cells(&["3"]).await;
     all_targets_end(&browser, "ok").await;
+
+    browser.click(&testid("options")).await;
+    browser.click(&testid("own-pipeline")).await;
+    browser.until(PIPELINE, <[_]>::is_empty).await;
+    browser.click(&testid("own-pipeline")).await;
+    browser.sees(PIPELINE, "convert-arith-to-llvm").await;
 }

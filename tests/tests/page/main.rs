@@ -16,9 +16,14 @@ const SCALE: &str = "func.func @scale(%x: tensor<2x2xf32>, %by: f32) -> tensor<2
   return %scaled : tensor<2x2xf32>
 }";
 
+/// A busy machine must not turn a slow run into a timeout.
+async fn patient_server() -> Server {
+    Server::with_flags(&["--compile-timeout", "100s", "--run-timeout", "100s"]).await
+}
+
 /// A first visit, once the opening example has run.
 async fn visit() -> (Server, Browser) {
-    let server = Server::start().await;
+    let server = patient_server().await;
     let browser = Browser::open(&server.url).await;
     all_targets_end(&browser, "ok").await;
     (server, browser)

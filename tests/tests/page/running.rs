@@ -19,7 +19,8 @@ async fn a_typed_program_runs_on_every_target_and_breaks_no_policy() {
     browser.fill(&testid("arg-0"), "[1, -2, 30]").await;
     browser.press(&testid("arg-0"), &(Key::Control + &Key::Enter)).await;
 
-    browser.sees_cells(&["2", "-4", "60"]).await;
+    browser.sees(&testid("results"), "reused its buffer").await;
+    browser.sees_cells(&["2", "-4", "60"].repeat(2)).await;
     browser.sees(&testid("results"), "all targets agree").await;
     browser.sees(".timings", "emulated").await;
     assert_eq!(browser.errors().await, [""; 0]);
@@ -100,6 +101,16 @@ async fn opening_an_example_keeps_the_draft() {
     browser.click(&testid("file")).await;
     browser.click_on(".menu-item", "@scale").await;
     browser.sees_cells(&["7"; 4]).await;
+}
+
+#[tokio::test]
+async fn a_divider_moves_by_keyboard_and_stays_there() {
+    let (_server, browser) = visit().await;
+    let position = async || browser.find(".workspace > .divider").await.rectangle().await.unwrap().0;
+    let before = position().await;
+    browser.press(".workspace > .divider", &(Key::Left + &Key::Left)).await;
+    browser.client.refresh().await.unwrap();
+    assert!((before - position().await - 64.0).abs() < 2.0);
 }
 
 #[tokio::test]

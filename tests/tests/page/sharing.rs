@@ -4,9 +4,9 @@ use mlirplay_model::snippet::{Claim, Snippet};
 use mlirplay_model::target::Target;
 use mlirplay_tests::browser::{Browser, EDITOR, testid};
 use mlirplay_tests::programs::ADD;
-use mlirplay_tests::{Server, request};
+use mlirplay_tests::request;
 
-use crate::{SCALE, all_targets_end, enter, visit};
+use crate::{SCALE, all_targets_end, enter, patient_server, visit};
 
 #[tokio::test]
 async fn a_link_restores_everything_in_a_clean_profile_and_is_reproduced() {
@@ -49,7 +49,7 @@ async fn a_recorded_result_that_differs_is_reported() {
       %both = tensor.from_elements %one, %time : tensor<2xf64>
       return %both : tensor<2xf64>
     }";
-    let server = Server::start().await;
+    let server = patient_server().await;
     let id = server.share(&request(clock, Target::X86_64, &[])).await;
     let visitor = Browser::open(&format!("{}/s/{id}", server.url)).await;
     visitor.sees("[data-verdict=differs]", "1 of 2 cells differs from recorded").await;
@@ -76,7 +76,7 @@ async fn a_link_leaves_the_visitors_draft_alone_even_when_edited() {
 
 #[tokio::test]
 async fn an_embed_runs_and_keeps_no_draft() {
-    let server = Server::start().await;
+    let server = patient_server().await;
     let id = server.share(&request(ADD, Target::X86_64, &["1", "2"])).await;
     let reader = Browser::open(&format!("{}/embed/{id}", server.url)).await;
     reader.sees_cells(&["3"]).await;
