@@ -117,7 +117,7 @@ fn Printout(props: &PrintoutProps) -> Html {
 fn text(text: &str, is_growing: bool) -> Html {
     match text.len() {
         0 => Html::default(),
-        ..=LONGEST_PLAIN => html!(<pre>{ text }</pre>),
+        1..=LONGEST_PLAIN => html!(<pre>{ text }</pre>),
         length if is_growing => html!(<pre>{ "…" }{ &text[text.ceil_char_boundary(length - 2000)..] }</pre>),
         _ => html!(<Listing text={text.to_owned()} language="text" label="Printed output" />),
     }

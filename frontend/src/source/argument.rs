@@ -36,7 +36,7 @@ pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
     let (id, error_id) = (format!("arg-{index}"), format!("arg-{index}-error"));
     let oninput =
         onchange.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
-    let ondrop = when(&onfile, |event: DragEvent| {
+    let ondrop = when(onfile, |event: DragEvent| {
         let file = files::first(event.data_transfer()?.files())?;
         event.prevent_default();
         event.stop_propagation();
