@@ -4,7 +4,7 @@ mod api;
 mod app;
 mod bindings;
 pub mod convention;
-mod drafts;
+pub mod drafts;
 mod effects;
 mod examples;
 mod files;
