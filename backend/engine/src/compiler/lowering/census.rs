@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use melior::ir::TypeLike;
 use melior::ir::r#type::RankedTensorType;
 
-use super::{bitcasts, blocks, widths};
+use super::{bitcasts, blocks, division, widths};
 use crate::compiler::mlir::{Op, Type, TypeExt};
 use crate::compiler::{functions, types};
 
@@ -49,6 +49,8 @@ pub enum Trait {
     UnrankedResult,
     /// A bitcast between vectors, neither of whose lane counts divides the other.
     UnevenBitcast,
+    /// An `arith.floordivsi` of more than 64 bits.
+    WideFloorDivision,
     /// The last of a chain of casts that changes only the widths of integers.
     ResizingCast,
 }
@@ -199,6 +201,7 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
         }
         "llvm.bitcast" => bitcasts::is_uneven(op).then_some(Trait::UnevenBitcast),
         widths::CAST => widths::resizable_origin(op).map(|_| Trait::ResizingCast),
+        "arith.floordivsi" if !has_tensor => division::wide_bits(op).map(|_| Trait::WideFloorDivision),
         "arith.constant" => None,
         "affine.for" | "affine.if" if has_tensor => Some(Trait::AffineOnTensors),
         _ if has_tensor && matches!(op.dialect(), "arith" | "math" | "complex") => {

@@ -6,6 +6,7 @@ mod bitcasts;
 mod blocks;
 mod census;
 mod custom;
+mod division;
 mod gaps;
 mod leftovers;
 mod library;

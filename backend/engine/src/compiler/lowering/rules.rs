@@ -5,7 +5,8 @@
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
 use super::{
-    Internal, Lowering, bf16, bitcasts, blocks, gaps, library, opening, probes, scripts, small_floats,
+    Internal, Lowering, bf16, bitcasts, blocks, division, gaps, library, opening, probes, scripts,
+    small_floats,
 };
 
 pub struct Rule {
@@ -125,6 +126,7 @@ pub static LOWERING: &[Rule] = &[
         "A view becomes arithmetic on its offset, sizes and strides.", &[Passes("expand-strided-metadata")]),
 
     // Numbers.
+    rule(&[Has(WideFloorDivision)], "", &[Step::Internal(&division::FLOORING)]),
     rule(&[Op("arith.scaling_extf"), Op("arith.scaling_truncf")], "A scaled conversion becomes a conversion and a product.",
         &[Passes("arith-expand")]),
     rule(&[Has(SmallFloat)], "No CPU computes on floats this small: they are widened to f32, and stored as integers.",
