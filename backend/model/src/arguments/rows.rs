@@ -20,9 +20,10 @@ impl Reader<'_> {
         // Text without any number is read too, so that the error names its first word.
         let titles = lines().position(|(_, line)| !is_title(line)).unwrap_or(0);
         let body = || lines().skip(titles);
-        let separator = ['\t', ';', ',', '|'].into_iter().find(|&separator| {
-            body().any(|(_, line)| scan::split(line, |c| c == separator).nth(1).is_some())
-        });
+        let separator =
+            ['\t', ';', ',', '|'].into_iter().filter(|&mark| text.contains(mark)).find(|&separator| {
+                body().any(|(_, line)| scan::split(line, |c| c == separator).nth(1).is_some())
+            });
         let margin = body().map(|(_, line)| empty_cells(line, separator)).min().unwrap_or(0);
         if let Some((_, header)) = lines().take(titles).last()
             && empty_cells(header, separator) > margin
@@ -30,7 +31,10 @@ impl Reader<'_> {
             return Err(Problem::new("the first column has no heading, so it may hold row labels")
                 .help("Remove that column (in pandas, with index=False), or remove the header."));
         }
-        let decimal_comma = body().any(|(_, line)| cells(line, separator).any(has_decimal_comma));
+        // Where commas separate, only a quoted cell can hold one.
+        let telltale = if separator == Some(',') { '"' } else { ',' };
+        let decimal_comma =
+            body().any(|(_, line)| line.contains(telltale) && cells(line, separator).any(has_decimal_comma));
         if decimal_comma && separator == Some(';') && body().count() == 1 {
             return Err(Problem::new("with both `,` and `;` on one line, `;` could end a row or a number")
                 .help("Put each row on its own line, and write decimals with a point."));
