@@ -1,0 +1,54 @@
+//! Seeded property tests: generated programs give the same, known results on every target.
+
+mod integer_programs;
+mod round_trip;
+
+use futures_util::{StreamExt, stream};
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::{Claim, Expectation, Outcome, Snippet};
+use mlirplay_model::target::Target;
+use mlirplay_tests::Server;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+#[tokio::test]
+async fn random_values_come_back_unchanged() {
+    check_cases(round_trip::snippets()).await;
+}
+
+#[tokio::test]
+async fn random_integer_programs_agree_with_an_interpreter() {
+    check_cases(integer_programs::snippets()).await;
+}
+
+/// A snippet for every target that allows no rounding.
+fn exact_snippet(source: String, args: Vec<String>, opt_level: u8, claims: Vec<Claim>) -> Snippet {
+    let request =
+        RunRequest { args: Some(args), targets: Target::ALL.into(), opt_level, ..RunRequest::new(source) };
+    let expected = claims.into_iter().map(|claim| Expectation { on: Vec::new(), claim }).collect();
+    Snippet { tolerance: Some(0.0), expected, ..Snippet::new(request) }
+}
+
+/// A failing case is printed as a file for `mlirplay check`. `MLIRPLAY_CASES` asks for a longer search.
+async fn check_cases(snippets: impl Strategy<Value = Snippet>) {
+    let cases = std::env::var("MLIRPLAY_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
+    let mut seeded = TestRunner::deterministic();
+    let snippets = (0..cases).map(|_| snippets.new_tree(&mut seeded).unwrap().current());
+    let failures =
+        stream::iter(snippets).filter_map(|snippet| failure(snippet, &server)).collect::<Vec<_>>().await;
+    assert!(failures.is_empty(), "{} of {cases} cases fail:\n\n{}", failures.len(), failures.join("\n\n"));
+}
+
+async fn failure(snippet: Snippet, server: &Server) -> Option<String> {
+    let outcomes = Outcome::collect(&server.run(&snippet.request).await);
+    assert_eq!(outcomes.len(), Target::ALL.len(), "a target did not finish:\n{snippet}");
+    let mut faults = Vec::new();
+    for outcome in &outcomes {
+        let said = outcome.error().map_or("", |error| &error.message);
+        faults.extend(
+            snippet.check(outcome).iter().map(|fault| format!("{}: {fault} {said}\n", outcome.target)),
+        );
+    }
+    (!faults.is_empty()).then(|| format!("{}{snippet}", faults.concat()))
+}
