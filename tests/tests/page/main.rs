@@ -2,6 +2,7 @@
 
 mod convention;
 mod editing;
+mod lessons;
 mod lowering;
 mod running;
 mod sharing;

@@ -1,0 +1,74 @@
+//! The course: following a lesson, completing its exercise, and what the browser keeps.
+
+use std::fs;
+
+use mlirplay_tests::browser::{Browser, EDITOR, testid};
+use mlirplay_tests::{Server, root};
+
+use crate::{SCALE, enter, visit};
+
+const STEP: &str = ".course-step";
+const EXERCISE: &str = "Describe a column-major matrix";
+
+async fn sees_verdict(browser: &Browser, verdict: &str, text: &str) {
+    browser.sees(&format!("{}[data-verdict={verdict}]", testid("verdict")), text).await;
+}
+
+#[tokio::test]
+async fn an_exercise_is_completed_by_running_it_and_stays_done() {
+    let server = Server::start().await;
+    let browser = Browser::open(&format!("{}/lessons/descriptor", server.url)).await;
+    browser.sees(EDITOR, "@last").await;
+    browser.click_on(STEP, EXERCISE).await;
+    sees_verdict(&browser, "failed", "expected 12, got 21").await;
+
+    // Arguments that happen to give the expected table prove nothing.
+    browser.fill(&testid("arg-0"), "[11, 12, 13, 21, 22, 23]").await;
+    browser.click(&testid("run")).await;
+    sees_verdict(&browser, "unchecked", "restores the exercise's arguments").await;
+
+    let solution = fs::read_to_string(root().join("www/lessons/02-descriptor/solution.mlir")).unwrap();
+    browser.fill(EDITOR, &solution).await;
+    browser.click(&testid("check")).await;
+    sees_verdict(&browser, "passed", "").await;
+
+    browser.client.refresh().await.unwrap();
+    browser.sees(&testid("exercise"), "Done").await;
+    browser.click_on(STEP, EXERCISE).await;
+    browser.sees(EDITOR, "strides: [%c1, %rows]").await;
+    browser.click_on("button", "Start again").await;
+    sees_verdict(&browser, "failed", "").await;
+    browser.click_on("a", "All lessons").await;
+    browser.sees(".course-contents .passed", "The memref descriptor").await;
+    assert_eq!(browser.errors().await, Vec::<String>::new());
+}
+
+#[tokio::test]
+async fn lessons_load_on_demand_and_leave_the_draft_alone() {
+    let (_server, browser) = visit().await;
+    let fetched =
+        "return performance.getEntriesByType('resource').some(({ name }) => name.includes('lessons'))";
+    assert_eq!(browser.script(fetched, &[]).await, false);
+    enter(&browser, SCALE, "scale", &[]).await;
+
+    browser.click(&testid("lessons")).await;
+    browser.click_on(".course-contents a", "Indirect calls").await;
+    browser.click_on(STEP, "Call with the wrong type").await;
+    browser.sees_status("wasm32", "crashed").await;
+    assert_eq!(browser.client.current_url().await.unwrap().path(), "/lessons/indirect-calls");
+    browser.fill(EDITOR, "// scribbles").await;
+
+    browser.click(&testid("lessons")).await;
+    browser.sees(EDITOR, "@scale").await;
+}
+
+#[tokio::test]
+async fn progress_of_version_1_is_still_read() {
+    let (server, browser) = visit().await;
+    let stored = r#"{"passed":true,"attempt":"// my attempt"}"#;
+    browser.script("localStorage.setItem('mlirplay.lesson.v1.descriptor', arguments[0])", &[stored]).await;
+    browser.client.goto(&format!("{}/lessons/descriptor", server.url)).await.unwrap();
+    browser.sees(&testid("exercise"), "Done").await;
+    browser.click_on(STEP, EXERCISE).await;
+    browser.sees(EDITOR, "// my attempt").await;
+}
