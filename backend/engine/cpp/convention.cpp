@@ -54,15 +54,31 @@ std::vector<Path> piecesOf(Type *type) {
   return pieces;
 }
 
+// The function's type with each row of an n-D vector as a parameter of its own. Callers pass the two alike,
+// but RISC-V would read every row from the first one's place: see miscompiles.cpp.
+FunctionType *withRowsApart(const Function &function) {
+  SmallVector<Type *> parameters;
+  for (Type *type : function.getFunctionType()->params()) {
+    if (!type->isArrayTy())
+      parameters.push_back(type);
+    else
+      for (const Path &path : piecesOf(type))
+        parameters.push_back(ExtractValueInst::getIndexedType(type, path));
+  }
+  return FunctionType::get(function.getReturnType(), parameters, function.isVarArg());
+}
+
 DenseMap<const Function *, Probe> buildProbes(const Function &model, Module &module) {
+  FunctionType *type = withRowsApart(model);
   DenseMap<const Function *, Probe> probes;
   IRBuilder<> builder(module.getContext());
   Type *resultType = model.getReturnType();
   Value *somewhere = ConstantPointerNull::get(builder.getPtrTy());
   auto begin = [&](Probe probe) {
-    Function *function = Function::Create(model.getFunctionType(), Function::ExternalLinkage, "probe", module);
+    Function *function = Function::Create(type, Function::ExternalLinkage, "probe", module);
     function->setCallingConv(model.getCallingConv());
-    function->setAttributes(model.getAttributes().removeFnAttributes(module.getContext()));
+    if (type->getNumParams() == model.arg_size())
+      function->setAttributes(model.getAttributes().removeFnAttributes(module.getContext()));
     builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
     probes[function] = probe;
     return function;
@@ -74,9 +90,9 @@ DenseMap<const Function *, Probe> buildProbes(const Function &model, Module &mod
     builder.CreateRet(path.empty() ? value : builder.CreateInsertValue(PoisonValue::get(resultType), value, path));
   }
   uint32_t piece = 0;
-  for (const Argument &parameter : model.args()) {
-    for (const Path &path : piecesOf(parameter.getType())) {
-      Value *value = begin({Kind::Parameter, piece++})->getArg(parameter.getArgNo());
+  for (auto [number, parameter] : enumerate(type->params())) {
+    for (const Path &path : piecesOf(parameter)) {
+      Value *value = begin({Kind::Parameter, piece++})->getArg(number);
       builder.CreateStore(path.empty() ? value : builder.CreateExtractValue(value, path), somewhere, true);
       builder.CreateUnreachable();
     }

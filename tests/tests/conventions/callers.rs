@@ -53,7 +53,7 @@ func.func private @add(%a: f16, %b: bf16, %c: f32) -> (f16, bf16) {
 }";
 
 const LLVM_FUNC: &str = "
-llvm.func @free_standing(%a: i32, %b: i32) -> i32 {
+llvm.func internal @free_standing(%a: i32, %b: i32) -> i32 {
   %difference = llvm.sub %a, %b : i32
   llvm.return %difference : i32
 }";
@@ -88,6 +88,7 @@ fn requests(target: Target) -> Vec<RunRequest> {
         echo(&["i128", "i65"], &["-170141183460469231731687303715884105728", "-5"]),
         echo(&["memref<100xf32>", "memref<9x9xi8>", "memref<*xindex>"], &["iota", "-3", "7"]),
         echo(&["vector<8xf32>"], &["iota"]),
+        echo(&["vector<3x2xi128>"], &["iota"]),
         echo(&["vector<2x3xf64>", "vector<3xf32>", "vector<1xi32>"], &["iota", "iota", "[-9]"]),
         echo(&["vector<3xi16>", "vector<2x2xf64>", "vector<2xi8>"], &["[1, -2, 3]", "iota", "[-1, 1]"]),
         echo(

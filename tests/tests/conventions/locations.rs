@@ -235,3 +235,12 @@ async fn three_integers_return_in_registers_on_x86_64_alone() {
         assert_eq!([inward, outward], [parameters, results]);
     }
 }
+
+#[tokio::test]
+async fn each_row_that_riscv_passes_in_memory_has_its_own_pointer() {
+    let server = Server::start().await;
+    let source = Echo::new(&["vector<3x2xi128>", "i32"], [1]).source();
+    let parameters = inspect(&server, request(&source, Target::Riscv64, &[])).await.convention.parameters;
+    let locations: Vec<_> = parameters.into_iter().map(|parameter| parameter.location).collect();
+    assert_eq!(locations, ["[a0]", "[a1]", "[a2]", "a3"]);
+}

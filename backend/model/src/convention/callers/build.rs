@@ -59,8 +59,8 @@ impl Kernel {
 pub struct Build {
     pub files: Vec<File>,
     pub commands: Vec<String>,
-    /// The LLVM IR files to compile.
-    pub inputs: &'static str,
+    /// The LLVM IR to compile.
+    pub input: &'static str,
     /// The linker's flags.
     pub libraries: String,
 }
@@ -78,8 +78,13 @@ impl Build {
             lowered = "lowered.mlir";
         }
         commands.push(format!("mlir-translate-22 --mlir-to-llvmir {lowered} -o kernel.ll"));
+        let mut input = "kernel.ll";
         if adapted {
             files.push(File::new("adapter.ll", &adapter(call)));
+            // In one module the call is inlined, which spares it a bug: on RISC-V, LLVM 22 reads every row of
+            // some n-D vector parameters from the first one's place.
+            commands.push("llvm-link-22 kernel.ll adapter.ll -o adapted.bc".to_owned());
+            input = "adapted.bc";
         }
         let mut flags = String::from("-lm");
         if !libraries.is_empty() {
@@ -87,12 +92,7 @@ impl Build {
             flags += " -L\"$lib\" -Wl,-rpath,\"$lib\"";
             flags.extend(libraries.iter().map(|library| format!(" -l{library}")));
         }
-        Self {
-            files,
-            commands,
-            inputs: if adapted { "kernel.ll adapter.ll" } else { "kernel.ll" },
-            libraries: flags,
-        }
+        Self { files, commands, input, libraries: flags }
     }
 }
 
@@ -117,7 +117,8 @@ fn adapter(call: &Call) -> String {
         operands.push(format!("{ty} %value{number}"));
     }
     let returned = plain.result_ir();
-    let invocation = format!("call {returned} @{}({})", quoted(&plain.name), operands.join(", "));
+    let invocation =
+        format!("call {returned} @{}({}) alwaysinline", quoted(&plain.name), operands.join(", "));
     body += &match interface.results.len() {
         0 => format!("  {invocation}\n"),
         _ => format!("  %returned = {invocation}\n  store {returned} %returned, ptr %result\n"),

@@ -60,7 +60,7 @@ pub fn write(call: &Call) -> Caller {
 }
 
 fn commands(call: &Call, build: &Build) -> Vec<String> {
-    let compile = format!("-O2 -Wno-override-module {} caller.c {} -o caller", build.inputs, build.libraries);
+    let compile = format!("-O2 -Wno-override-module {} caller.c {} -o caller", build.input, build.libraries);
     if call.interface.abi.target == Target::X86_64 {
         return vec![format!("clang-22 {compile}"), "./caller".to_owned()];
     }

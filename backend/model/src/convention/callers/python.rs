@@ -81,10 +81,9 @@ pub fn write(call: &Call) -> Caller {
         }));
     }
 
-    let Build { files, mut commands, inputs, libraries } =
-        Build::new(call, adapted, &call.kernel.libraries());
+    let Build { files, mut commands, input, libraries } = Build::new(call, adapted, &call.kernel.libraries());
     commands.push(format!(
-        "clang-22 -O2 -Wno-override-module -shared -fPIC -Wl,-Bsymbolic {inputs} {libraries} -o kernel.so"
+        "clang-22 -O2 -Wno-override-module -shared -fPIC -Wl,-Bsymbolic {input} {libraries} -o kernel.so"
     ));
     commands.push("python3 caller.py".to_owned());
     let definitions = types.definitions.text("\n\n\n");
