@@ -22,6 +22,7 @@ pub fn show_code(
     report: &mut Report,
 ) -> Result<(), String> {
     report.activity("optimising LLVM IR");
+
     let optimized = module.clone();
     machine.optimize(&optimized)?;
     if job.wants(View::LlvmIr) {

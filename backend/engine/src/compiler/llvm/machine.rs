@@ -19,6 +19,9 @@ unsafe extern "C" {
     fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
 }
 
+/// About 50 loops. Unrolling triples the time to compile, which a whole model cannot afford within the limit.
+const MAX_UNROLLED_BLOCKS: u32 = 150;
+
 thread_local! {
     /// The errors of the code generator, which carries on after them.
     static ERRORS: RefCell<Vec<String>> = RefCell::default();
@@ -135,6 +138,7 @@ impl Machine {
     }
 
     pub fn optimize(&self, module: &Module) -> Result<(), String> {
+        let unrolls = self.opt_level == 3 || module.block_count() <= MAX_UNROLLED_BLOCKS;
         let has_matrices =
             module.functions().iter().any(|function| function.name().starts_with("llvm.matrix."));
         let matrices = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
@@ -144,6 +148,8 @@ impl Machine {
         unsafe {
             let options = LLVMCreatePassBuilderOptions();
             LLVMPassBuilderOptionsSetSLPVectorization(options, (self.opt_level > 1).into());
+            LLVMPassBuilderOptionsSetLoopUnrolling(options, unrolls.into());
+            LLVMPassBuilderOptionsSetLoopInterleaving(options, unrolls.into());
             let error = LLVMRunPasses(module.0, passes.as_ptr(), self.raw, options);
             LLVMDisposePassBuilderOptions(options);
             if !error.is_null() {

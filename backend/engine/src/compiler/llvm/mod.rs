@@ -45,6 +45,7 @@ pub fn make_runnable(module: &Module, signature: &Signature, checks: Option<&Che
         shadow::instrument(module, checks, source);
     }
     module.strip_debug_info();
+    module.keep_names(false);
     seal::seal(module, entry, signature.abi.target);
     trampoline::add(module, entry, signature, checks.is_some());
 }

@@ -40,7 +40,7 @@ pub fn seal(module: &Module, entry: Value, target: Target) {
     module.set_attribute(entry, "noinline", None);
 
     for (name, functions) in hooks {
-        let builder = Builder::in_new_body(module, module.add_function(name, module.void(), &[]));
+        let builder = Builder::in_new_body(module, module.add_glue(name, &[]));
         for function in functions {
             builder.call(function, &[]);
         }

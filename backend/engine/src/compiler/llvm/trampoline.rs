@@ -95,10 +95,7 @@ fn scalar_fits(abi: Abi, scalar: Scalar, ty: Type) -> bool {
 pub fn add(module: &Module, entry: Value, signature: &Signature, is_checked: bool) {
     let Signature { function, abi, .. } = signature;
     let frame = |slots| abi.frame(slots).expect("every type can be passed").members;
-    let trampoline = module.add_function(CALL_SYMBOL, module.void(), &[module.pointer(); 2]);
-    // It runs once, and optimising it would cost more than that.
-    module.set_attribute(trampoline, "noinline", None);
-    module.set_attribute(trampoline, "optnone", None);
+    let trampoline = module.add_glue(CALL_SYMBOL, &[module.pointer(); 2]);
     let builder = Builder::in_new_body(module, trampoline);
     let [arguments, results] = trampoline.parameters()[..] else { unreachable!("it was given two") };
 

@@ -44,5 +44,7 @@ pub fn translate(
     }
     // It warns of every argument attribute that it does not know, such as bufferization's.
     report.mlir.take_messages();
-    Ok(Module(translated))
+    let module = Module(translated);
+    module.keep_names(true);
+    Ok(module)
 }

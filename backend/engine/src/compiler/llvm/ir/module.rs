@@ -37,6 +37,23 @@ impl Module {
         names.filter(|name| !name.starts_with("llvm.")).collect()
     }
 
+    pub fn block_count(&self) -> u32 {
+        self.functions().into_iter().map(|function| llvm!(LLVMCountBasicBlocks(function.0))).sum()
+    }
+
+    /// Whether passes name the values and blocks that they create, in all modules. It costs time.
+    pub fn keep_names(&self, keep: bool) {
+        llvm!(LLVMContextSetDiscardValueNames(self.context(), (!keep).into()));
+    }
+
+    /// Adds a function that runs once, so that optimising it would cost more than it saves.
+    pub fn add_glue(&self, name: &str, parameters: &[Type]) -> Value {
+        let function = self.add_function(name, self.void(), parameters);
+        self.set_attribute(function, "noinline", None);
+        self.set_attribute(function, "optnone", None);
+        function
+    }
+
     pub fn has_assembly(&self) -> bool {
         let mut length = 0;
         llvm!(LLVMGetModuleInlineAsm(self.0, &mut length));
