@@ -3,7 +3,7 @@
 use mlirplay_model::request::RunRequest;
 use mlirplay_tests::{Server, programs};
 
-use crate::{refusal, results};
+use crate::{fixed, refusal, results};
 
 #[tokio::test]
 async fn a_byte_order_mark_and_crlf_change_nothing() {
@@ -31,4 +31,14 @@ async fn only_brackets_that_are_open_count_as_nesting() {
     assert_eq!(results(&server, &RunRequest::new(source)).await, "");
     let error = refusal(&server, &RunRequest::new("module attributes {a.b = [[[[1]]]]} {}")).await;
     assert!(error.message.contains("--max-nesting"), "{error:?}");
+}
+
+#[tokio::test]
+async fn typographic_characters_are_named_and_can_be_replaced() {
+    let server = Server::start().await;
+    let plain = "// “kept”\nfunc.func @main() -> i32 {\n  %x = arith.constant -1 : i32\n  return %x : i32\n}";
+    let request = RunRequest::new(plain.replace("  ", "\u{a0}\u{a0}").replace("-1", "−1"));
+    let error = refusal(&server, &request).await;
+    assert!(error.help.as_ref().is_some_and(|help| help.contains("U+00A0")), "{error:?}");
+    assert_eq!(fixed(&request, &error).source, plain);
 }

@@ -1,5 +1,6 @@
 //! What an experienced colleague would say about a name or a spelling that MLIR refuses.
 
+mod characters;
 mod names;
 mod passes;
 mod rewrites;
@@ -18,6 +19,9 @@ pub fn explain(
     unverified: Option<&Module>,
     report: &Report,
 ) -> Vec<Diagnostic> {
+    if let Some(explained) = characters::explain(&error, report.source.offset(place), &report.source) {
+        return vec![explained];
+    }
     spellings::explain(&error, place.line, &report.source)
         .unwrap_or_else(|| vec![names::explain(error, place, unverified, report)])
 }
