@@ -78,7 +78,8 @@ pub fn Grid(props: &GridProps) -> Html {
         html! {
             <tr key={row} aria-rowindex={(row + 2).to_string()}>
                 if plane.has_row_labels() { <th scope="row">{ plane.row_label(row) }</th> }
-                { for positions.map(|at| cell(props, at, element.as_ref())) }
+                // Yew uses keys only in a list where every item has one.
+                <>{ for positions.map(|at| cell(props, at, element.as_ref())) }</>
             </tr>
         }
     };
