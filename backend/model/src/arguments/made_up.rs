@@ -112,7 +112,7 @@ impl Setting {
         match Format::widest(scalar) {
             Format::Float(_) if at.is_none() => format!("{}.5", argument % 9 + 1),
             Format::Float(_) => free.to_string(),
-            Format::Integer(integer) if integer.is_bool() => (at.unwrap_or(0) % 2 == 0).to_string(),
+            Format::Integer(integer) if integer.is_bool() => at.unwrap_or(0).is_multiple_of(2).to_string(),
             Format::Integer(integer) => {
                 let limit = self.index_limit(scalar, at.is_some()).unwrap_or(9);
                 let limit = integer.largest().min(limit.into()) as u64;

@@ -3,7 +3,7 @@
 /// Splits at each separator that is outside brackets and quotes. Pieces are trimmed.
 pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     let (mut depth, mut in_quotes) = (0usize, false);
-    let mut cuts = move |c| {
+    let cuts = move |c: char| {
         match c {
             '"' => in_quotes = !in_quotes,
             _ if in_quotes => {}
@@ -13,7 +13,7 @@ pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> impl Ite
         }
         false
     };
-    text.split(move |c| cuts(c)).map(str::trim)
+    text.split(cuts).map(str::trim)
 }
 
 /// The name and the inside of `name(…)`. A module before the name, as in `np.array`, is dropped.
