@@ -22,10 +22,8 @@ impl NativeRuntime {
         let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_NOW | libc::RTLD_GLOBAL) };
         if handle.is_null() {
             // SAFETY: after a failure, `dlerror` returns a C string.
-            bail!(
-                "cannot load the x86-64 runtime: {}",
-                unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy()
-            );
+            let reason = unsafe { CStr::from_ptr(libc::dlerror()) };
+            bail!("cannot load the x86-64 runtime: {}", reason.to_string_lossy());
         }
         Ok(Self(handle as usize))
     }
