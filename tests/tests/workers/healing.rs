@@ -3,10 +3,10 @@
 use mlirplay_model::event::Status;
 use mlirplay_model::snippet::Outcome;
 use mlirplay_model::target::Target;
-use mlirplay_tests::{Server, eventually, programs, request};
+use mlirplay_tests::{Server, children, eventually, programs, request};
 use nix::sys::signal::{Signal, kill};
 
-use crate::processes::{children, until_ended, until_workers, workers};
+use crate::processes::{until_ended, until_workers, workers};
 use crate::{assert_ends, result};
 
 /// With `--spares 1`: a compiler for each target, and an emulator.

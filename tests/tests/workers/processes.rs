@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mlirplay_tests::{Server, eventually};
+use mlirplay_tests::{Server, children, eventually};
 use nix::unistd::Pid;
 
 /// A field of /proc/PID/status, or `None` once the process is gone.
@@ -14,13 +14,6 @@ pub fn status(pid: Pid, field: &str) -> Option<String> {
 /// A zombie whose parent has died waits for init, which in a container may never reap it.
 pub fn is_running(pid: Pid) -> bool {
     status(pid, "State").is_some_and(|state| !state.starts_with('Z'))
-}
-
-/// Zombies too.
-pub fn children(parent: Pid) -> Vec<Pid> {
-    let names = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.file_name());
-    let pids = names.filter_map(|name| name.to_str()?.parse().ok()).map(Pid::from_raw);
-    pids.filter(|&pid| status(pid, "PPid") == Some(parent.to_string())).collect()
 }
 
 pub fn workers(server: &Server) -> Vec<Pid> {

@@ -34,7 +34,7 @@ pub async fn examples(server: &Server) -> Vec<Example> {
         let request = Snippet::parse(&fs::read_to_string(&file).unwrap()).unwrap().request;
         match Example::new(name.clone(), request, server).await {
             Some(example) => examples.push(example),
-            None => println!("(left out, as it needs one target or the playground's runtime: {name})"),
+            None => println!("(left out, as stock tools cannot run it on both native targets: {name})"),
         }
     }
     examples
