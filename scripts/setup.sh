@@ -7,6 +7,8 @@ MIN_RUST=1.95
 CONDA_RUST=1.96.0
 # Must equal the version of the crate in frontend/Cargo.toml.
 WASM_BINDGEN=0.2.130
+# Debian's is too old to read what Rust emits.
+BINARYEN=121
 
 BUILD_PACKAGES=(
   build-essential cmake pkg-config
@@ -64,15 +66,26 @@ rust_is_complete() {
   rust_is_recent && [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
 }
 
+# conda-forge comes first: it has trunk ready-made, and leaves the user's own Rust as it is.
 install_rust() {
-  rust_is_complete && return
-  if have rustup && rust_is_recent; then
-    say "Adding Rust's wasm32 target with rustup"
-    rustup target add wasm32-unknown-unknown && rustup component add clippy rustfmt && return
+  rust_is_complete && have trunk && return
+  if have micromamba; then
+    install_conda rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" trunk "binaryen=$BINARYEN"
+    hash -r
+  elif have rustup && rust_is_recent; then
+    say "Installing with rustup: the wasm32 target, clippy and rustfmt"
+    rustup target add wasm32-unknown-unknown
+    rustup component add clippy rustfmt
+  elif ! rust_is_complete; then
+    give_up "Rust $MIN_RUST or later with the wasm32-unknown-unknown target is missing." \
+      "Install micromamba, or rustup with a recent Rust, then try again."
   fi
-  have micromamba || give_up "Rust $MIN_RUST or later with the wasm32-unknown-unknown target is missing." \
-    "Install rustup or micromamba, then try again."
-  install_conda rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" trunk binaryen
+}
+
+install_wasm_opt() {
+  have wasm-opt && [[ $(wasm-opt --version | cut -d' ' -f3) -ge $BINARYEN ]] && return
+  say "Installing with npm into $TOOLS/binaryen: binaryen"
+  npm install --prefix "$TOOLS/binaryen" --no-audit --no-fund "binaryen@$BINARYEN"
   hash -r
 }
 
@@ -84,7 +97,7 @@ install_crate() {
 install_page_tools() {
   have npm || install_packages nodejs npm
   have trunk || install_crate trunk --locked
-  have wasm-opt || install_packages binaryen
+  install_wasm_opt
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $WASM_BINDGEN" ]] ||
     install_crate wasm-bindgen-cli --version "$WASM_BINDGEN" --no-default-features
   if [[ ! www/node_modules/.package-lock.json -nt www/package-lock.json ]]; then
@@ -95,7 +108,7 @@ install_page_tools() {
 
 set_up_build() {
   [[ $(uname -sm) == "Linux x86_64" ]] || give_up "mlirplay needs Linux on x86-64, and this is $(uname -sm)."
-  export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$PATH:$TOOLS/seaweedfs/bin:/usr/sbin
+  export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$TOOLS/binaryen/node_modules/.bin:$PATH:$TOOLS/seaweedfs/bin:/usr/sbin
   install_packages "${BUILD_PACKAGES[@]}"
   install_rust
   install_page_tools
