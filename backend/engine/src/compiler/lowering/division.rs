@@ -1,6 +1,7 @@
 //! Works round MLIR 22, whose expansion of `arith.floordivsi` takes -1 to have only 64 bits.
 
 use mlirplay_model::event::Status;
+use mlirplay_model::pipeline::Pass;
 
 use super::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, Op, TypeExt};
@@ -16,6 +17,13 @@ pub static FLOORING: Internal = Internal {
 pub fn wide_bits(op: Op) -> Option<u32> {
     let bits = (op.name() == "arith.floordivsi").then(|| op.result().ty().scalar().integer_bits())?;
     bits.filter(|&bits| bits > 64)
+}
+
+/// Gets ahead of a pass in the user's own pipeline that would expand one.
+pub fn before(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
+    let expands = ["arith-expand", "convert-arith-to-llvm", "convert-to-llvm"].contains(&pass.name.as_str());
+    let is_due = expands && lowering.root().descendants().into_iter().any(|op| wide_bits(op).is_some());
+    if is_due { lowering.internal(&FLOORING) } else { Ok(()) }
 }
 
 fn expand_all(lowering: &mut Lowering) -> Result<(), Status> {
