@@ -113,7 +113,7 @@ impl Server {
     pub async fn share(&self, request: &RunRequest) -> String {
         let response = self.post("/api/v1/snippets", request).send().await.unwrap();
         let status = response.status();
-        assert_eq!(status, StatusCode::OK, "{}", response.text().await.unwrap());
+        assert_eq!(status, StatusCode::OK, "{}\n{}", response.text().await.unwrap(), self.log());
         response.json::<ShareLink>().await.unwrap().id
     }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::net::TcpListener;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use mlirplay_tests::{Process, eventually, free_port, http_client, mlirplay, root};
 use serde_json::json;
@@ -12,6 +13,9 @@ use tempfile::TempDir;
 pub const KEYS: [(&str, &str); 2] =
     [("MLIRPLAY_S3_ACCESS_KEY_ID", "test-access-key"), ("MLIRPLAY_S3_SECRET_ACCESS_KEY", "test-secret-key")];
 const STORE: &str = "s3://links/shared";
+
+/// A master that has just been elected gives volume servers this long to join, and holds writes meanwhile.
+const NEW_MASTERS_PAUSE: Duration = Duration::from_secs(10);
 
 pub struct Service {
     pub url: String,
@@ -74,6 +78,9 @@ impl Service {
             String::from_utf8_lossy(&doctor.stdout).contains("is writable")
         };
         service.until("the bucket to take writes", writable).await;
+        // The first write can slip in before the master's pause, which the next would then sit out.
+        tokio::time::sleep(NEW_MASTERS_PAUSE).await;
+        service.until("the bucket to take writes again", writable).await;
         service
     }
 

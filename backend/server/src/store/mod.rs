@@ -116,7 +116,11 @@ impl Store {
     /// Writes and removes an object, to learn early that sharing would fail.
     pub async fn probe(&self) -> Result<(), StoreError> {
         let path = self.prefix.clone().join(format!("probe-{}", std::process::id()));
-        self.objects.put(&path, "probe".into()).await?;
+        // Conditional, as a share's is: a store may take plain writes and not those, or only later.
+        match self.objects.put_opts(&path, "probe".into(), PutMode::Create.into()).await {
+            Ok(_) | Err(object_store::Error::AlreadyExists { .. }) => {}
+            Err(error) => return Err(error.into()),
+        }
         Ok(self.objects.delete(&path).await?)
     }
 

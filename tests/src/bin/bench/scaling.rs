@@ -20,7 +20,7 @@ type Input = fn(usize) -> RunRequest;
 
 const INPUTS: [(&str, usize, Input); 4] = [
     ("scalar ops in one function", 2_000, scalar_ops),
-    ("functions with a tensor op each", 30, layers),
+    ("functions with a tensor op each", 60, layers),
     ("elements in a constant", 100_000, constant),
     ("elements typed in and sent back", 100_000, elements),
 ];
@@ -42,7 +42,7 @@ pub async fn measure() {
 
 /// The median time, and the memory of a first run. Watching memory takes time, so that run is not timed.
 async fn cost(request: &RunRequest) -> (f64, f64) {
-    let server = Server::start().await;
+    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
     tokio::time::sleep(Duration::from_secs(1)).await;
     let (processes, is_over) = (family(server.pid()), Arc::new(AtomicBool::new(false)));
     let watcher = std::thread::spawn({
