@@ -5,6 +5,8 @@ TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/mlirplay
 MIN_RUST=1.95
 # conda-forge has no wasm32 library for 1.95.
 CONDA_RUST=1.96.0
+# Later ones need a Rust newer than MIN_RUST.
+TRUNK=0.21.14
 # Must equal the version of the crate in frontend/Cargo.toml.
 WASM_BINDGEN=0.2.130
 # Debian's is too old to read what Rust emits.
@@ -70,7 +72,8 @@ rust_is_complete() {
 install_rust() {
   rust_is_complete && have trunk && return
   if have micromamba; then
-    install_conda rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" trunk "binaryen=$BINARYEN"
+    install_conda rust "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST" \
+      "trunk=$TRUNK" "binaryen=$BINARYEN"
     hash -r
   elif have rustup && rust_is_recent; then
     say "Installing with rustup: the wasm32 target, clippy and rustfmt"
@@ -91,12 +94,12 @@ install_wasm_opt() {
 
 install_crate() {
   say "Installing with cargo into $TOOLS/tools: $1"
-  cargo install --root "$TOOLS/tools" "$@"
+  cargo install --locked --root "$TOOLS/tools" "$@"
 }
 
 install_page_tools() {
   have npm || install_packages nodejs npm
-  have trunk || install_crate trunk --locked
+  have trunk || install_crate trunk --version "$TRUNK"
   install_wasm_opt
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $WASM_BINDGEN" ]] ||
     install_crate wasm-bindgen-cli --version "$WASM_BINDGEN" --no-default-features
