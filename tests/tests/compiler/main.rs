@@ -1,6 +1,7 @@
 //! What the compiler shows and suggests. What it computes is tested by the files in `tests/snippets`.
 
 mod fixes;
+mod long_programs;
 mod spellings;
 mod text;
 mod views;

@@ -17,7 +17,11 @@ use super::qemu;
 
 unsafe extern "C" {
     fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
+    fn mlirplay_bound_loops(module: LLVMModuleRef, max_loops: u32);
 }
+
+/// With more in one function, the passes that take quadratic time begin to dominate.
+const MAX_LOOPS: u32 = 50;
 
 /// About 50 loops. Unrolling triples the time to compile, which a whole model cannot afford within the limit.
 const MAX_UNROLLED_BLOCKS: u32 = 150;
@@ -146,6 +150,9 @@ impl Machine {
             CString::new(format!("globaldce,{matrices}default<O{}>", self.opt_level)).expect("it has no NUL");
         // SAFETY: the module and the machine are live, and the options and the error are disposed of once.
         unsafe {
+            if matches!(self.opt_level, 1 | 2) {
+                mlirplay_bound_loops(module.0, MAX_LOOPS);
+            }
             let options = LLVMCreatePassBuilderOptions();
             LLVMPassBuilderOptionsSetSLPVectorization(options, (self.opt_level > 1).into());
             LLVMPassBuilderOptionsSetLoopUnrolling(options, unrolls.into());

@@ -41,7 +41,7 @@ fn emulate(lowering: &mut Lowering) -> Result<(), Status> {
         if let Some(result) = narrow_result {
             let (narrow, uses) = (result.ty(), result.uses());
             result.set_type(narrow.with_element(before.ty("f32")));
-            let rounded = round(result, narrow, Builder::after(lowering.report.mlir.context, op));
+            let rounded = round(result, narrow, lowering.after(op));
             uses.into_iter().for_each(|(user, at)| user.set_operand(at, rounded));
         }
         if matches!(op.name(), "llvm.fpext" | "llvm.fptrunc") && op.operand(0).ty() == op.result().ty() {

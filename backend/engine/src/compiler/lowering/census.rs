@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use melior::ir::TypeLike;
 use melior::ir::r#type::RankedTensorType;
 
-use super::{bitcasts, blocks, division, widths};
+use super::{bitcasts, blocks, chains, division, widths};
 use crate::compiler::mlir::{Op, Type, TypeExt};
 use crate::compiler::{functions, types};
 
@@ -16,6 +16,8 @@ pub enum Trait {
     SparseTensor,
     /// An op of `arith` or `math` whose operands are whole tensors.
     TensorArithmetic,
+    /// In the module as a whole: a tensor whose buffer too many ops may share.
+    Crowded,
     Quantized,
     /// A memref whose layout is not one of offset and strides.
     MappedLayout,
@@ -93,7 +95,7 @@ impl Census {
         let mut type_traits = HashMap::new();
         let mut tallies = HashMap::new();
         let mut signs = Vec::new();
-        for (at, op) in ops.into_iter().enumerate() {
+        for (at, &op) in ops.iter().enumerate() {
             signs.extend([Sign::Op(op.name()), Sign::Dialect(op.dialect())]);
             for ty in types_of(op) {
                 let traits = type_traits.entry(ty.to_raw().ptr).or_insert_with(|| traits_of_type(ty));
@@ -110,6 +112,10 @@ impl Census {
             for sign in signs.drain(..) {
                 tallies.entry(sign).or_insert(Tally { count: 0, first: (at, op) }).count += 1;
             }
+        }
+        if tallies.get(&Sign::Has(Trait::Tensor)).is_some_and(|tally| tally.count > chains::MAX_SHARERS) {
+            let crowded = chains::crowded(&ops);
+            tallies.insert(Sign::Has(Trait::Crowded), Tally { count: crowded.len(), first: (0, root) });
         }
         Self(tallies)
     }

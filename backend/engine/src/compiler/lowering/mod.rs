@@ -5,6 +5,7 @@ mod bf16;
 mod bitcasts;
 mod blocks;
 mod census;
+mod chains;
 mod custom;
 mod division;
 mod gaps;
@@ -109,6 +110,10 @@ impl Lowering<'_, '_> {
 
     fn before(&self, anchor: Op) -> Builder {
         Builder::before(self.report.mlir.context, anchor)
+    }
+
+    fn after(&self, anchor: Op) -> Builder {
+        Builder::after(self.report.mlir.context, anchor)
     }
 
     /// Runs a stock pass as the target needs it. `reason` is empty for the user's own.

@@ -1,11 +1,11 @@
 //! The table that plans a lowering. The first rule that applies runs, and then the table is read from the top.
 //!
-//! Each rule has a snippet in `tests/snippets/lowering`. An internal step brings its own reason.
+//! Each rule has a test, most of them in `tests/snippets/lowering`. An internal step brings its own reason.
 
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
 use super::{
-    Internal, Lowering, bf16, bitcasts, blocks, division, gaps, library, opening, probes, scripts,
+    Internal, Lowering, bf16, bitcasts, blocks, chains, division, gaps, library, opening, probes, scripts,
     small_floats,
 };
 
@@ -94,6 +94,7 @@ pub static LOWERING: &[Rule] = &[
         "Sparse tensors become buffers of positions, coordinates and values, and their kernels become loops.",
         &[Passes("func.func(linalg-generalize-named-ops,linalg-fuse-elementwise-ops),\
             sparsification-and-bufferization,sparse-storage-specifier-to-llvm,canonicalize")]),
+    rule(&[Has(Crowded)], "", &[Step::Internal(&chains::CUTTING)]),
     rule(&[Has(Tensor)], "Tensors are values, and need memory. Those in signatures get the plain row-major layout.",
         &[Passes("one-shot-bufferize{bufferize-function-boundaries \
             function-boundary-type-conversion=identity-layout-map allow-return-allocs-from-loops}")]),
