@@ -24,7 +24,8 @@ const DRIVER_FLAGS: [&str; 11] = [
 
 pub fn is_command_line(text: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or_default().trim_start_matches(['"', '\'']);
-    first.starts_with(['-', '#']) || is_optimizer(first)
+    let opens_a_pass = first.starts_with(is_in_name) && first.contains(['(', '{']);
+    first.starts_with(['-', '#']) || is_optimizer(first) && !opens_a_pass
 }
 
 fn tool_name(word: &str) -> &str {

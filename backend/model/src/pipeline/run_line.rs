@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::flags::{is_optimizer, pass_flags};
+use super::without_typography;
 
 /// Definitions may use each other, and must not be able to grow without end.
 const MAX_EXPANSIONS: usize = 256;
@@ -14,7 +15,7 @@ pub fn run_line(source: &str) -> Option<String> {
     let mut pending = String::new();
     for line in source.lines() {
         let Some((keyword, text)) = directive(line) else { continue };
-        pending.push_str(text.trim_end_matches('\\'));
+        pending.push_str(&without_typography(text.trim_end_matches('\\')));
         pending.push(' ');
         if text.ends_with('\\') {
             continue;

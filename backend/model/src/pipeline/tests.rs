@@ -112,6 +112,18 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..14).prop_map(|pieces| pieces.concat())
 }
 
+#[test]
+fn an_option_that_ends_like_a_tool_makes_no_command_line() {
+    let text = "builtin.module(snapshot-op-locations{filename=out/after-opt tag=x})";
+    assert_eq!(spell(parse(text).unwrap()), text);
+}
+
+#[test]
+fn a_run_line_may_have_been_through_a_forum_too() {
+    let line = "// RUN: mlir-opt\u{a0}%s –cse\u{a0}--canonicalize=“max-iterations=2 top-down”";
+    assert_eq!(spell(parse(line).unwrap()), "builtin.module(cse,canonicalize{max-iterations=2 top-down})");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 20_000,

@@ -238,6 +238,13 @@ prop_compose! {
     }
 }
 
+#[test]
+fn blessing_keeps_the_source_of_a_file_with_lone_carriage_returns() {
+    let file = "// mlirplay 1\r// arg: 1\r\r// Doubles.\rmodule {}\r";
+    let snippet = Snippet::parse(file).unwrap();
+    assert_eq!(Snippet::parse(&snippet.write_expectations_into(file).unwrap()), Ok(snippet));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,

@@ -119,7 +119,8 @@ impl Snippet {
     /// `file` with this snippet's expectations in place of its own, and every other line as it was.
     pub fn write_expectations_into(&self, file: &str) -> Result<String, SnippetError> {
         let file = without_bom(file);
-        let newline = if file.contains("\r\n") { "\r\n" } else { "\n" };
+        // After a lone `\r`, a `\n` would not be a line of its own.
+        let newline = if file.contains('\r') { "\r\n" } else { "\n" };
         let expected: String = self.expected.iter().map(Expectation::to_string).collect();
         let Some(header) = header::read(file)? else {
             return Ok(format!("// mlirplay {FORMAT_VERSION}\n{expected}\n").replace('\n', newline) + file);
