@@ -11,6 +11,7 @@ TRUNK=0.21.14
 WASM_BINDGEN=0.2.130
 # Debian's is too old to read what Rust emits.
 BINARYEN=121
+CARGO_FUZZ=0.13.2
 
 BUILD_PACKAGES=(
   build-essential cmake pkg-config
@@ -94,13 +95,14 @@ install_wasm_opt() {
 
 install_crate() {
   say "Installing with cargo into $TOOLS/tools: $1"
-  cargo install --locked --root "$TOOLS/tools" "$@"
+  cargo install --root "$TOOLS/tools" "$@"
 }
 
 install_page_tools() {
   have npm || install_packages nodejs npm
-  have trunk || install_crate trunk --version "$TRUNK"
+  have trunk || install_crate trunk --locked --version "$TRUNK"
   install_wasm_opt
+  # Not --locked: its lock file names versions that a mirror of the registry may lack.
   [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $WASM_BINDGEN" ]] ||
     install_crate wasm-bindgen-cli --version "$WASM_BINDGEN" --no-default-features
   if [[ ! www/node_modules/.package-lock.json -nt www/package-lock.json ]]; then
@@ -124,4 +126,9 @@ set_up_tests() {
   set_up_build
   install_packages "${TEST_PACKAGES[@]}"
   have weed || install_conda seaweedfs seaweedfs
+}
+
+set_up_fuzzing() {
+  set_up_build
+  have cargo-fuzz || install_crate cargo-fuzz --locked --version "$CARGO_FUZZ"
 }

@@ -3,6 +3,7 @@
 mod files;
 mod forms;
 mod fuzz;
+mod laws;
 mod made_up;
 mod marshal;
 mod numbers;

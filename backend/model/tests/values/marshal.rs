@@ -1,17 +1,10 @@
 //! The bytes of a call, and replies that a damaged guest might send.
 
-use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::marshal::{Plan, ReplyError, prepare};
-use mlirplay_model::signature::Signature;
 use mlirplay_model::target::Target;
 
-use crate::support::function;
-
-pub fn signature(target: Target, arguments: &[&str], results: &[&str]) -> Signature {
-    let function = function(arguments, results);
-    Signature { bufferized: function.clone(), function, abi: Abi::of(target) }
-}
+use crate::support::signature;
 
 /// The end of the image of a call with one argument: its frame, then its buffer.
 fn assert_image_ends(target: Target, ty: &str, text: &str, end: &[u8]) {

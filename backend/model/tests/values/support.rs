@@ -3,7 +3,7 @@
 use mlirplay_model::arguments::{self, ArgumentError};
 use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
-use mlirplay_model::signature::{Function, Slot};
+use mlirplay_model::signature::{Function, Signature, Slot};
 use mlirplay_model::target::Target;
 use mlirplay_model::types::{Buffer, BufferKind, Element, Strided, Type};
 use mlirplay_model::value::Value;
@@ -45,6 +45,11 @@ pub fn function(arguments: &[&str], results: &[&str]) -> Function {
         arguments: slots(arguments),
         results: slots(results),
     }
+}
+
+pub fn signature(target: Target, arguments: &[&str], results: &[&str]) -> Signature {
+    let function = function(arguments, results);
+    Signature { bufferized: function.clone(), function, abi: Abi::of(target) }
 }
 
 pub fn read(ty: &str, text: &str) -> Result<Value, ArgumentError> {
