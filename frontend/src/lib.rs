@@ -8,6 +8,7 @@ pub mod drafts;
 mod effects;
 mod examples;
 mod files;
+mod inspection;
 mod lessons;
 mod lowering;
 pub mod markdown;

@@ -20,8 +20,9 @@ use mlirplay_model::signature::Slot;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
-use crate::state::{Action, Edit, Store, TargetRun, use_store};
-use crate::widgets::{Check, Segmented, prose};
+use crate::inspection::use_inspection;
+use crate::state::{Action, Edit, TargetRun, use_store};
+use crate::widgets::{Check, prose};
 use buffer::BufferCard;
 use callers::Callers;
 use marks::Marks;
@@ -69,28 +70,19 @@ impl Inspected {
 #[component]
 pub fn ConventionTab() -> Html {
     let store = use_store();
-    let (chosen_target, selected) = (use_state(|| None), use_state(|| None));
-    let target = chosen_target
-        .filter(|target| store.request.targets.contains(target))
-        .unwrap_or(store.request.targets[0]);
-    let choose_target = store.with(move |store, target| {
-        chosen_target.set(Some(target));
-        if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
-            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
-        }
-    });
-    let run = use_finished_run(&store, target).map(Inspected);
+    let selected = use_state(|| None);
+    let inspection = use_inspection(&store, |run| run.status.is_some());
+    let run = inspection.run.clone().map(Inspected);
     let slots = run.as_ref().map_or(0, |run| run.slots().count());
     let marks = Marks {
         selected: selected.filter(|&slot| slot < slots),
         onselect: Callback::from(move |slot| selected.set(slot)),
     };
     let error = run.as_ref().and_then(|run| run.0.error());
-    let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
     html! {
         <div class={classes!("convention", marks.selected.map(|_| "focused"))} data-testid="convention">
             <div class="bar">
-                <Segmented<Target> label="Target" {options} selected={target} onselect={choose_target.clone()} />
+                {inspection.target_picker()}
                 <div class="legend" role="group" aria-label="Mark a value everywhere">
                     {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
                 </div>
@@ -101,7 +93,7 @@ pub fn ConventionTab() -> Html {
                 if let Some(error) = error {
                     <div class="callout bad" role="alert"><p class="message">{prose(&error.message)}</p></div>
                 }
-                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, choose_target)) {
+                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, inspection.choose_target)) {
                     {sections}
                 } else if error.is_none() {
                     <p class="empty">{if store.is_busy() { "Running…" } else { "Run a function to see how it is called." }}</p>
@@ -109,17 +101,6 @@ pub fn ConventionTab() -> Html {
             </div>
         </div>
     }
-}
-
-/// Keeps the last run until the next is done, so that nothing flickers or loses the focus in between.
-#[hook]
-fn use_finished_run(store: &Store, target: Target) -> Option<Rc<TargetRun>> {
-    let finished = use_mut_ref(|| None);
-    let current = store.run.on(target);
-    if !store.run.is_running() || current.is_some_and(|run| run.status.is_some()) {
-        finished.replace(current.cloned());
-    }
-    finished.borrow().clone()
 }
 
 fn sections(run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {

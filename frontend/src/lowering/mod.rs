@@ -6,41 +6,32 @@ mod steps;
 use std::rc::Rc;
 
 use mlirplay_model::event::EventBody;
-use mlirplay_model::target::Target;
 use yew::prelude::*;
 
 use list::StepList;
 use steps::{Step, StepId, steps};
 
+use crate::inspection::use_inspection;
 use crate::source::pipeline;
-use crate::state::{Action, Edit, Store, TargetRun, use_store};
-use crate::widgets::{Check, CopyButton, Listing, Segmented, prose};
+use crate::state::{Action, Store, TargetRun, use_store};
+use crate::widgets::{Check, CopyButton, Listing, prose};
 
 #[component]
 pub fn Lowering() -> Html {
     let store = use_store();
-    let (chosen_target, chosen_step, as_diff) = (use_state(|| None), use_state(|| None), use_state(|| true));
-    let target = chosen_target
-        .filter(|target| store.request.targets.contains(target))
-        .unwrap_or(store.request.targets[0]);
-    let choose_target = store.with(move |store, target| {
-        chosen_target.set(Some(target));
-        if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
-            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
-        }
-    });
-    let run = use_settled_run(&store, target);
+    let (chosen_step, as_diff) = (use_state(|| None), use_state(|| true));
+    let inspection = use_inspection(&store, |run| run.status.is_some() || run.call.is_some());
+    let run = &inspection.run;
     let steps = run.as_deref().map(steps).unwrap_or_default();
     let first_change = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
     let step = steps.iter().find(|step| Some(step.id) == *chosen_step).or_else(first_change);
     // After an edit, the lines of the source are no longer those that the steps refer to.
     let is_traceable = store.run.request.source == store.request.source;
     let line = store.line.filter(|_| is_traceable);
-    let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
     html! {
         <div class="lowering" data-testid="lowering">
             <div class="bar">
-                <Segmented<Target> label="Target" {options} selected={target} onselect={choose_target} />
+                { inspection.target_picker() }
                 <h2 class="faint">{ hint(is_traceable, line) }</h2>
                 { run.as_ref().map(|run| pipeline_tools(&store, run)) }
             </div>
@@ -62,17 +53,6 @@ pub fn Lowering() -> Html {
             }
         </div>
     }
-}
-
-/// The latest run that is past compiling, so that the steps do not flicker while the next arrive.
-#[hook]
-fn use_settled_run(store: &Store, target: Target) -> Option<Rc<TargetRun>> {
-    let settled = use_mut_ref(|| None);
-    let current = store.run.on(target);
-    if !store.run.is_running() || current.is_some_and(|run| run.status.is_some() || run.call.is_some()) {
-        settled.replace(current.cloned());
-    }
-    settled.borrow().clone()
 }
 
 fn hint(is_traceable: bool, line: Option<u32>) -> String {

@@ -1,0 +1,42 @@
+//! What the Lowering and Convention tabs share: each shows the run on one target, which the user picks.
+
+use std::rc::Rc;
+
+use mlirplay_model::target::Target;
+use yew::prelude::*;
+
+use crate::state::{Action, Edit, Store, TargetRun};
+use crate::widgets::Segmented;
+
+pub struct Inspection {
+    target: Target,
+    pub run: Option<Rc<TargetRun>>,
+    /// Runs the program on that target too, if it has not been.
+    pub choose_target: Callback<Target>,
+}
+
+/// Keeps the last run until the next `is_ready`, so that nothing flickers or loses the focus in between.
+#[hook]
+pub fn use_inspection(store: &Store, is_ready: fn(&TargetRun) -> bool) -> Inspection {
+    let (chosen, shown) = (use_state(|| None), use_mut_ref(|| None));
+    let targets = &store.request.targets;
+    let target = chosen.filter(|target| targets.contains(target)).unwrap_or(targets[0]);
+    let current = store.run.on(target);
+    if !store.run.is_running() || current.is_some_and(|run| is_ready(run)) {
+        shown.replace(current.cloned());
+    }
+    let choose_target = store.with(move |store, target| {
+        chosen.set(Some(target));
+        if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
+            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
+        }
+    });
+    Inspection { target, run: shown.borrow().clone(), choose_target }
+}
+
+impl Inspection {
+    pub fn target_picker(&self) -> Html {
+        let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
+        html!(<Segmented<Target> label="Target" {options} selected={self.target} onselect={&self.choose_target} />)
+    }
+}
