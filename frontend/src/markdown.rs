@@ -1,6 +1,7 @@
 //! A shared snippet as a forum post.
 
 use mlirplay_model::arguments;
+use mlirplay_model::compare::same_value;
 use mlirplay_model::compare::{self, Tolerance};
 use mlirplay_model::event::Status;
 use mlirplay_model::layout::Abi;
@@ -9,7 +10,7 @@ use mlirplay_model::signature::Function;
 use mlirplay_model::snippet::{Outcome, Share};
 use mlirplay_model::value::Value;
 
-use crate::results::groups::{gather, same_value};
+use crate::results::groups::gather;
 use crate::table::Plane;
 use crate::words;
 

@@ -59,15 +59,33 @@ fn paired(a: &str, b: &str, format: Format) -> Option<Vec<(u128, u128)>> {
 
 /// If either value is cut, only the elements that both have are compared.
 pub fn differences(expected: &Value, got: &Value, tolerance: Tolerance) -> Comparison {
+    match differing_cells(expected, got, tolerance).map(Vec::from_iter) {
+        None => Comparison::Shape,
+        Some(cells) if cells.is_empty() => Comparison::Same,
+        Some(cells) => Comparison::Cells(cells),
+    }
+}
+
+/// Whether there are no exact [`differences`]. It stops at the first, which matters for a million cells.
+pub fn same_value(a: &Value, b: &Value) -> bool {
+    differing_cells(a, b, Tolerance::EXACT).is_some_and(|mut cells| cells.next().is_none())
+}
+
+/// `None` if the shapes differ.
+fn differing_cells(
+    expected: &Value,
+    got: &Value,
+    tolerance: Tolerance,
+) -> Option<impl Iterator<Item = usize>> {
     let uneven = expected.elements.len() != got.elements.len() && !expected.cut && !got.cut;
     if expected.shape != got.shape || uneven {
-        return Comparison::Shape;
+        return None;
     }
     let element = got.element_type();
-    let differ = |a: &String, b: &String| element.as_ref().map_or(a != b, |ty| !same(a, b, ty, tolerance));
+    let differ =
+        move |a: &String, b: &String| a != b && element.as_ref().is_none_or(|ty| !same(a, b, ty, tolerance));
     let pairs = expected.elements.iter().zip(&got.elements).enumerate();
-    let cells: Vec<_> = pairs.filter(|(_, (a, b))| a != b && differ(a, b)).map(|(at, _)| at).collect();
-    if cells.is_empty() { Comparison::Same } else { Comparison::Cells(cells) }
+    Some(pairs.filter(move |(_, (a, b))| differ(a, b)).map(|(at, _)| at))
 }
 
 /// Compares printed text word by word. Spacing and addresses do not count, and floats get the tolerance.

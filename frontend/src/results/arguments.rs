@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use mlirplay_model::arguments;
+use mlirplay_model::compare::same_value;
 use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::signature::Slot;
@@ -12,7 +13,6 @@ use mlirplay_model::value::Value;
 use yew::prelude::*;
 
 use super::card::ValueCard;
-use super::groups::same_value;
 use crate::table::Look;
 use crate::widgets::Icon;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::compare::{self, Comparison, Tolerance};
+use mlirplay_model::compare::same_value;
 use mlirplay_model::target::Target;
 use mlirplay_model::value::Value;
 
@@ -28,10 +28,6 @@ pub fn gather<T>(
         }
     }
     groups
-}
-
-pub fn same_value(a: &Value, b: &Value) -> bool {
-    compare::differences(a, b, Tolerance::EXACT) == Comparison::Same
 }
 
 /// Later groups are compared with the first, and the first with the second.

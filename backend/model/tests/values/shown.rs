@@ -1,6 +1,6 @@
 //! Values as tables show and compare them.
 
-use mlirplay_model::compare::{Comparison, Tolerance, differences, same_output, ulps};
+use mlirplay_model::compare::{Comparison, Tolerance, differences, same_output, same_value, ulps};
 use mlirplay_model::display::{Style, styled, summary};
 use mlirplay_model::printed::memrefs;
 
@@ -56,6 +56,13 @@ fn differing_cells_are_listed() {
     assert_eq!(compared("tensor<?xf32>", a, b, loose), Comparison::Cells(vec![2]));
     assert_eq!(compared("i32", "100000", "100001", loose), Comparison::Cells(vec![0]));
     assert_eq!(compared("tensor<*xi32>", "[1]", "[[1]]", loose), Comparison::Shape);
+}
+
+#[test]
+fn values_are_the_same_if_their_shapes_and_numbers_are() {
+    let is_same = |a, b| same_value(&value("tensor<*xf32>", a), &value("tensor<*xf32>", b));
+    assert!(is_same("[0, nan, 1]", "[-0, nan, 1]"));
+    assert!(!is_same("[0, 1]", "[0, 1.0000001]") && !is_same("[1]", "[[1]]"));
 }
 
 #[test]
