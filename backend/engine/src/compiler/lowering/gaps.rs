@@ -20,6 +20,23 @@ pub static FLOAT_CLASSES: Internal = Internal {
     run: expand_float_classes,
 };
 
+pub static SINCOS: Internal = Internal {
+    name: "split-sincos",
+    reason: "MLIR lowers math.sincos on a vector of several dimensions to invalid IR, so it becomes a sine and a cosine.",
+    stand_in: None,
+    run: split_sincos,
+};
+
+fn split_sincos(lowering: &mut Lowering) -> Result<(), Status> {
+    for both in lowering.root().descendants().into_iter().filter(|op| op.name() == "math.sincos") {
+        for (result, name) in both.results().zip(["math.sin", "math.cos"]) {
+            result.replace_uses(lowering.before(both).cast(name, both.operand(0), result.ty()));
+        }
+        both.erase();
+    }
+    Ok(())
+}
+
 fn expand_constant_loads(lowering: &mut Lowering) -> Result<(), Status> {
     for load in
         lowering.root().descendants().into_iter().filter(|op| op.name() == "ml_program.global_load_const")

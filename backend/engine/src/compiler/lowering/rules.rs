@@ -138,6 +138,7 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("convert-math-to-funcs")]),
     rule(&[Op("math.clampf")], "Clamping becomes a minimum and a maximum.", &[Passes("math-expand-ops{ops=clampf}")]),
     rule(&[Op("math.isinf"), Op("math.isnormal")], "", &[Step::Internal(&gaps::FLOAT_CLASSES)]),
+    rule(&[Op("math.sincos")], "", &[Step::Internal(&gaps::SINCOS)]),
     rule(&[Has(NamedAsInLibm)], "", &[Step::Internal(&library::RENAMING)]),
     rule(&[Op("math.acosh"), Op("math.asinh"), Op("math.atanh"), Op("math.cbrt"), Op("math.erf"), Op("math.erfc"),
         Op("math.log1p")],
