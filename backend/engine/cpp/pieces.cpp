@@ -1,8 +1,9 @@
-// Bounds the loops in a function. Several of LLVM's passes take quadratic time in them, and a model is one long function.
+// Keeps functions and blocks short. Several of LLVM's passes take quadratic time, and a model is one long function.
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -14,6 +15,11 @@ using namespace llvm;
 namespace {
 
 using Blocks = SmallVector<BasicBlock *>;
+
+// What one function may hold. `thrift.rs` has the same fields.
+struct Bounds {
+  unsigned blocks, loops, inlinedLevels;
+};
 
 // Every path to the function's return passes through these stretches, in order, and enters each by its first block.
 std::vector<Blocks> stretches(Function &function, const DominatorTree &dominators) {
@@ -36,23 +42,24 @@ bool needsItsFrame(BasicBlock *block) {
 }
 
 // The runs of stretches that are to become functions. A function that is short enough has none.
-std::vector<Blocks> piecesOf(Function &function, unsigned maxLoops) {
+std::vector<Blocks> piecesOf(Function &function, const Bounds &most) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  if (loops.getLoopsInPreorder().size() <= maxLoops)
+  if (loops.getLoopsInPreorder().size() <= most.loops && function.size() <= most.blocks)
     return {};
   std::vector<Blocks> pieces;
   Blocks piece;
   unsigned count = 0;
+  auto isFull = [&] { return count >= most.loops || piece.size() >= most.blocks; };
   auto close = [&] {
-    if (count > 0)
+    if (count > 0 || isFull())
       pieces.push_back(piece);
     piece.clear();
     count = 0;
   };
   for (Blocks &stretch : stretches(function, dominators)) {
     bool stays = any_of(stretch, needsItsFrame);
-    if (stays || (count >= maxLoops && loops.getLoopDepth(stretch.front()) == 0))
+    if (stays || (isFull() && loops.getLoopDepth(stretch.front()) == 0))
       close();
     if (!stays) {
       piece.append(stretch);
@@ -62,10 +69,10 @@ std::vector<Blocks> piecesOf(Function &function, unsigned maxLoops) {
   return pieces;
 }
 
-void split(Function &function, unsigned maxLoops) {
+void split(Function &function, const Bounds &most) {
   if (function.isDeclaration() || function.isPresplitCoroutine() || function.callsFunctionThatReturnsTwice())
     return;
-  std::vector<Blocks> pieces = piecesOf(function, maxLoops);
+  std::vector<Blocks> pieces = piecesOf(function, most);
   if (pieces.empty())
     return;
   CodeExtractorAnalysisCache cache(function);
@@ -78,33 +85,60 @@ void split(Function &function, unsigned maxLoops) {
     }
 }
 
-// A function may take in the loops of its callees until it has its fill.
-void limitInlining(Module &module, unsigned maxLoops) {
+// What a function holds once its callees are inlined.
+struct Load {
+  unsigned loops = 0;
+  // The code of the deepest callee is optimised again at every level.
+  unsigned levels = 0;
+};
+
+// A function may take in its callees until it has its fill.
+void limitInlining(Module &module, const Bounds &most) {
   CallGraph calls(module);
-  DenseMap<Function *, unsigned> inlinedLoops;
+  DenseMap<Function *, Load> loads;
   for (auto group = scc_begin(&calls); !group.isAtEnd(); ++group)
     for (CallGraphNode *node : *group) {
       Function *function = node->getFunction();
       if (!function || function->isDeclaration())
         continue;
-      unsigned count = LoopInfo(DominatorTree(*function)).getLoopsInPreorder().size();
+      Load own{unsigned(LoopInfo(DominatorTree(*function)).getLoopsInPreorder().size()), 1};
       for (Instruction &instruction : instructions(function)) {
         auto *call = dyn_cast<CallBase>(&instruction);
-        unsigned more = call && !call->isNoInline() ? inlinedLoops.lookup(call->getCalledFunction()) : 0;
-        if (more > 0 && count + more > maxLoops && !call->hasFnAttr(Attribute::AlwaysInline))
+        if (!call || call->isNoInline())
+          continue;
+        Load more = loads.lookup(call->getCalledFunction());
+        bool overflows = (more.loops > 0 && own.loops + more.loops > most.loops) || more.levels >= most.inlinedLevels;
+        if (overflows && !call->hasFnAttr(Attribute::AlwaysInline))
           call->setIsNoInline();
         else
-          count += more;
+          own = {own.loops + more.loops, std::max(own.levels, more.levels + 1)};
       }
-      inlinedLoops[function] = count;
+      loads[function] = own;
     }
 }
 
 } // namespace
 
-extern "C" void mlirplay_bound_loops(LLVMModuleRef wrapped, unsigned maxLoops) {
+extern "C" void mlirplay_bound_functions(LLVMModuleRef wrapped, const Bounds *most) {
   Module &module = *unwrap(wrapped);
   for (Function *function : to_vector(make_pointer_range(module)))
-    split(*function, maxLoops);
-  limitInlining(module, maxLoops);
+    split(*function, *most);
+  limitInlining(module, *most);
+}
+
+// Leaves each block of scalar code at most twice `length` long, after its last PHI or allocation.
+extern "C" void mlirplay_bound_blocks(LLVMModuleRef wrapped, unsigned length) {
+  for (Function &function : *unwrap(wrapped))
+    for (BasicBlock &block : make_early_inc_range(function)) {
+      // wasm32's code generator can abort on a wide mask that lives across blocks.
+      if (any_of(block, [](Instruction &it) { return it.getType()->isVectorTy(); }))
+        continue;
+      auto isMovable = [](Instruction *it) { return !isa<PHINode, AllocaInst>(it) && !it->isEHPad(); };
+      auto backwards = to_vector(make_pointer_range(reverse(block)));
+      size_t movable = find_if_not(backwards, isMovable) - backwards.begin();
+      // From the end, so that no instruction moves twice.
+      for (size_t at = length; at + length < movable; at += length)
+        // The code generator would join the parts again, but spares a block whose address exists.
+        BlockAddress::get(block.splitBasicBlock(backwards[at]));
+    }
 }

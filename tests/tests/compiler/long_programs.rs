@@ -98,3 +98,67 @@ async fn a_checked_run_takes_no_copy_for_an_uninitialised_read() {
     let outcome = Server::with_flags(&["--compile-timeout", "100s"]).await.outcome(&request).await;
     assert_eq!((outcome.status, outcome.diagnostics), (Status::Ok, Vec::new()));
 }
+
+/// Each of `count` steps takes `%N` and `%k` to `%{N + 1}`, as `model` does.
+async fn check_scalars(count: usize, step: fn(usize) -> String, rest: &str, model: fn(u32, u32) -> u32) {
+    let steps: String = (0..count).map(step).collect();
+    let source =
+        format!("func.func @main(%0: i32, %k: i32) -> i32 {{ {steps} return %{count} : i32 }} {rest}");
+    let expected = (0..count).fold(5, |value, _| model(value, 77)) as i32;
+    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
+    for target in Target::ALL {
+        assert_eq!(
+            results(&server, &request(&source, target, &["5", "77"])).await,
+            expected.to_string(),
+            "{target}"
+        );
+    }
+}
+
+fn scramble(value: u32, k: u32) -> u32 {
+    value.wrapping_mul(k) ^ (value >> 3)
+}
+
+/// Defines `%{at + 1}` as [`scramble`] does.
+fn scrambling(at: usize) -> String {
+    format!(
+        "%three{at} = arith.constant 3 : i32 %low{at} = arith.shrui %{at}, %three{at} : i32
+         %high{at} = arith.muli %{at}, %k : i32 %{} = arith.xori %high{at}, %low{at} : i32\n",
+        at + 1
+    )
+}
+
+#[tokio::test]
+async fn a_long_block_keeps_its_values() {
+    check_scalars(600, scrambling, "", scramble).await;
+}
+
+#[tokio::test]
+async fn a_long_row_of_branches_keeps_its_values() {
+    let step = |at| {
+        format!(
+            "%odd{at} = arith.trunci %{at} : i32 to i1
+             %{} = scf.if %odd{at} -> i32 {{ %q = arith.divui %{at}, %k : i32 %s = arith.subi %q, %k : i32 scf.yield %s : i32 }}
+                   else {{ %s = arith.addi %{at}, %k : i32 scf.yield %s : i32 }}\n",
+            at + 1
+        )
+    };
+    let model =
+        |value: u32, k: u32| if value % 2 == 1 { (value / k).wrapping_sub(k) } else { value.wrapping_add(k) };
+    check_scalars(250, step, "", model).await;
+}
+
+#[tokio::test]
+async fn a_deep_nest_of_calls_keeps_its_values() {
+    let level = |at: usize| {
+        let rest = if at == 0 {
+            "return %1".into()
+        } else {
+            format!("%2 = call @f{}(%1, %k) : (i32, i32) -> i32 return %2", at - 1)
+        };
+        format!("func.func @f{at}(%0: i32, %k: i32) -> i32 {{ {} {rest} : i32 }}", scrambling(0))
+    };
+    let call = |_| "%1 = call @f39(%0, %k) : (i32, i32) -> i32".to_owned();
+    let model = |value, k| (0..40).fold(value, |value, _| scramble(value, k));
+    check_scalars(1, call, &(0..40).map(level).collect::<String>(), model).await;
+}

@@ -13,18 +13,11 @@ use llvm_sys::{LLVMDiagnosticSeverity, LLVMOpcode};
 use mlirplay_model::target::Target;
 
 use super::ir::{Builder, Module, Value, take_message};
-use super::qemu;
+use super::{qemu, thrift};
 
 unsafe extern "C" {
     fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
-    fn mlirplay_bound_loops(module: LLVMModuleRef, max_loops: u32);
 }
-
-/// With more in one function, the passes that take quadratic time begin to dominate.
-const MAX_LOOPS: u32 = 50;
-
-/// About 50 loops. Unrolling triples the time to compile, which a whole model cannot afford within the limit.
-const MAX_UNROLLED_BLOCKS: u32 = 150;
 
 thread_local! {
     /// The errors of the code generator, which carries on after them.
@@ -141,8 +134,16 @@ impl Machine {
         }
     }
 
+    /// Level 0 is quick as it is, and level 3 is for those who want LLVM's best, however long it takes.
+    fn is_thrifty(&self) -> bool {
+        matches!(self.opt_level, 1 | 2)
+    }
+
     pub fn optimize(&self, module: &Module) -> Result<(), String> {
-        let unrolls = self.opt_level == 3 || module.block_count() <= MAX_UNROLLED_BLOCKS;
+        let unrolls = !self.is_thrifty() || thrift::can_unroll(module);
+        if self.is_thrifty() {
+            thrift::bound_functions(module);
+        }
         let has_matrices =
             module.functions().iter().any(|function| function.name().starts_with("llvm.matrix."));
         let matrices = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
@@ -150,9 +151,6 @@ impl Machine {
             CString::new(format!("globaldce,{matrices}default<O{}>", self.opt_level)).expect("it has no NUL");
         // SAFETY: the module and the machine are live, and the options and the error are disposed of once.
         unsafe {
-            if matches!(self.opt_level, 1 | 2) {
-                mlirplay_bound_loops(module.0, MAX_LOOPS);
-            }
             let options = LLVMCreatePassBuilderOptions();
             LLVMPassBuilderOptionsSetSLPVectorization(options, (self.opt_level > 1).into());
             LLVMPassBuilderOptionsSetLoopUnrolling(options, unrolls.into());
@@ -194,6 +192,9 @@ impl Machine {
             Output::Object => LLVMCodeGenFileType::LLVMObjectFile,
             Output::Assembly => LLVMCodeGenFileType::LLVMAssemblyFile,
         };
+        if self.is_thrifty() {
+            thrift::bound_blocks(&module);
+        }
         let (mut buffer, mut error) = (std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: the module and the machine are live, and the buffer is copied before it is disposed of.
         let code = unsafe {

@@ -7,6 +7,7 @@ mod machine;
 mod qemu;
 mod seal;
 mod shadow;
+mod thrift;
 mod trampoline;
 mod translate;
 
