@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
+use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
 use mlirplay_tests::Server;
 
@@ -16,17 +17,19 @@ const TURN: Duration = Duration::from_secs(6);
 pub async fn measure() {
     let server = Server::start().await;
     let examples = examples(&server).await;
-    let (mut stock, mut ours) = (0.0, 0.0);
-    for _ in 0..TURNS {
-        stock += with_stock_tools(&examples) / TURNS as f64;
-        ours += with_playground(&examples, &server).await / TURNS as f64;
-        // Lets the server finish its spares, so that it takes nothing from the stock tools.
-        tokio::time::sleep(Duration::from_secs(1)).await;
+    for target in [Target::X86_64, Target::Riscv64] {
+        let (mut stock, mut ours) = (0.0, 0.0);
+        for _ in 0..TURNS {
+            stock += with_stock_tools(&examples, target) / TURNS as f64;
+            ours += with_playground(&examples, target, &server).await / TURNS as f64;
+            // Lets the server finish its spares, so that it takes nothing from the stock tools.
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+        println!(
+            "{CLIENTS} clients on {target}: {ours:.1} runs/s, stock tools {stock:.1} runs/s: {:.1}x",
+            ours / stock
+        );
     }
-    println!(
-        "{CLIENTS} clients on x86-64: {ours:.1} runs/s, stock tools {stock:.1} runs/s: {:.1}x",
-        ours / stock
-    );
 }
 
 /// The examples in a ring, from a different start for each client, until the turn is over.
@@ -38,10 +41,10 @@ fn work(examples: &[Example], client: usize, started: Instant) -> impl Iterator<
         .take_while(move |_| started.elapsed() < TURN)
 }
 
-fn with_stock_tools(examples: &[Example]) -> f64 {
+fn with_stock_tools(examples: &[Example], target: Target) -> f64 {
     let started = Instant::now();
     let client = |client| {
-        work(examples, client, started).map(|example| example.stock(Target::X86_64)).collect::<Vec<_>>().len()
+        work(examples, client, started).map(|example| example.stock(target)).collect::<Vec<_>>().len()
     };
     let runs: usize = std::thread::scope(|scope| {
         let clients: Vec<_> = (0..CLIENTS).map(|at| scope.spawn(move || client(at))).collect();
@@ -50,12 +53,12 @@ fn with_stock_tools(examples: &[Example]) -> f64 {
     runs as f64 / started.elapsed().as_secs_f64()
 }
 
-async fn with_playground(examples: &[Example], server: &Server) -> f64 {
+async fn with_playground(examples: &[Example], target: Target, server: &Server) -> f64 {
     let started = Instant::now();
     let client = async |client| {
         let mut runs = 0;
         for example in work(examples, client, started) {
-            timed(server, &edited(&example.request)).await;
+            timed(server, &RunRequest { targets: vec![target], ..edited(&example.request) }).await;
             runs += 1;
         }
         runs
