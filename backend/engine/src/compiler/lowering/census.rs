@@ -18,6 +18,8 @@ pub enum Trait {
     TensorArithmetic,
     /// In the module as a whole: a tensor whose buffer too many ops may share.
     Crowded,
+    /// In the module as a whole: more than [`MANY_SCF_OPS`].
+    MuchControlFlow,
     Quantized,
     /// A memref whose layout is not one of offset and strides.
     MappedLayout,
@@ -77,6 +79,8 @@ pub struct Census(HashMap<Sign, Tally>);
 
 const LOOPS: [&str; 6] =
     ["scf.for", "scf.while", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"];
+/// Converting these takes memory that grows with their square.
+const MANY_SCF_OPS: usize = 400;
 const LIBM_ONLY: [&str; 8] = ["acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p"];
 
 #[rustfmt::skip]
@@ -113,11 +117,20 @@ impl Census {
                 tallies.entry(sign).or_insert(Tally { count: 0, first: (at, op) }).count += 1;
             }
         }
-        if tallies.get(&Sign::Has(Trait::Tensor)).is_some_and(|tally| tally.count > chains::MAX_SHARERS) {
-            let crowded = chains::crowded(&ops);
-            tallies.insert(Sign::Has(Trait::Crowded), Tally { count: crowded.len(), first: (0, root) });
+        let mut census = Self(tallies);
+        census.add_whole_module_traits(&ops);
+        census
+    }
+
+    fn add_whole_module_traits(&mut self, ops: &[Op]) {
+        let has_many_tensors = self.count(&[Sign::Has(Trait::Tensor)]) > chains::MAX_SHARERS;
+        let crowded = if has_many_tensors { chains::crowded(ops).len() } else { 0 };
+        let surplus = self.count(&[Sign::Dialect("scf")]).saturating_sub(MANY_SCF_OPS);
+        for (found, count) in [(Trait::Crowded, crowded), (Trait::MuchControlFlow, surplus)] {
+            if count > 0 {
+                self.0.insert(Sign::Has(found), Tally { count, first: (0, ops[0]) });
+            }
         }
-        Self(tallies)
     }
 
     fn tallies(&self, signs: &[Sign]) -> impl Iterator<Item = &Tally> {
