@@ -14,7 +14,7 @@ use crate::client::{after_a_pause, edited};
 use crate::footprint::{family, mebibytes};
 use crate::median;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 
 type Input = fn(usize) -> RunRequest;
 
@@ -34,20 +34,38 @@ pub async fn measure() {
         "| Input | Sizes | Time (ms) | Growth | Memory (MiB) | Growth |\n| --- | --- | --- | --- | --- | --- |"
     );
     for (name, size, input) in INPUTS {
-        let ((small_ms, small_mib), (large_ms, large_mib)) =
-            (cost(&input(size)).await, cost(&input(size * 10)).await);
+        let (small, large) = (input(size), input(size * 10));
+        let [small_ms, large_ms] = times([&small, &large]).await;
+        let (small_mib, large_mib) = (memory(&small).await, memory(&large).await);
         let (time, memory) = (large_ms / small_ms, large_mib / small_mib);
         println!(
-            "| {name} | {size}, {} | {small_ms:.0}, {large_ms:.0} | {time:.1}x | {small_mib:.0}, {large_mib:.0} | {memory:.1}x |",
+            "| {name} | {size}, {} | {small_ms:.0}, {large_ms:.0} | {time:.1}x | {small_mib:.1}, {large_mib:.1} | {memory:.1}x |",
             size * 10
         );
     }
 }
 
-/// The median time, and the memory of a first run. Watching memory takes time, so that run is not timed.
-async fn cost(request: &RunRequest) -> (f64, f64) {
+async fn warm_server() -> Server {
     let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
     tokio::time::sleep(Duration::from_secs(1)).await;
+    server
+}
+
+/// Medians. The requests take turns, so that the machine's speed drifts for both alike.
+async fn times(requests: [&RunRequest; 2]) -> [f64; 2] {
+    let server = warm_server().await;
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..ROUNDS {
+        for (request, times) in requests.into_iter().zip(&mut times) {
+            times.push(after_a_pause(&server, &edited(request)).await.ms);
+        }
+    }
+    times.map(median)
+}
+
+/// Watching memory takes time, so this is a run of its own.
+async fn memory(request: &RunRequest) -> f64 {
+    let server = warm_server().await;
     let (processes, is_over) = (family(server.pid()), Arc::new(AtomicBool::new(false)));
     let watcher = std::thread::spawn({
         let is_over = is_over.clone();
@@ -55,12 +73,7 @@ async fn cost(request: &RunRequest) -> (f64, f64) {
     });
     after_a_pause(&server, request).await;
     is_over.store(true, Ordering::Relaxed);
-    let memory = watcher.join().unwrap();
-    let mut times = Vec::new();
-    for _ in 0..ROUNDS {
-        times.push(after_a_pause(&server, &edited(request)).await.ms);
-    }
-    (median(times), memory)
+    watcher.join().unwrap()
 }
 
 /// How far each process's own memory rose above where it began, summed.
