@@ -1,8 +1,7 @@
 //! A shared snippet as a forum post.
 
 use mlirplay_model::arguments;
-use mlirplay_model::compare::same_value;
-use mlirplay_model::compare::{self, Tolerance};
+use mlirplay_model::compare::{self, Tolerance, same_value};
 use mlirplay_model::event::Status;
 use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;

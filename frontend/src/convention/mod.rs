@@ -20,8 +20,8 @@ use mlirplay_model::signature::Slot;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
-use crate::inspection::use_inspection;
 use crate::state::{Action, Edit, TargetRun, use_store};
+use crate::target_view::use_target_view;
 use crate::widgets::{Check, prose};
 use buffer::BufferCard;
 use callers::Callers;
@@ -71,8 +71,8 @@ impl Inspected {
 pub fn ConventionTab() -> Html {
     let store = use_store();
     let selected = use_state(|| None);
-    let inspection = use_inspection(&store, |run| run.status.is_some());
-    let run = inspection.run.clone().map(Inspected);
+    let view = use_target_view(&store, |run| run.status.is_some());
+    let run = view.run.clone().map(Inspected);
     let slots = run.as_ref().map_or(0, |run| run.slots().count());
     let marks = Marks {
         selected: selected.filter(|&slot| slot < slots),
@@ -82,7 +82,7 @@ pub fn ConventionTab() -> Html {
     html! {
         <div class={classes!("convention", marks.selected.map(|_| "focused"))} data-testid="convention">
             <div class="bar">
-                {inspection.target_picker()}
+                {view.target_picker()}
                 <div class="legend" role="group" aria-label="Mark a value everywhere">
                     {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
                 </div>
@@ -93,7 +93,7 @@ pub fn ConventionTab() -> Html {
                 if let Some(error) = error {
                     <div class="callout bad" role="alert"><p class="message">{prose(&error.message)}</p></div>
                 }
-                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, inspection.choose_target)) {
+                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, view.choose_target)) {
                     {sections}
                 } else if error.is_none() {
                     <p class="empty">{if store.is_busy() { "Running…" } else { "Run a function to see how it is called." }}</p>

@@ -11,17 +11,17 @@ use yew::prelude::*;
 use list::StepList;
 use steps::{Step, StepId, steps};
 
-use crate::inspection::use_inspection;
 use crate::source::pipeline;
 use crate::state::{Action, Store, TargetRun, use_store};
+use crate::target_view::use_target_view;
 use crate::widgets::{Check, CopyButton, Listing, prose};
 
 #[component]
 pub fn Lowering() -> Html {
     let store = use_store();
     let (chosen_step, as_diff) = (use_state(|| None), use_state(|| true));
-    let inspection = use_inspection(&store, |run| run.status.is_some() || run.call.is_some());
-    let run = &inspection.run;
+    let view = use_target_view(&store, |run| run.status.is_some() || run.call.is_some());
+    let run = &view.run;
     let steps = run.as_deref().map(steps).unwrap_or_default();
     let first_change = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
     let step = steps.iter().find(|step| Some(step.id) == *chosen_step).or_else(first_change);
@@ -31,7 +31,7 @@ pub fn Lowering() -> Html {
     html! {
         <div class="lowering" data-testid="lowering">
             <div class="bar">
-                { inspection.target_picker() }
+                { view.target_picker() }
                 <h2 class="faint">{ hint(is_traceable, line) }</h2>
                 { run.as_ref().map(|run| pipeline_tools(&store, run)) }
             </div>

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::state::{Action, Edit, Store, TargetRun};
 use crate::widgets::Segmented;
 
-pub struct Inspection {
+pub struct TargetView {
     target: Target,
     pub run: Option<Rc<TargetRun>>,
     /// Runs the program on that target too, if it has not been.
@@ -17,7 +17,7 @@ pub struct Inspection {
 
 /// Keeps the last run until the next `is_ready`, so that nothing flickers or loses the focus in between.
 #[hook]
-pub fn use_inspection(store: &Store, is_ready: fn(&TargetRun) -> bool) -> Inspection {
+pub fn use_target_view(store: &Store, is_ready: fn(&TargetRun) -> bool) -> TargetView {
     let (chosen, shown) = (use_state(|| None), use_mut_ref(|| None));
     let targets = &store.request.targets;
     let target = chosen.filter(|target| targets.contains(target)).unwrap_or(targets[0]);
@@ -31,10 +31,10 @@ pub fn use_inspection(store: &Store, is_ready: fn(&TargetRun) -> bool) -> Inspec
             store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
         }
     });
-    Inspection { target, run: shown.borrow().clone(), choose_target }
+    TargetView { target, run: shown.borrow().clone(), choose_target }
 }
 
-impl Inspection {
+impl TargetView {
     pub fn target_picker(&self) -> Html {
         let options: Vec<_> = Target::ALL.map(|target| (target, target.label().into())).into();
         html!(<Segmented<Target> label="Target" {options} selected={self.target} onselect={&self.choose_target} />)
