@@ -8,8 +8,8 @@ use std::process::Command;
 use crate::tools::{Tools, compile, files, run};
 
 /// The libc functions that `runtime/` replaces, each with a `__wrap_` function.
-const WRAPPED: [&str; 8] =
-    ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free", "exit", "abort"];
+const WRAPPED: [&str; 9] =
+    ["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free", "atexit", "exit", "abort"];
 const NATIVE_LIBRARIES: [&str; 3] = ["libc.so.6", "libm.so.6", "libgcc_s.so.1"];
 /// As in `model::worker`.
 const STACK_BYTES: u32 = 32 << 20;
@@ -98,7 +98,9 @@ impl Target<'_> {
         current.filter(|name| !name.contains('@')).map(str::to_owned).collect()
     }
 
-    fn list(&self, symbols: BTreeSet<String>) {
+    fn list(&self, mut symbols: BTreeSet<String>) {
+        // glibc's shared library lacks `atexit`.
+        symbols.extend(WRAPPED.map(str::to_owned));
         let lines: String = symbols.into_iter().map(|name| name + "\n").collect();
         fs::write(self.folder.join("symbols"), lines).expect("the output folder is writable");
     }

@@ -110,6 +110,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
   char **originals = options.repeat > 1 || options.watch_writes ? copy_blocks(&image) : NULL;
   Word *times = mlirplay_scratch(options.repeat * sizeof *times);
 
+  __wrap_atexit(fini);
   init();
   Word calls = 1;
   times[0] = timed_call(call, &image);
@@ -127,7 +128,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
     mlirplay_mute(false);
     qsort(times, calls, sizeof *times, compare_words);
   }
-  fini();
+  mlirplay_run_handlers();
 
   summary->calls = calls;
   summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;

@@ -58,9 +58,6 @@ void mlirplay_fault(Fault fault, Word detail) {
 
 void mlirplay_out_of_memory(uint64_t wanted_bytes) { mlirplay_fault(FAULT_OUT_OF_MEMORY, wanted_bytes); }
 
-[[noreturn]] void __wrap_exit(int status) { mlirplay_fault(FAULT_EXIT, (int64_t)status); }
-[[noreturn]] void __wrap_abort(void) { mlirplay_fault(FAULT_ABORT, 0); }
-
 // Returns the length of the payload.
 static size_t compose(Message *message, const char *text, int32_t line, int32_t column) {
   size_t length = strnlen(text, MAX_MESSAGE);

@@ -116,6 +116,11 @@ void mlirplay_send_reply(const Image *image);
 // Visits the live heap blocks that the results point at.
 void mlirplay_visit_results(const Image *image, void (*visit)(Allocation *));
 
+// ending.c
+
+int __wrap_atexit(void (*run)(void));
+void mlirplay_run_handlers(void);
+
 // call.c
 
 typedef void Trampoline(void *arguments, void *results);

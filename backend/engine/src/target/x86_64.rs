@@ -39,7 +39,7 @@ impl Jit {
 
 impl Backend for Jit {
     fn link(&mut self, object: &[u8]) -> Result<Vec<u8>, LinkError> {
-        check_elf_imports(object, |name| self.runtime.address(name).is_some())?;
+        check_elf_imports(object, |name| self.runtime.address(&runtime_name(name)).is_some())?;
         Ok(object.to_vec())
     }
 
@@ -66,7 +66,10 @@ impl Session {
         let mut jit = null_mut();
         // SAFETY: a null builder asks for the host's defaults, and `jit` is valid for writing.
         check(unsafe { LLVMOrcCreateLLJIT(&mut jit, null_mut()) })?;
-        Ok(Self(jit))
+        let session = Self(jit);
+        // SAFETY: the library is live. It comes with an `atexit` of its own, which would clash with the runtime's.
+        check(unsafe { LLVMOrcJITDylibClear(session.library()) })?;
+        Ok(session)
     }
 
     fn define<'a>(&self, symbols: impl Iterator<Item = (&'a str, u64)>) -> Result<()> {
