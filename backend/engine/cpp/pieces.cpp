@@ -21,6 +21,37 @@ struct Bounds {
   unsigned blocks, loops, inlinedLevels;
 };
 
+// What a function holds once its callees are inlined.
+struct Load {
+  unsigned loops = 0;
+  // The code of the deepest callee is optimised again at every level.
+  unsigned levels = 0;
+};
+
+using Loads = DenseMap<const Function *, Load>;
+
+// The loops of a function that only this instruction calls. Inlining moves those, where it would copy others.
+unsigned loopsBehind(const Instruction &instruction, const Loads &loads) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  Function *callee = call && !call->isNoInline() ? call->getCalledFunction() : nullptr;
+  return callee && callee->hasLocalLinkage() && callee->hasOneUse() ? loads.lookup(callee).loops : 0;
+}
+
+// Gives each call that brings loops a block, so that a piece can begin there. Returns how many they bring.
+unsigned separateCalls(Function &function, const Loads &loads, const Bounds &most) {
+  SmallVector<Instruction *> calls;
+  unsigned loops = 0;
+  for (Instruction &instruction : instructions(function))
+    if (unsigned more = loopsBehind(instruction, loads)) {
+      calls.push_back(&instruction);
+      loops += more;
+    }
+  if (loops > most.loops)
+    for (Instruction *call : reverse(calls))
+      call->getParent()->splitBasicBlock(call);
+  return loops;
+}
+
 // Every path to the function's return passes through these stretches, in order, and enters each by its first block.
 std::vector<Blocks> stretches(Function &function, const DominatorTree &dominators) {
   std::vector<Blocks> found;
@@ -42,10 +73,11 @@ bool needsItsFrame(BasicBlock *block) {
 }
 
 // The runs of stretches that are to become functions. A function that is short enough has none.
-std::vector<Blocks> piecesOf(Function &function, const Bounds &most) {
+std::vector<Blocks> piecesOf(Function &function, const Loads &loads, const Bounds &most) {
+  bool callsMuch = separateCalls(function, loads, most) > most.loops;
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  if (loops.getLoopsInPreorder().size() <= most.loops && function.size() <= most.blocks)
+  if (!callsMuch && loops.getLoopsInPreorder().size() <= most.loops && function.size() <= most.blocks)
     return {};
   std::vector<Blocks> pieces;
   Blocks piece;
@@ -63,67 +95,70 @@ std::vector<Blocks> piecesOf(Function &function, const Bounds &most) {
       close();
     if (!stays) {
       piece.append(stretch);
-      count += count_if(stretch, [&](BasicBlock *block) { return loops.isLoopHeader(block); });
+      for (BasicBlock *block : stretch)
+        count += loops.isLoopHeader(block) + loopsBehind(block->front(), loads);
     }
   }
   return pieces;
 }
 
-void split(Function &function, const Bounds &most) {
-  if (function.isDeclaration() || function.isPresplitCoroutine() || function.callsFunctionThatReturnsTwice())
-    return;
-  std::vector<Blocks> pieces = piecesOf(function, most);
+// Returns the functions that were split off.
+SmallVector<Function *> split(Function &function, const Loads &loads, const Bounds &most) {
+  if (function.isPresplitCoroutine() || function.callsFunctionThatReturnsTwice())
+    return {};
+  std::vector<Blocks> pieces = piecesOf(function, loads, most);
   if (pieces.empty())
-    return;
+    return {};
   CodeExtractorAnalysisCache cache(function);
+  SmallVector<Function *> made;
   // The extractor leaves a piece where it is if it cannot be moved.
   for (Blocks &blocks : pieces)
     if (Function *piece = CodeExtractor(blocks).extractCodeRegion(cache)) {
       piece->setName(function.getName() + ".piece");
       piece->removeFnAttr(Attribute::AlwaysInline);
       piece->addFnAttr(Attribute::NoInline);
+      made.push_back(piece);
     }
+  return made;
 }
 
-// What a function holds once its callees are inlined.
-struct Load {
-  unsigned loops = 0;
-  // The code of the deepest callee is optimised again at every level.
-  unsigned levels = 0;
-};
-
 // A function may take in its callees until it has its fill.
-void limitInlining(Module &module, const Bounds &most) {
+Load limitInlining(Function &function, const Loads &loads, const Bounds &most) {
+  Load own{unsigned(LoopInfo(DominatorTree(function)).getLoopsInPreorder().size()), 1};
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    if (!call || call->isNoInline())
+      continue;
+    Load more = loads.lookup(call->getCalledFunction());
+    bool overflows = (more.loops > 0 && own.loops + more.loops > most.loops) || more.levels >= most.inlinedLevels;
+    if (overflows && !call->hasFnAttr(Attribute::AlwaysInline))
+      call->setIsNoInline();
+    else
+      own = {own.loops + more.loops, std::max(own.levels, more.levels + 1)};
+  }
+  return own;
+}
+
+std::vector<Function *> calleesFirst(Module &module) {
   CallGraph calls(module);
-  DenseMap<Function *, Load> loads;
+  std::vector<Function *> functions;
   for (auto group = scc_begin(&calls); !group.isAtEnd(); ++group)
-    for (CallGraphNode *node : *group) {
-      Function *function = node->getFunction();
-      if (!function || function->isDeclaration())
-        continue;
-      Load own{unsigned(LoopInfo(DominatorTree(*function)).getLoopsInPreorder().size()), 1};
-      for (Instruction &instruction : instructions(function)) {
-        auto *call = dyn_cast<CallBase>(&instruction);
-        if (!call || call->isNoInline())
-          continue;
-        Load more = loads.lookup(call->getCalledFunction());
-        bool overflows = (more.loops > 0 && own.loops + more.loops > most.loops) || more.levels >= most.inlinedLevels;
-        if (overflows && !call->hasFnAttr(Attribute::AlwaysInline))
-          call->setIsNoInline();
-        else
-          own = {own.loops + more.loops, std::max(own.levels, more.levels + 1)};
-      }
-      loads[function] = own;
-    }
+    for (CallGraphNode *node : *group)
+      if (Function *function = node->getFunction(); function && !function->isDeclaration())
+        functions.push_back(function);
+  return functions;
 }
 
 } // namespace
 
-extern "C" void mlirplay_bound_functions(LLVMModuleRef wrapped, const Bounds *most) {
-  Module &module = *unwrap(wrapped);
-  for (Function *function : to_vector(make_pointer_range(module)))
-    split(*function, *most);
-  limitInlining(module, *most);
+extern "C" void mlirplay_bound_functions(LLVMModuleRef module, const Bounds *most) {
+  Loads loads;
+  for (Function *function : calleesFirst(*unwrap(module))) {
+    for (Function *piece : split(*function, loads, *most))
+      limitInlining(*piece, loads, *most);
+    Load load = limitInlining(*function, loads, *most);
+    loads[function] = load;
+  }
 }
 
 // Leaves each block of scalar code at most twice `length` long, after its last PHI or allocation.

@@ -73,6 +73,24 @@ async fn a_long_chain_of_calls_keeps_its_values() {
 }
 
 #[tokio::test]
+async fn a_long_chain_of_different_callees_keeps_its_values() {
+    let step = |at| format!("%v{} = call @add{at}(%v{at}, %k) : ({ROW}, {ROW}) -> {ROW}", at + 1);
+    let add = |at| {
+        format!(
+            "func.func @add{at}(%a: {ROW}, %b: {ROW}) -> {ROW} {{ %sum = arith.addi %a, %b : {ROW} return %sum : {ROW} }}"
+        )
+    };
+    let source = chain(step) + &(0..STEPS).map(add).collect::<String>();
+    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
+    for target in Target::ALL {
+        let request = call(&source, target, "false");
+        assert_eq!(results(&server, &request).await, SUMS, "{target}");
+        let pipeline = server.outcome(&request).await.pipeline.unwrap();
+        assert!(pipeline.contains("convert-func-to-llvm"), "{pipeline}");
+    }
+}
+
+#[tokio::test]
 async fn a_piece_prints_in_order_and_fails_on_its_own_line() {
     let step = |at| match at {
         20 | 70 => format!(

@@ -20,6 +20,8 @@ pub enum Trait {
     Crowded,
     /// In the module as a whole: more than [`MANY_SCF_OPS`].
     MuchControlFlow,
+    /// In the module as a whole: more than [`MANY_CALLS`].
+    ManyCalls,
     Quantized,
     /// A memref whose layout is not one of offset and strides.
     MappedLayout,
@@ -81,6 +83,8 @@ const LOOPS: [&str; 6] =
     ["scf.for", "scf.while", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"];
 /// Converting these takes memory that grows with their square.
 const MANY_SCF_OPS: usize = 400;
+/// `convert-to-llvm` searches the module for each callee.
+const MANY_CALLS: usize = 100;
 const LIBM_ONLY: [&str; 8] = ["acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p"];
 
 #[rustfmt::skip]
@@ -125,8 +129,13 @@ impl Census {
     fn add_whole_module_traits(&mut self, ops: &[Op]) {
         let has_many_tensors = self.count(&[Sign::Has(Trait::Tensor)]) > chains::MAX_SHARERS;
         let crowded = if has_many_tensors { chains::crowded(ops).len() } else { 0 };
-        let surplus = self.count(&[Sign::Dialect("scf")]).saturating_sub(MANY_SCF_OPS);
-        for (found, count) in [(Trait::Crowded, crowded), (Trait::MuchControlFlow, surplus)] {
+        let surplus = |sign, most| self.count(&[sign]).saturating_sub(most);
+        let counts = [
+            (Trait::Crowded, crowded),
+            (Trait::MuchControlFlow, surplus(Sign::Dialect("scf"), MANY_SCF_OPS)),
+            (Trait::ManyCalls, surplus(Sign::Op("func.call"), MANY_CALLS)),
+        ];
+        for (found, count) in counts {
             if count > 0 {
                 self.0.insert(Sign::Has(found), Tally { count, first: (0, ops[0]) });
             }

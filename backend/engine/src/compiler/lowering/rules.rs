@@ -155,6 +155,8 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("finalize-memref-to-llvm{use-aligned-alloc},convert-func-to-llvm{use-bare-ptr-memref-call-conv}")])),
     rule(&[Has(DeclaredForPasses)], "Later passes call a function that the source declares, and look for it as an llvm.func.",
         &[Passes("convert-func-to-llvm")]),
+    rule(&[Has(ManyCalls)], "Functions and calls become LLVM's. For this many, only this pass finds each callee quickly.",
+        &[Passes("convert-func-to-llvm")]),
     rule(&[Dialect("x86vector")], "Vector ops become LLVM's, and those of x86 become its intrinsics.",
         &[Passes("convert-vector-to-llvm{enable-x86vector}")]),
     rule(&[Dialect("vector")], "Vector ops become LLVM's, which have one dimension.", &[Passes("convert-vector-to-llvm")]),
