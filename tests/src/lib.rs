@@ -5,6 +5,7 @@
 
 pub mod browser;
 mod events;
+pub mod first_load;
 mod process;
 pub mod programs;
 mod server;

@@ -41,10 +41,8 @@ fn main() -> Result<()> {
 
 /// Writes each encoding beside `stem`, and returns the `Asset` that includes them.
 fn asset(path: &str, plain: &[u8], stem: &Path, optimised: bool) -> Result<String> {
-    let (mut brotli, mut gzip) = (Vec::new(), Vec::new());
-    let (brotli_quality, gzip_level) = if optimised { (11, 9) } else { (2, 1) };
-    brotli::CompressorReader::new(plain, 1 << 16, brotli_quality, 22).read_to_end(&mut brotli)?;
-    flate2::read::GzEncoder::new(plain, flate2::Compression::new(gzip_level)).read_to_end(&mut gzip)?;
+    // Unoptimised compressors would take minutes, and the server sends no encoding that saves nothing.
+    let [brotli, gzip] = if optimised { compress(plain)? } else { [plain.to_vec(), plain.to_vec()] };
 
     let mut hasher = DefaultHasher::new();
     hasher.write(plain);
@@ -55,4 +53,12 @@ fn asset(path: &str, plain: &[u8], stem: &Path, optimised: bool) -> Result<Strin
         write!(fields, ", {encoding}: include_bytes!({file:?})")?;
     }
     Ok(format!("Asset {{ {fields} }}"))
+}
+
+fn compress(plain: &[u8]) -> Result<[Vec<u8>; 2]> {
+    let (mut brotli, mut gzip) = (Vec::new(), Vec::new());
+    brotli::CompressorReader::new(plain, 1 << 16, 11, 22).read_to_end(&mut brotli)?;
+    // Browsers ask for Brotli only on HTTPS and localhost, so gzip has to be small too.
+    zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, plain, &mut gzip)?;
+    Ok([brotli, gzip])
 }

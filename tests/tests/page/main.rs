@@ -7,6 +7,7 @@ mod lowering;
 mod running;
 mod sharing;
 mod tables;
+mod weight;
 
 use mlirplay_tests::Server;
 use mlirplay_tests::browser::{Browser, EDITOR, testid};

@@ -5,23 +5,15 @@ use std::time::Duration;
 
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
-use mlirplay_tests::browser::Browser;
-use mlirplay_tests::{Server, children, programs};
+use mlirplay_tests::{Server, children, first_load, programs};
 use nix::unistd::Pid;
 
 pub async fn page() {
-    let server = Server::start().await;
-    let browser = Browser::open(&server.url).await;
-    browser.sees_status(Target::X86_64, "ok").await;
-    let script =
-        "return performance.getEntries().filter(entry => entry.transferSize && !entry.name.includes('/api/'))
-                  .map(entry => [new URL(entry.name).pathname, entry.transferSize])";
-    let files: Vec<(String, u64)> = serde_json::from_value(browser.script(script, &[]).await).unwrap();
-    files.iter().for_each(|(path, bytes)| println!("{bytes:>8}  {path}"));
-    println!(
-        "first load, until results show: {:.0} kB",
-        files.iter().map(|(_, bytes)| *bytes as f64).sum::<f64>() / 1e3
-    );
+    let files = first_load::files(&Server::start().await).await;
+    println!("  Brotli     gzip");
+    files.iter().for_each(|file| println!("{:>8} {:>8}  {}", file.brotli, file.gzip, file.path));
+    let [brotli, gzip] = first_load::totals(&files).map(|bytes| bytes as f64 / 1e3);
+    println!("first load, until results show: {brotli:.0} kB with Brotli, {gzip:.0} kB with gzip");
 }
 
 pub async fn idle() {
