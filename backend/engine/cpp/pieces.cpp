@@ -8,6 +8,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 
 using namespace llvm;
@@ -149,6 +150,13 @@ std::vector<Function *> calleesFirst(Module &module) {
   return functions;
 }
 
+// Blocks are joined again before this scheduler, which AMD's processors ask for and which takes quadratic time.
+// The option holds for the process, which has one job.
+void skipLateScheduling() {
+  StringRef name = "post-RA-scheduler";
+  cl::getRegisteredOptions().lookup(name)->addOccurrence(1, name, "false");
+}
+
 } // namespace
 
 extern "C" void mlirplay_bound_functions(LLVMModuleRef module, const Bounds *most) {
@@ -172,8 +180,10 @@ extern "C" void mlirplay_bound_blocks(LLVMModuleRef wrapped, unsigned length) {
       auto backwards = to_vector(make_pointer_range(reverse(block)));
       size_t movable = find_if_not(backwards, isMovable) - backwards.begin();
       // From the end, so that no instruction moves twice.
-      for (size_t at = length; at + length < movable; at += length)
-        // The code generator would join the parts again, but spares a block whose address exists.
+      for (size_t at = length; at + length < movable; at += length) {
+        // The code generator would join the parts at once, but spares a block whose address exists.
         BlockAddress::get(block.splitBasicBlock(backwards[at]));
+        skipLateScheduling();
+      }
     }
 }
