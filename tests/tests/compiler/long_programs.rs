@@ -117,11 +117,15 @@ async fn a_checked_run_takes_no_copy_for_an_uninitialised_read() {
     assert_eq!((outcome.status, outcome.diagnostics), (Status::Ok, Vec::new()));
 }
 
-/// Each of `count` steps takes `%N` and `%k` to `%{N + 1}`, as `model` does.
-async fn check_scalars(count: usize, step: fn(usize) -> String, rest: &str, model: fn(u32, u32) -> u32) {
+/// Each of `count` steps takes `%N` and `%k` to `%{N + 1}`.
+fn scalar_main(count: usize, step: fn(usize) -> String) -> String {
     let steps: String = (0..count).map(step).collect();
-    let source =
-        format!("func.func @main(%0: i32, %k: i32) -> i32 {{ {steps} return %{count} : i32 }} {rest}");
+    format!("func.func @main(%0: i32, %k: i32) -> i32 {{ {steps} return %{count} : i32 }}\n")
+}
+
+/// Each step must do as `model` does.
+async fn check_scalars(count: usize, step: fn(usize) -> String, rest: &str, model: fn(u32, u32) -> u32) {
+    let source = scalar_main(count, step) + rest;
     let expected = (0..count).fold(5, |value, _| model(value, 77)) as i32;
     let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
     for target in Target::ALL {
@@ -164,6 +168,45 @@ async fn a_long_row_of_branches_keeps_its_values() {
     let model =
         |value: u32, k: u32| if value % 2 == 1 { (value / k).wrapping_sub(k) } else { value.wrapping_add(k) };
     check_scalars(250, step, "", model).await;
+}
+
+/// Every op of `scf` that becomes branches, nested, and among them a parallel loop, which takes another route.
+fn every_kind_of_control_flow(at: usize) -> String {
+    format!(
+        "%{} = scf.execute_region -> i32 {{
+           %c0 = arith.constant 0 : index %c1 = arith.constant 1 : index %c3 = arith.constant 3 : index
+           %looped = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %{at}) -> i32 {{
+             %y = scf.index_switch %i -> i32
+               case 1 {{ %product = arith.muli %x, %k : i32 scf.yield %product : i32 }}
+               default {{ %sum = arith.addi %x, %k : i32 scf.yield %sum : i32 }}
+             scf.yield %y : i32 }}
+           %small = scf.while (%x = %looped) : (i32) -> i32 {{
+             %large = arith.cmpi ugt, %x, %k : i32 scf.condition(%large) %x : i32
+           }} do {{ ^body(%x: i32): %less = arith.divui %x, %k : i32 scf.yield %less : i32 }}
+           %total = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%{at}) -> i32 {{
+             %first = arith.cmpi eq, %i, %c0 : index
+             %term = scf.if %first -> i32 {{ scf.yield %small : i32 }} else {{ scf.yield %looped : i32 }}
+             scf.reduce(%term : i32) {{ ^add(%a: i32, %b: i32): %sum = arith.addi %a, %b : i32 scf.reduce.return %sum : i32 }} }}
+           scf.yield %total : i32 }}\n",
+        at + 1
+    )
+}
+
+#[tokio::test]
+async fn control_flow_that_is_lowered_backwards_keeps_its_values() {
+    let model = |value: u32, k: u32| {
+        let looped = value.wrapping_add(k).wrapping_mul(k).wrapping_add(k);
+        let small = std::iter::successors(Some(looped), |x| Some(x / k)).find(|&x| x <= k).unwrap();
+        value.wrapping_add(small).wrapping_add(looped.wrapping_mul(2))
+    };
+    check_scalars(60, every_kind_of_control_flow, "", model).await;
+
+    let source = scalar_main(60, every_kind_of_control_flow);
+    let request = RunRequest { views: vec![View::Stages], ..RunRequest::new(source) };
+    let events = Server::with_flags(&["--compile-timeout", "100s"]).await.run(&request).await;
+    assert!(events.iter().any(
+        |event| matches!(&event.body, EventBody::Stage(it) if it.pass == "lower-scf-backwards" && it.changed)
+    ));
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ mod bare;
 mod bf16;
 mod bitcasts;
 mod blocks;
+mod branches;
 mod census;
 mod chains;
 mod custom;

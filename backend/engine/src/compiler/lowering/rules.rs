@@ -5,8 +5,8 @@
 use super::census::Sign::{self, Dialect, Has, Op};
 use super::census::Trait::*;
 use super::{
-    Internal, Lowering, bf16, bitcasts, blocks, chains, division, gaps, library, opening, probes, scripts,
-    small_floats,
+    Internal, Lowering, bf16, bitcasts, blocks, branches, chains, division, gaps, library, opening, probes,
+    scripts, small_floats,
 };
 
 pub struct Rule {
@@ -148,7 +148,7 @@ pub static LOWERING: &[Rule] = &[
     // LLVM.
     rule(&[Has(Unreachable)], "Conversions skip a block that nothing leads to, so it is removed.", &[Passes("canonicalize")]),
     rule(&[Has(MuchControlFlow)], "Loops and conditionals become branches. For this many, a log to undo that would be huge.",
-        &[Passes("convert-scf-to-cf{allow-pattern-rollback=false}")]),
+        &[Step::Internal(&branches::BACKWARDS), Passes("convert-scf-to-cf{allow-pattern-rollback=false}")]),
     rule(&[Dialect("scf")], "Loops and conditionals become branches.", &[Passes("convert-scf-to-cf")]),
     only(When::BarePointers, rule(&[Op("func.func")],
         "Memrefs cross calls as bare pointers. One pointer must then serve both to read a buffer and to free it.",

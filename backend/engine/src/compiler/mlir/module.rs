@@ -23,6 +23,7 @@ unsafe extern "C" {
     );
     fn mlirplay_simplify_vectors(root: MlirOperation);
     fn mlirplay_bf16_to_bits(root: MlirOperation);
+    fn mlirplay_lower_scf_backwards(root: MlirOperation);
 }
 
 pub struct Module(pub(super) melior::ir::Module<'static>);
@@ -104,6 +105,12 @@ impl Module {
     pub fn simplify_vectors(&self) {
         // SAFETY: the module is live.
         unsafe { mlirplay_simplify_vectors(self.root().raw()) }
+    }
+
+    /// Turns loops and conditionals into branches, except parallel loops and what they hold.
+    pub fn lower_scf_backwards(&self) {
+        // SAFETY: the module is live.
+        unsafe { mlirplay_lower_scf_backwards(self.root().raw()) }
     }
 
     /// Turns every bf16 into an i16 with the same bits.
