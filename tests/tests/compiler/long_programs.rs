@@ -1,11 +1,12 @@
 //! Long functions are taken apart to keep compiling linear. That must change nothing that a user can observe.
 
-use mlirplay_model::event::{EventBody, Status};
+use mlirplay_model::event::Status;
 use mlirplay_model::request::{RunRequest, View};
 use mlirplay_model::target::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::results;
+use crate::shown::show;
 
 const ROW: &str = "tensor<?xi32>";
 const STEPS: usize = 140;
@@ -51,14 +52,9 @@ async fn a_long_chain_is_cut_and_keeps_its_values() {
         let request = call(&chain(step), target, "false");
         assert_eq!(results(&server, &request).await, SUMS, "{target}");
 
-        let events = server.run(&RunRequest { views: vec![View::Stages, View::LlvmIr], ..request }).await;
-        let shows = |holds: fn(&EventBody) -> bool| events.iter().any(|event| holds(&event.body));
-        assert!(shows(
-            |body| matches!(body, EventBody::Stage(it) if it.pass == "cut-tensor-chains" && it.changed)
-        ));
-        assert!(shows(
-            |body| matches!(body, EventBody::LlvmIr(it) if it.optimized.text.contains("@main.piece"))
-        ));
+        let shown = show(&server, RunRequest { views: vec![View::Stages, View::LlvmIr], ..request }).await;
+        assert!(shown.stages.iter().any(|stage| stage.pass == "cut-tensor-chains" && stage.changed));
+        assert!(shown.llvm_ir.unwrap().optimized.text.contains("@main.piece"));
     }
 }
 
@@ -203,10 +199,8 @@ async fn control_flow_that_is_lowered_backwards_keeps_its_values() {
 
     let source = scalar_main(60, every_kind_of_control_flow);
     let request = RunRequest { views: vec![View::Stages], ..RunRequest::new(source) };
-    let events = Server::with_flags(&["--compile-timeout", "100s"]).await.run(&request).await;
-    assert!(events.iter().any(
-        |event| matches!(&event.body, EventBody::Stage(it) if it.pass == "lower-scf-backwards" && it.changed)
-    ));
+    let shown = show(&Server::with_flags(&["--compile-timeout", "100s"]).await, request).await;
+    assert!(shown.stages.iter().any(|stage| stage.pass == "lower-scf-backwards" && stage.changed));
 }
 
 #[tokio::test]

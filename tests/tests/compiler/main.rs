@@ -2,6 +2,7 @@
 
 mod fixes;
 mod long_programs;
+mod shown;
 mod spellings;
 mod text;
 mod views;

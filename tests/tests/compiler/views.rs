@@ -3,42 +3,18 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::event::{EventBody, Listing, LlvmIr, Pipeline, Stage, Status};
+use mlirplay_model::event::{Listing, Pipeline, Status};
 use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Outcome;
 use mlirplay_model::target::Target;
 use mlirplay_tests::{Server, request};
+
+use crate::shown::show;
 
 const ROOTS: &str = "func.func @roots(%x: tensor<?xf64>, %v: vector<2xf64>) -> (tensor<?xf64>, f64) {
   %roots = math.sqrt %x : tensor<?xf64> loc(\"model.py\":40:1)
   %product = vector.reduction <mul>, %v : vector<2xf64> into f64
   return %roots, %product : tensor<?xf64>, f64
 }";
-
-#[derive(Default)]
-struct Shown {
-    status: Option<Status>,
-    pipeline: Option<Pipeline>,
-    stages: Vec<Stage>,
-    llvm_ir: Option<LlvmIr>,
-    assembly: Option<Listing>,
-}
-
-async fn show(server: &Server, request: RunRequest) -> Shown {
-    let events = server.run(&request).await;
-    let mut shown =
-        Shown { status: Outcome::of(request.targets[0], &events).map(|it| it.status), ..Shown::default() };
-    for event in events {
-        match event.body {
-            EventBody::Pipeline(pipeline) => shown.pipeline = Some(pipeline),
-            EventBody::Stage(stage) => shown.stages.push(stage),
-            EventBody::LlvmIr(llvm_ir) => shown.llvm_ir = Some(llvm_ir),
-            EventBody::Assembly(assembly) => shown.assembly = Some(assembly),
-            _ => {}
-        }
-    }
-    shown
-}
 
 fn with_views(source: &str, target: Target) -> RunRequest {
     RunRequest { views: vec![View::Stages, View::LlvmIr, View::Assembly], ..request(source, target, &[]) }

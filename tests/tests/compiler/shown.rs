@@ -1,0 +1,31 @@
+//! The views of one run, gathered from its events.
+
+use mlirplay_model::event::{EventBody, Listing, LlvmIr, Pipeline, Stage, Status};
+use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Outcome;
+use mlirplay_tests::Server;
+
+#[derive(Default)]
+pub struct Shown {
+    pub status: Option<Status>,
+    pub pipeline: Option<Pipeline>,
+    pub stages: Vec<Stage>,
+    pub llvm_ir: Option<LlvmIr>,
+    pub assembly: Option<Listing>,
+}
+
+pub async fn show(server: &Server, request: RunRequest) -> Shown {
+    let events = server.run(&request).await;
+    let mut shown =
+        Shown { status: Outcome::of(request.targets[0], &events).map(|it| it.status), ..Shown::default() };
+    for event in events {
+        match event.body {
+            EventBody::Pipeline(pipeline) => shown.pipeline = Some(pipeline),
+            EventBody::Stage(stage) => shown.stages.push(stage),
+            EventBody::LlvmIr(llvm_ir) => shown.llvm_ir = Some(llvm_ir),
+            EventBody::Assembly(assembly) => shown.assembly = Some(assembly),
+            _ => {}
+        }
+    }
+    shown
+}
