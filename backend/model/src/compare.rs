@@ -1,14 +1,19 @@
 //! Whether two values agree, and by how much they differ.
 
-use crate::number::{Format, parts};
+use std::ops::Range;
+
+use crate::number::{Format, hex_digits, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
 
-/// Floats agree if they differ by at most `absolute + relative × |expected|`. Integers must be equal.
+/// Where Linux maps the heap, libraries and stacks of an x86-64 process, at random in each run. The other
+/// targets place memory the same way every time.
+const RANDOMIZED_ADDRESSES: Range<u64> = 0x5555_0000_0000..0x8000_0000_0000;
+
+/// Floats agree if they differ by at most `relative × |expected|`. Integers must be equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     pub relative: f64,
-    pub absolute: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,13 +26,15 @@ pub enum Comparison {
 }
 
 impl Tolerance {
-    pub const EXACT: Self = Self { relative: 0.0, absolute: 0.0 };
+    pub const EXACT: Self = Self { relative: 0.0 };
 
     fn allows(self, expected: f64, got: f64) -> bool {
         let distance = (expected - got).abs();
+        // An expected 0 has no size to go by, yet must allow a rounding error such as that of sin(π).
+        let size = if expected == 0.0 { self.relative } else { expected.abs() };
         expected == got
             || expected.is_nan() && got.is_nan()
-            || distance.is_finite() && distance <= self.absolute + self.relative * expected.abs()
+            || distance.is_finite() && distance <= self.relative * size
     }
 }
 
@@ -90,14 +97,40 @@ fn differing_cells(
 
 /// Compares printed text word by word. Spacing and addresses do not count, and floats get the tolerance.
 pub fn same_output(expected: &str, got: &str, tolerance: Tolerance) -> bool {
-    let is_address = |word: &str| word.strip_prefix("0x").is_some_and(|digits| digits.len() >= 4);
-    let is_integer = |word: &str| word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-    let agree = |(a, b): (&str, &str)| {
-        a == b
-            || is_address(a) && is_address(b)
-            || !(is_integer(a) && is_integer(b)) && same(a, b, &Element::Scalar(Scalar::F64), tolerance)
+    same_words(expected, got, tolerance, &["base", "@", "="])
+}
+
+/// Compares two messages of a fault, without the address that it happened `at`.
+pub(crate) fn same_message(a: &str, b: &str) -> bool {
+    same_words(a, b, Tolerance::EXACT, &["at"])
+}
+
+/// A hexadecimal number is an address if it follows the words of `address_label`, up to three.
+fn same_words(expected: &str, got: &str, tolerance: Tolerance, address_label: &[&str]) -> bool {
+    let mut before = [""; 3];
+    let agree = |(a, b)| {
+        let labelled = before.ends_with(address_label);
+        before = [before[1], before[2], a];
+        match (hex_digits(a), hex_digits(b)) {
+            (Some(a), Some(b)) => a.eq_ignore_ascii_case(b) || labelled || is_address(a) && is_address(b),
+            (None, None) if !(is_integer(a) && is_integer(b)) => {
+                same(a, b, &Element::Scalar(Scalar::F64), tolerance)
+            }
+            _ => a == b,
+        }
     };
     words(expected).count() == words(got).count() && words(expected).zip(words(got)).all(agree)
+}
+
+/// Whether the digits are those of a pointer as `printf`'s `%p` shows it, without padding.
+fn is_address(hex_digits: &str) -> bool {
+    !hex_digits.starts_with('0')
+        && u64::from_str_radix(hex_digits, 16).is_ok_and(|number| RANDOMIZED_ADDRESSES.contains(&number))
+}
+
+/// A full stop after the digits ends a sentence.
+fn is_integer(word: &str) -> bool {
+    word.trim_start_matches(['-', '+']).trim_end_matches('.').bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Runs of the characters that numbers and names have, and each other mark alone.

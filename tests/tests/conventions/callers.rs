@@ -150,7 +150,7 @@ fn check_output(run: &Inspected, caller: &Caller, printed: &str) {
         }
         rest = before;
     }
-    assert!(same_output(&run.outcome.stdout, rest, Tolerance { relative: 0.0, absolute: 0.0 }), "{context}");
+    assert!(same_output(&run.outcome.stdout, rest, Tolerance::EXACT), "{context}");
 }
 
 fn caller(run: &Inspected, language: Language) -> &Caller {

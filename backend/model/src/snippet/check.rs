@@ -7,9 +7,10 @@ use crate::compare::{self, Tolerance};
 use crate::event::Status;
 use crate::layout::Abi;
 use crate::limits::Limits;
+use crate::number::parts;
 use crate::signature::Slot;
 use crate::target::Target;
-use crate::types::{Buffer, BufferKind, Element, Type};
+use crate::types::{Buffer, BufferKind, Element, Scalar, Type};
 use crate::value::Value;
 
 impl Snippet {
@@ -26,9 +27,7 @@ impl Snippet {
         if let Some(expected) = status.unwrap_or(Some(Status::Ok)).filter(|&it| it != outcome.status) {
             return vec![Difference::Status { expected, got: outcome.status }];
         }
-        let relative = self.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-        // Without an absolute part, no rounding error would pass for an expected 0.
-        let tolerance = Tolerance { relative, absolute: relative * relative };
+        let tolerance = Tolerance { relative: self.tolerance.unwrap_or(DEFAULT_TOLERANCE) };
         let unless = |holds: bool, words: String| (!holds).then_some(Difference::Other(words));
         let mut results = 0;
         let mut differences = Vec::new();
@@ -110,12 +109,31 @@ fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, Str
         Element::Vector { scalar, .. } => Element::Scalar(scalar),
         element => element,
     };
+    let value = Value { ty: like.ty.clone(), ..read_unranked(text, element.clone(), target)? };
+    let widest = match element {
+        Element::Complex(_) => Element::Complex(Scalar::F64),
+        _ => Element::Scalar(Scalar::F64),
+    };
+    // Rounded to the type, a number below its range would be an expected 0, and pass against 0.
+    if matches!(element.scalar(), Scalar::F16 | Scalar::Bf16 | Scalar::F32)
+        && let Ok(written) = read_unranked(text, widest, target)
+    {
+        let is_zero = |number: &str| number.trim_start_matches('-') == "0";
+        for (written, rounded) in written.elements.iter().zip(&value.elements) {
+            if parts(written).zip(parts(rounded)).any(|(from, to)| is_zero(to) && !is_zero(from)) {
+                return Err(format!("`{written}` is too small for {element}; write 0 if that is meant"));
+            }
+        }
+    }
+    Ok(value)
+}
+
+fn read_unranked(text: &str, element: Element, target: Target) -> Result<Value, String> {
     let buffer = Buffer { kind: BufferKind::Tensor, shape: None, element, layout: None };
     let slot = Slot { name: "it".to_owned(), text: buffer.to_string(), ty: Type::Buffer(buffer) };
     let abi = Abi { target, index_bytes: 8, bare_pointers: false };
     let limits = Limits { elements: u64::MAX, ..Limits::default() };
-    let value = arguments::value(&slot, text, abi, &limits).map_err(|error| error.to_string())?;
-    Ok(Value { ty: like.ty.clone(), ..value })
+    arguments::value(&slot, text, abi, &limits).map_err(|error| error.cause)
 }
 
 impl Outcome {
@@ -141,7 +159,7 @@ impl Outcome {
         let (recorded_output, fresh_output) = self.comparable_output(fresh);
         differences.extend(Difference::of_output(recorded_output, fresh_output, Tolerance::EXACT));
         if let (Some(recorded), Some(fresh)) = (self.error(), fresh.error())
-            && !compare::same_output(&recorded.message, &fresh.message, Tolerance::EXACT)
+            && !compare::same_message(&recorded.message, &fresh.message)
         {
             let words = format!("error: expected `{}`, got `{}`", recorded.message, fresh.message);
             differences.push(Difference::Other(words));

@@ -107,6 +107,30 @@ fn floats_get_the_tolerance_and_integers_do_not() {
 }
 
 #[test]
+fn a_tiny_float_is_held_to_its_own_size() {
+    for (ty, expected, got, passes) in [
+        ("f64", "6.626e-34", "0", false),
+        ("f64", "6.626e-34", "6.7e-34", false),
+        ("f64", "6.626e-34", "-6.626e-34", false),
+        ("f64", "6.626e-34", "6.626001e-34", true),
+        ("f64", "1.00000000005e-10", "1.00001e-10", false),
+        ("f64", "5e-324", "0", false),
+        ("f32", "1e-50", "0", false),
+        ("f16", "6.626e-34", "0", false),
+        ("complex<f32>", "(1,1e-20)", "(1,0)", false),
+        ("complex<f32>", "(1,1e-50)", "(1,0)", false),
+        ("f32", "-0.0", "0", true),
+        ("f64", "0", "1.2e-16", true),
+        ("f64", "0", "1e-9", false),
+    ] {
+        let differences =
+            with_header(&format!("// expect result: {expected}")).check(&returned(value(ty, &[], got)));
+        assert_eq!(differences.is_empty(), passes, "{expected} against {got} as {ty}");
+    }
+    assert_eq!(with_header("// expect output: h = 6.626e-34").check(&printed("h = 0")).len(), 1);
+}
+
+#[test]
 fn a_wrong_shape_or_count_or_a_cut_value_never_passes() {
     let pair = value("tensor<2xi32>", &[2], "3 3");
     let check = |lines, outcome| report(with_header(lines).check(outcome));
@@ -152,6 +176,16 @@ fn addresses_in_the_output_do_not_count() {
         report(recorded.differences(&printed("Unranked Memref base@ = 0x7f3000 rank = 1\n[1,  3]\n"))),
         "output, line 2:\n  expected: [1,  2]\n  got:      [1,  3]"
     );
+}
+
+#[test]
+fn a_crash_is_reproduced_at_any_address() {
+    let crashed = |message| Outcome {
+        diagnostics: vec![Diagnostic::error(message)],
+        ..ended(Target::X86_64, Status::Crashed)
+    };
+    assert_eq!(crashed("the memory at 0x11230").differences(&crashed("the memory at 0x4000802000")), []);
+    assert_eq!(crashed("instruction, 0x0000000b").differences(&crashed("instruction, 0x0000002b")).len(), 1);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn distances_count_representable_numbers() {
 
 #[test]
 fn differing_cells_are_listed() {
-    let loose = Tolerance { relative: 1e-3, absolute: 0.0 };
+    let loose = Tolerance { relative: 1e-3 };
     let compared = |ty, a, b, tolerance| differences(&value(ty, a), &value(ty, b), tolerance);
     let (a, b) = ("[1, nan, inf, 5]", "[1.0001, nan, 3e38, 5]");
     assert_eq!(compared("tensor<?xf32>", a, b, Tolerance::EXACT), Comparison::Cells(vec![0, 2]));
@@ -72,6 +72,26 @@ fn output_is_compared_without_its_addresses_and_spacing() {
     assert!(!same("[1, 2]", "[1, 3]"));
     assert!(!same("[1, 2]", "[1, 2] 3"));
     assert!(!same("9007199254740993", "9007199254740992"));
+}
+
+#[test]
+fn other_hexadecimal_numbers_and_integers_in_output_must_be_equal() {
+    let same = |a, b| same_output(a, b, Tolerance { relative: 1e-6 });
+    assert!(same("base@ = 0x10 at 0x55d0c8a012c0", "base@ = 0x4000802000 at 0x7ffc3a5e1b40"));
+    assert!(same("crc 0xDEADBEEF", "crc 0xdeadbeef"));
+    for (a, b) in [
+        ("crc 0xdeadbeef", "crc 0x12345678"),
+        ("base@ = 0x10 crc = 0x1234", "base@ = 0x10 crc = 0x1235"),
+        ("0x3ff0000000000000", "0x3ff0000000000001"),
+        ("0x7ff8000000000000", "0xffffffffffffffff"),
+        ("0x00007f0000000000", "0x00007f0000000001"),
+        ("0x3ff0000000000000", "1"),
+        ("0x7ffc3a5e1b40", "0x0"),
+        ("It is 10000001.", "It is 10000002."),
+        ("+10000001", "+10000002"),
+    ] {
+        assert!(!same(a, b), "{a} and {b}");
+    }
 }
 
 #[test]
