@@ -52,7 +52,7 @@ pub fn post(share: &Share, function: Option<&Function>, link: &str) -> String {
         let slots = function.iter().flat_map(|function| &function.arguments);
         for ((slot, text), after) in slots.zip(args).zip(&outcome.arguments) {
             let before = arguments::value(slot, text, Abi::of(outcome.target), &Limits::default());
-            if !before.is_ok_and(|before| same_value(&before, after)) {
+            if after.changed || !before.is_ok_and(|before| same_value(&before, after)) {
                 blocks.push(table(&format!("`{}` after the call", slot.name), after));
             }
         }
@@ -87,7 +87,7 @@ fn table(name: &str, value: &Value) -> String {
     if plane.length == 0 || value.shape.is_empty() {
         return format!(
             "{heading} {}",
-            value.elements.first().map_or("(no elements)".to_owned(), |only| format!("= {only}"))
+            value.elements.get(0).map_or("(no elements)".to_owned(), |only| format!("= {only}"))
         );
     }
     let (rows, columns) = (plane.rows().min(MOST_ROWS), plane.columns.min(MOST_COLUMNS));
@@ -100,8 +100,9 @@ fn table(name: &str, value: &Value) -> String {
     text += &line(String::new(), &|column| plane.column_label(column));
     text += &line("--:".to_owned(), &|_| "--:".to_owned());
     for row in 0..rows {
-        let cell =
-            |column| plane.position(row, column).map(|at| value.elements[at].clone()).unwrap_or_default();
+        let cell = |column| {
+            plane.position(row, column).map(|at| value.elements.at(at).into_owned()).unwrap_or_default()
+        };
         text += &line(format!("**{}**", plane.row_label(row)), &cell);
     }
     if value.cut || rows * columns < value.elements.len() {

@@ -134,7 +134,7 @@ impl Argument {
         let (count, lanes) = (product(&self.shape), self.cell.lanes);
         let text = |at| self.cell.text(at % lanes, |part| self.part(at / lanes, part));
         let elements = (0..count.min(limit)).map(text).collect();
-        Value { ty: self.type_text.clone(), shape: self.shape.clone(), elements, cut: count > limit }
+        Value::new(&self.type_text, self.shape.clone(), elements)
     }
 
     /// The whole buffer in memory order, with what a view skips, and zeros in the gaps of a layout.

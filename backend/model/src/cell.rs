@@ -6,7 +6,7 @@ use crate::types::Element;
 
 /// One element of a buffer, or one value that travels alone. Its parts are its lanes, its real and imaginary
 /// halves, or itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub format: Format,
     pub complex: bool,

@@ -89,10 +89,11 @@ fn differing_cells(
         return None;
     }
     let element = got.element_type();
-    let differ =
-        move |a: &String, b: &String| a != b && element.as_ref().is_none_or(|ty| !same(a, b, ty, tolerance));
-    let pairs = expected.elements.iter().zip(&got.elements).enumerate();
-    Some(pairs.filter(move |(_, (a, b))| differ(a, b)).map(|(at, _)| at))
+    let differ = move |&at: &usize| {
+        let (a, b) = (expected.elements.at(at), got.elements.at(at));
+        element.as_ref().is_none_or(|ty| !same(&a, &b, ty, tolerance))
+    };
+    Some(expected.elements.mismatches(&got.elements).filter(differ))
 }
 
 /// Compares printed text word by word. Spacing and addresses do not count, and floats get the tolerance.

@@ -1,5 +1,7 @@
 //! Elements as a table shows them, and the figures above it.
 
+use std::borrow::Cow;
+
 use crate::number::{Format, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
@@ -55,21 +57,22 @@ pub fn summary(value: &Value) -> Summary {
     // Integers past 2^53 can be equal as `f64`, so ties are settled exactly.
     let format = value.element_type().map(|element| Format::widest(element.scalar()));
     let exact = |text: &str| format.and_then(|format| format.ordinal(format.parse(text).ok()?));
-    let is_below =
-        |a: (f64, &str), b: (f64, &str)| a.0 < b.0 || a.0 == b.0 && a.1 != b.1 && exact(a.1) < exact(b.1);
+    let is_below = |a: &(f64, Cow<str>), b: &(f64, Cow<str>)| {
+        a.0 < b.0 || a.0 == b.0 && a.1 != b.1 && exact(&a.1) < exact(&b.1)
+    };
     let (mut range, mut nans) = (None, 0);
-    for element in value.elements.iter().map(|text| (magnitude(text), text.as_str())) {
+    for element in value.elements.iter().map(|text| (magnitude(&text), text)) {
         if element.0.is_nan() {
             nans += 1;
             continue;
         }
-        let (min, max) = range.get_or_insert((element, element));
-        if is_below(element, *min) {
+        let (min, max) = range.get_or_insert_with(|| (element.clone(), element.clone()));
+        if is_below(&element, min) {
             *min = element;
-        } else if is_below(*max, element) {
+        } else if is_below(max, &element) {
             *max = element;
         }
     }
-    let (min, max) = range.map(|(min, max)| (min.1.to_owned(), max.1.to_owned())).unzip();
+    let (min, max) = range.map(|(min, max)| (min.1.into_owned(), max.1.into_owned())).unzip();
     Summary { min, max, nans }
 }

@@ -67,10 +67,12 @@ pub enum Status {
     Timeout,
     OutOfMemory,
     OutputLimit,
+    /// The server failed, which says nothing about the program.
+    InternalError,
 }
 
 impl Status {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Ok,
         Self::CompileError,
         Self::InvalidArguments,
@@ -79,6 +81,7 @@ impl Status {
         Self::Timeout,
         Self::OutOfMemory,
         Self::OutputLimit,
+        Self::InternalError,
     ];
 
     /// The spelling in events and snippet files.
@@ -92,6 +95,7 @@ impl Status {
             Self::Timeout => "timeout",
             Self::OutOfMemory => "out_of_memory",
             Self::OutputLimit => "output_limit",
+            Self::InternalError => "internal_error",
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Values as files and attributes for other tools.
 
+use std::borrow::Cow;
+
 use crate::dtype::Dtype;
 use crate::import::NPY_MAGIC;
 use crate::number::{Format, parts};
@@ -28,16 +30,18 @@ pub fn npy(value: &Value) -> Result<Vec<u8>, ExportError> {
     let length = (NPY_MAGIC.len() + 4 + header.len() + 1).next_multiple_of(64) - NPY_MAGIC.len() - 4;
     let header = format!("{header:0$}\n", length - 1);
     let mut bytes = [NPY_MAGIC, &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()].concat();
-    for part in value.elements.iter().flat_map(|element| parts(element)) {
-        let bits = match own {
-            // The shortest text of a narrow float is another number in a wider type.
-            Format::Float(float) if own != stored => {
-                own.parse(part).map(|bits| (float.value(bits as u64) as f32).to_bits().into())
-            }
-            _ => stored.parse(part),
-        };
-        let bits = bits.map_err(|_| ExportError::Malformed(value.ty.clone()))?;
-        bytes.extend_from_slice(&bits.to_le_bytes()[..stored.bits().div_ceil(8) as usize]);
+    for element in value.elements.iter() {
+        for part in parts(&element) {
+            let bits = match own {
+                // The shortest text of a narrow float is another number in a wider type.
+                Format::Float(float) if own != stored => {
+                    own.parse(part).map(|bits| (float.value(bits as u64) as f32).to_bits().into())
+                }
+                _ => stored.parse(part),
+            };
+            let bits = bits.map_err(|_| ExportError::Malformed(value.ty.clone()))?;
+            bytes.extend_from_slice(&bits.to_le_bytes()[..stored.bits().div_ceil(8) as usize]);
+        }
     }
     Ok(bytes)
 }
@@ -45,10 +49,13 @@ pub fn npy(value: &Value) -> Result<Vec<u8>, ExportError> {
 /// One line for each row of the last dimension. A value that is cut ends in a line of `...`.
 pub fn csv(value: &Value) -> String {
     let columns = value.shape.last().map_or(1, |&size| usize::try_from(size).unwrap_or(usize::MAX).max(1));
-    let cell =
-        |element: &String| if element.contains(',') { format!("\"{element}\"") } else { element.clone() };
-    let line = |row: &[String]| row.iter().map(cell).collect::<Vec<_>>().join(",") + "\n";
-    value.elements.chunks(columns).map(line).chain(value.cut.then(|| "...\n".to_owned())).collect()
+    let mut text = String::new();
+    for (count, element) in (1..).zip(value.elements.iter()) {
+        let quote = if element.contains(',') { "\"" } else { "" };
+        let end = if count % columns == 0 || count == value.elements.len() { "\n" } else { "," };
+        text.extend([quote, &element, quote, end]);
+    }
+    if value.cut { text + "...\n" } else { text }
 }
 
 /// An attribute that `arith.constant` takes: a tensor's or a vector's `dense<…>`, or a lone number's `1 : i32`.
@@ -69,7 +76,7 @@ pub fn dense(value: &Value) -> Result<String, ExportError> {
         Element::Complex(_) => (true, element.to_string()),
         _ => (false, scalar.to_string()),
     };
-    let spelled = |element: &String| match parts(element).map(number).collect::<Vec<_>>().join(",") {
+    let spelled = |element: Cow<str>| match parts(&element).map(number).collect::<Vec<_>>().join(",") {
         both if complex => format!("({both})"),
         one => one,
     };

@@ -63,6 +63,6 @@ fn printout(text: &str) -> Option<(Value, &str)> {
             (element, numbers.into_iter().map(str::to_owned).collect())
         }
     };
-    let value = Value { ty: format!("memref<{sizes}{element}>"), shape, elements, cut: false };
+    let value = Value::new(format!("memref<{sizes}{element}>"), shape, elements.into());
     value.is_whole().then_some((value, rest))
 }

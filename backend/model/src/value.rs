@@ -1,5 +1,9 @@
 //! Values as clients see them.
 
+mod elements;
+
+pub use elements::Elements;
+
 use serde::{Deserialize, Serialize};
 
 use crate::cell::product;
@@ -15,13 +19,23 @@ pub struct Value {
     /// Empty for a scalar. The dimensions of a vector element follow those of its container.
     pub shape: Vec<u64>,
     /// In row-major order, as text so that nothing is rounded on the way.
-    pub elements: Vec<String>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
+    pub elements: Elements,
     /// `elements` stops short of `shape`, at the server's limit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut: bool,
+    /// It is an argument whose buffer the call changed, even if only past the cut.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changed: bool,
 }
 
 impl Value {
+    /// It is cut if `elements` stops short of `shape`.
+    pub fn new(ty: impl Into<String>, shape: Vec<u64>, elements: Elements) -> Self {
+        let cut = (elements.len() as u64) < product(&shape);
+        Self { ty: ty.into(), shape, elements, cut, changed: false }
+    }
+
     /// The type of its cells; `None` if `ty` is no type that crosses a call.
     pub fn element_type(&self) -> Option<Element> {
         Some(type_text::spelled(&self.ty)?.element)

@@ -1,6 +1,7 @@
 //! A buffer as a strip of memory, with `allocated`, `aligned` and `offset` pointing into it.
 
 use mlirplay_model::convention::{BufferMap, Region};
+use mlirplay_model::value::Elements;
 use yew::prelude::*;
 
 use super::cells;
@@ -13,7 +14,7 @@ pub struct Strip<'a> {
     pub buffer: &'a BufferMap,
     pub block: Option<Region>,
     /// The numbers of each cell of the view, one cell after the other.
-    pub elements: &'a [String],
+    pub elements: &'a Elements,
     /// The same for the whole buffer, where it is known.
     pub contents: &'a [String],
     pub lanes: usize,
@@ -98,8 +99,10 @@ impl Strip<'_> {
         let selected =
             cells::position(self.buffer, self.selected) == position && cells::count(self.buffer) > 0;
         let cell = if selected { Some(self.selected) } else { cells::at(self.buffer, position) };
-        let (numbers, at) = cell.map_or((self.contents, position), |cell| (self.elements, cell));
-        let first = usize::try_from(at).ok().and_then(|at| numbers.get(at.checked_mul(self.lanes)?));
+        let at = usize::try_from(cell.unwrap_or(position)).ok().and_then(|at| at.checked_mul(self.lanes));
+        let first = at.and_then(|at| {
+            if cell.is_some() { self.elements.get(at) } else { self.contents.get(at).map(Into::into) }
+        });
         let text = first.map_or_else(
             || "·".to_owned(),
             |first| format!("{first}{}", if self.lanes > 1 { ", …" } else { "" }),

@@ -35,7 +35,9 @@ pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
     // Spelling out a large fill takes a while, so it is not done again for each target and run.
     let before = use_memo((slot.clone(), text.clone(), length), |_| passed(slot, text, target, length));
     let changed = *use_memo((before, values.clone()), |(before, values)| {
-        Option::as_ref(before).is_none_or(|before| values.iter().any(|(_, after)| !same_value(before, after)))
+        // Shares of earlier releases do not mark what was changed.
+        let differs = |after: &Value| Option::as_ref(before).is_none_or(|before| !same_value(before, after));
+        values.iter().any(|(_, after)| after.changed || differs(after))
     });
     let remark = match &slot.ty {
         _ if !changed && values.iter().any(|(_, value)| value.cut) => "unchanged in the part that was sent",

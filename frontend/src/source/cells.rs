@@ -40,11 +40,11 @@ pub fn Cells(props: &CellsProps) -> Html {
         let value = value.clone();
         move |(position, text): (usize, String)| {
             let mut value = value.clone();
-            value.elements[position] = text;
+            value.elements.set(position, text);
             typed.borrow_mut().insert(value).literal()
         }
     });
-    let width = value.elements.iter().map(String::len).max().unwrap_or(0).clamp(4, 20);
+    let width = value.elements.iter().map(|text| text.len()).max().unwrap_or(0).clamp(4, 20);
     let cell = |position: usize| {
         let oninput = edit.reform(move |event: InputEvent| {
             (position, event.target_unchecked_into::<HtmlInputElement>().value())
@@ -53,7 +53,7 @@ pub fn Cells(props: &CellsProps) -> Html {
         html!(
             <td>
                 <input
-                    value={value.elements[position].clone()}
+                    value={value.elements.at(position).into_owned()}
                     size={width.to_string()}
                     aria-label={label}
                     {oninput}

@@ -33,7 +33,8 @@ impl Baseline {
     /// `1 ULP apart`, or for integers `3 apart`. `None` if only one of the two is a NaN.
     pub fn distance(&self, own: &Value, position: usize) -> Option<String> {
         let element = own.element_type()?;
-        let ulps = compare::ulps(self.value.elements.get(position)?, own.elements.get(position)?, &element)?;
+        let ulps =
+            compare::ulps(&self.value.elements.get(position)?, &own.elements.get(position)?, &element)?;
         let unit = match ulps {
             _ if is_integer(&element) => "",
             1 => " ULP",
@@ -45,7 +46,7 @@ impl Baseline {
     /// `RISC-V: 0.5 (1 ULP apart)`.
     pub fn describe(&self, own: &Value, position: usize) -> String {
         let distance = self.distance(own, position).map(|distance| format!(" ({distance})"));
-        format!("{}: {}{}", self.label, self.value.elements[position], distance.unwrap_or_default())
+        format!("{}: {}{}", self.label, self.value.elements.at(position), distance.unwrap_or_default())
     }
 
     pub fn headline(&self, own: &Value) -> String {

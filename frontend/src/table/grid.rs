@@ -124,7 +124,7 @@ pub fn Grid(props: &GridProps) -> Html {
 }
 
 fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_model::types::Element>) -> Html {
-    let exact = &props.value.elements[position];
+    let exact = &*props.value.elements.at(position);
     let magnitude = display::magnitude(exact);
     let baseline = props.baseline.as_ref().filter(|baseline| baseline.differs_at(position));
     let class = classes!(
@@ -137,7 +137,7 @@ fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_model::typ
         props.hottest.filter(|_| magnitude.is_finite()).map(|hottest| magnitude.abs() / hottest * 100.0);
     let title = match baseline {
         Some(baseline) => format!("{exact}\n{}", baseline.describe(&props.value, position)),
-        None => exact.clone(),
+        None => exact.to_owned(),
     };
     html! {
         <td

@@ -118,20 +118,21 @@ fn is_integer(element: &Element) -> bool {
 
 fn widest(value: &Value, summary: &Summary, precision: Precision) -> usize {
     let element = value.element_type();
-    let sample = value.elements.iter().step_by(value.elements.len() / MEASURED_CELLS + 1);
-    let extremes =
-        [summary.min.as_ref(), summary.max.as_ref(), value.elements.iter().max_by_key(|text| text.len())];
-    let lengths =
-        sample.chain(extremes.into_iter().flatten()).map(|text| precision.show(text, element.as_ref()).len());
-    lengths.max().unwrap_or(0)
+    let count = value.elements.len();
+    let longest = (0..count).max_by_key(|&position| value.elements.at(position).len());
+    let length = |text: &str| precision.show(text, element.as_ref()).len();
+    let sample = (0..count).step_by(count / MEASURED_CELLS + 1).chain(longest);
+    let extremes = summary.min.iter().chain(&summary.max).map(|text| length(text));
+    sample.map(|position| length(&value.elements.at(position))).chain(extremes).max().unwrap_or(0)
 }
 
 /// The largest finite magnitude. Only an infinity makes it necessary to look past the summary.
 fn hottest(value: &Value, summary: &Summary) -> f64 {
-    let size = |text: &String| display::magnitude(text).abs();
-    match summary.min.iter().chain(&summary.max).map(size).fold(f64::MIN_POSITIVE, f64::max) {
+    let size = |text: &str| display::magnitude(text).abs();
+    match summary.min.iter().chain(&summary.max).map(|text| size(text)).fold(f64::MIN_POSITIVE, f64::max) {
         f64::INFINITY => {
-            value.elements.iter().map(size).filter(|size| size.is_finite()).fold(f64::MIN_POSITIVE, f64::max)
+            let sizes = value.elements.iter().map(|text| size(&text));
+            sizes.filter(|size| size.is_finite()).fold(f64::MIN_POSITIVE, f64::max)
         }
         finite => finite,
     }
@@ -197,7 +198,7 @@ fn index(value: &Value, position: usize) -> String {
 }
 
 fn detail(props: &ValueTableProps, position: usize) -> String {
-    let (value, exact) = (&props.value, &props.value.elements[position]);
+    let (value, exact) = (&props.value, &props.value.elements.at(position));
     let bits = Precision::Hex.show(exact, value.element_type().as_ref());
     let baseline = props.baseline.as_ref().filter(|baseline| baseline.differs_at(position));
     let other = baseline.map(|baseline| format!(" · {}", baseline.describe(value, position)));
@@ -209,7 +210,7 @@ fn differences(value: &Value, baseline: &Baseline, onselect: &Callback<usize>) -
         let text = format!(
             "{}{} · {}",
             index(value, position),
-            value.elements[position],
+            value.elements.at(position),
             baseline.describe(value, position)
         );
         html!(<li><button class="link" onclick={onselect.reform(move |_| position)}>{ text }</button></li>)

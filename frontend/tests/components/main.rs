@@ -33,12 +33,7 @@ fn function(name: &str, shape: &[u64]) -> Function {
 
 fn floats(shape: &[u64], elements: impl IntoIterator<Item = impl ToString>) -> Value {
     let ty = function("", shape).arguments.remove(0).text;
-    Value {
-        ty,
-        shape: shape.to_vec(),
-        elements: elements.into_iter().map(|it| it.to_string()).collect(),
-        cut: false,
-    }
+    Value::new(ty, shape.to_vec(), elements.into_iter().map(|it| it.to_string()).collect())
 }
 
 /// `@f` of two floats, open and running on every target.

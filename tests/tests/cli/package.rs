@@ -42,6 +42,7 @@ async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root
     let addition = request(programs::ADD, Target::X86_64, &["2", "3"]);
     let outcomes =
         Outcome::collect(&server.run(&RunRequest { targets: Target::ALL.to_vec(), ..addition }).await);
-    let sums: Vec<_> = outcomes.iter().flat_map(|it| &it.results).flat_map(|sum| &sum.elements).collect();
+    let sums: Vec<_> =
+        outcomes.iter().flat_map(|it| &it.results).flat_map(|sum| sum.elements.iter()).collect();
     assert_eq!(sums, ["5"; 3], "{outcomes:?}");
 }

@@ -42,5 +42,5 @@ async fn results(server: &Server, request: &RunRequest) -> String {
         request.source,
         request.pipeline
     );
-    outcome.results.iter().flat_map(|value| value.elements.clone()).collect::<Vec<_>>().join(" ")
+    outcome.results.iter().flat_map(|value| value.elements.iter()).collect::<Vec<_>>().join(" ")
 }

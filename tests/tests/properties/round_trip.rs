@@ -127,7 +127,7 @@ prop_compose! {
         let mut one = |_| if matches!(element, Element::Complex(_)) { format!("({},{})", next(), next()) } else { next() };
         let elements = (0..shape.iter().product()).map(&mut one).collect();
         let ty = buffer.as_ref().map_or(element.to_string(), Buffer::to_string);
-        let value = Value { ty, shape, elements, cut: false };
+        let value = Value::new(ty, shape, elements);
         let text = if matches!(container, Container::Strided) { reversed_view(&value, &sizes) } else { value.literal() };
         Argument { element, buffer, value, text }
     }
@@ -136,7 +136,8 @@ prop_compose! {
 /// Each cell is stored twice, and the last one first.
 fn reversed_view(value: &Value, sizes: &[u64]) -> String {
     let lanes = value.shape[sizes.len()..].iter().product::<u64>() as usize;
-    let stored: Vec<_> = value.elements.chunks(lanes).rev().flat_map(|cell| [cell, cell].concat()).collect();
+    let elements: Vec<_> = value.elements.iter().collect();
+    let stored: Vec<_> = elements.chunks(lanes).rev().flat_map(|cell| [cell, cell].concat()).collect();
     let stride = |at: usize| -2 * sizes[at + 1..].iter().product::<u64>() as i64;
     let strides: Vec<_> = (0..sizes.len()).map(stride).collect();
     let offset = (stored.len() / lanes).saturating_sub(1);

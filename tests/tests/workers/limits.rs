@@ -132,7 +132,7 @@ async fn repeated_calls_get_fresh_arguments_and_print_once() {
         let repeated = RunRequest { repeat: 100, ..request(source, target, &["0"]) };
         assert_eq!(timings(&server.run(&repeated).await).calls, 100);
         let outcome = server.outcome(&repeated).await;
-        assert_eq!((outcome.stdout.as_str(), outcome.arguments[0].elements[0].as_str()), ("0\n", "1"));
+        assert_eq!((outcome.stdout.as_str(), &*outcome.arguments[0].elements.at(0)), ("0\n", "1"));
     }
 }
 

@@ -229,8 +229,8 @@ fn used_bytes(element: &Element, abi: Abi) -> u64 {
 }
 
 fn abridged(value: &Value) -> String {
-    let elements = value.elements.iter().take(NUMBERS_SHOWN).cloned().collect();
-    Value { elements, ty: String::new(), shape: value.shape.clone(), cut: true }.literal()
+    let elements = value.elements.iter().take(NUMBERS_SHOWN).map(String::from).collect();
+    Value::new("", value.shape.clone(), elements).literal()
 }
 
 impl DiagramField {

@@ -1,9 +1,13 @@
 //! Reads a guest's reply. User code could have written any of it, so every length is checked.
 
-use super::{Block, Descriptor, Member, Memory, Outcome, Plan, Side};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Block, BlockKind, Descriptor, Member, Memory, Outcome, Plan, Side};
 use crate::arguments::MAX_RANK;
 use crate::cell::{little_endian, product};
-use crate::value::Value;
+use crate::value::{Elements, Value};
+use crate::worker::BlockUse;
 
 const WORD: u64 = 8;
 /// In place of a count: the buffer's memory is gone.
@@ -33,17 +37,20 @@ impl Plan {
         reads.fold(self.blocks.len() as u64 * WORD + frames, u64::saturating_add)
     }
 
-    pub fn decode(&self, reply: &[u8]) -> Result<Outcome, ReplyError> {
-        let mut reply = Reply(reply);
+    /// The values keep their elements in `reply`, so this takes no time or memory for each element.
+    pub fn decode(&self, reply: Vec<u8>) -> Result<Outcome, ReplyError> {
+        let mut reply = Reply { bytes: Arc::new(reply), read: 0 };
         let placed = |block: &Block| Ok(Block { address: reply.word()?, ..*block });
         let blocks = self.blocks.iter().map(placed).collect::<Result<_, ReplyError>>()?;
-        let arguments_frame = reply.take(self.arguments.frame.extent.size)?.to_vec();
-        let results_frame = reply.take(self.results.frame.extent.size)?.to_vec();
-        let (arguments, passed) = self.values(&self.arguments, &arguments_frame, &mut reply)?;
-        let (results, returned) = self.values(&self.results, &results_frame, &mut reply)?;
-        if !reply.0.is_empty() {
+        let arguments_frame = reply.take(self.arguments.frame.extent.size)?;
+        let results_frame = reply.take(self.results.frame.extent.size)?;
+        let (arguments, passed) = self.values(&self.arguments, arguments_frame.start, &mut reply)?;
+        let (results, returned) = self.values(&self.results, results_frame.start, &mut reply)?;
+        if reply.read < reply.bytes.len() {
             return Err(ReplyError::Malformed);
         }
+        let [arguments_frame, results_frame] =
+            [arguments_frame, results_frame].map(|at| reply.bytes[at].to_vec());
         let memory = Memory { arguments_frame, results_frame, blocks, arguments: passed, results: returned };
         Ok(Outcome { results, arguments, memory })
     }
@@ -51,13 +58,14 @@ impl Plan {
     fn values(
         &self,
         side: &Side,
-        frame: &[u8],
+        frame_start: usize,
         reply: &mut Reply,
     ) -> Result<(Vec<Value>, Vec<Option<Descriptor>>), ReplyError> {
         let read = |(member, (at, _)): (&Member, &(u64, _))| {
             let Some(max_cells) = member.max_cells else {
-                let cell = &frame[*at as usize..][..member.cell.size as usize];
-                return Ok((member.value(&[], cell, self.element_limit), None));
+                let start = frame_start + *at as usize;
+                let cell = start..start + member.cell.size as usize;
+                return Ok((member.value(&[], reply, cell, self.element_limit), None));
             };
             let descriptor = reply.descriptor(member)?;
             let sizes = member.checked_sizes(&descriptor)?;
@@ -68,9 +76,20 @@ impl Plan {
                 }
                 _ => return Err(ReplyError::Malformed),
             };
-            Ok((member.value(&sizes, cells, self.element_limit), Some(descriptor)))
+            Ok((member.value(&sizes, reply, cells, self.element_limit), Some(descriptor)))
         };
         side.members.iter().zip(&side.frame.members).map(read).collect()
+    }
+}
+
+impl Outcome {
+    /// Marks the arguments whose buffers the call changed. `uses` has an entry for each block.
+    pub fn mark_changed(&mut self, uses: &[BlockUse]) {
+        for (block, usage) in self.memory.blocks.iter().zip(uses) {
+            if let (BlockKind::Data, Some(argument)) = (block.kind, block.argument) {
+                self.arguments[argument].changed = usage.written;
+            }
+        }
     }
 }
 
@@ -90,28 +109,32 @@ impl Member {
         })
     }
 
-    fn value(&self, sizes: &[u64], cells: &[u8], limit: u64) -> Value {
-        let (cell, shape) = (self.cell, [sizes, &self.lanes].concat());
-        let lanes = |bytes| (0..cell.lanes).map(move |lane| cell.text(lane, |part| cell.read(bytes, part)));
-        let texts = cells.chunks_exact(cell.size.max(1) as usize).flat_map(lanes);
-        let elements: Vec<_> = texts.take(usize::try_from(limit).unwrap_or(usize::MAX)).collect();
-        Value { ty: self.type_text.clone(), cut: (elements.len() as u64) < product(&shape), shape, elements }
+    fn value(&self, sizes: &[u64], reply: &Reply, cells: Range<usize>, limit: u64) -> Value {
+        let elements = Elements::from_bytes(self.cell, reply.bytes.clone(), cells, limit);
+        Value::new(&self.type_text, [sizes, &self.lanes].concat(), elements)
     }
 }
 
-/// The bytes not read yet.
-struct Reply<'a>(&'a [u8]);
+struct Reply {
+    bytes: Arc<Vec<u8>>,
+    /// How many of them have been read.
+    read: usize,
+}
 
-impl<'a> Reply<'a> {
-    fn take(&mut self, length: u64) -> Result<&'a [u8], ReplyError> {
-        usize::try_from(length)
-            .ok()
-            .and_then(|length| self.0.split_off(..length))
-            .ok_or(ReplyError::Malformed)
+impl Reply {
+    /// Where the next `length` bytes lie.
+    fn take(&mut self, length: u64) -> Result<Range<usize>, ReplyError> {
+        let start = self.read;
+        if length > (self.bytes.len() - start) as u64 {
+            return Err(ReplyError::Malformed);
+        }
+        self.read += length as usize;
+        Ok(start..self.read)
     }
 
     fn word(&mut self) -> Result<u64, ReplyError> {
-        Ok(little_endian(self.take(WORD)?) as u64)
+        let word = self.take(WORD)?;
+        Ok(little_endian(&self.bytes[word]) as u64)
     }
 
     fn signed_words(&mut self, count: u64) -> Result<Vec<i64>, ReplyError> {

@@ -119,8 +119,8 @@ fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, Str
         && let Ok(written) = read_unranked(text, widest, target)
     {
         let is_zero = |number: &str| number.trim_start_matches('-') == "0";
-        for (written, rounded) in written.elements.iter().zip(&value.elements) {
-            if parts(written).zip(parts(rounded)).any(|(from, to)| is_zero(to) && !is_zero(from)) {
+        for (written, rounded) in written.elements.iter().zip(value.elements.iter()) {
+            if parts(&written).zip(parts(&rounded)).any(|(from, to)| is_zero(to) && !is_zero(from)) {
                 return Err(format!("`{written}` is too small for {element}; write 0 if that is meant"));
             }
         }

@@ -47,7 +47,11 @@ impl Difference {
         tolerance: Tolerance,
     ) -> Option<Self> {
         let known = expected.elements.len().min(got.elements.len());
-        let start = |value: &Value| Value { elements: value.elements[..known].to_vec(), ..value.clone() };
+        let start = |value: &Value| {
+            let mut start = value.clone();
+            start.elements.truncate(known);
+            start
+        };
         let (expected, got) = (start(expected), start(got));
         match compare::differences(&expected, &got, tolerance) {
             Comparison::Same => None,
@@ -89,7 +93,7 @@ impl fmt::Display for Difference {
                 write!(f, "status: expected {}, got {}", expected.name(), got.name())
             }
             Self::Cells { place, expected, got, .. } if got.shape.is_empty() => {
-                write!(f, "{place}: expected {}, got {}", expected.elements.concat(), got.elements.concat())
+                write!(f, "{place}: expected {}, got {}", expected.elements.join(""), got.elements.join(""))
             }
             Self::Cells { place, expected, got, cells } => {
                 let verb = if cells.len() == 1 { "differs" } else { "differ" };
@@ -99,7 +103,8 @@ impl fmt::Display for Difference {
                     write!(
                         f,
                         "\n  {index:?}: expected {}, got {}",
-                        expected.elements[cell], got.elements[cell]
+                        expected.elements.at(cell),
+                        got.elements.at(cell)
                     )?;
                 }
                 if cells.len() > CELLS_LISTED { f.write_str("\n  …") } else { Ok(()) }

@@ -28,7 +28,7 @@ const ELEMENT_OVERHEAD: usize = 3;
 impl Recording {
     /// Keeps about `budget` bytes of values, output and diagnostics, and marks what it cuts.
     pub fn new(toolchain: String, mut outcomes: Vec<Outcome>, budget: usize) -> Self {
-        outcomes.retain(|outcome| outcome.status != Status::Timeout);
+        outcomes.retain(|outcome| !matches!(outcome.status, Status::Timeout | Status::InternalError));
         let share = budget / outcomes.len().max(1);
         outcomes.iter_mut().for_each(|outcome| shorten(outcome, share));
         Self { toolchain, outcomes }

@@ -18,7 +18,7 @@ fn with_header(lines: &str) -> Snippet {
 
 fn value(ty: &str, shape: &[u64], elements: &str) -> Value {
     let elements = elements.split_whitespace().map(str::to_owned).collect();
-    Value { ty: ty.to_owned(), shape: shape.to_vec(), elements, cut: false }
+    Value::new(ty, shape.to_vec(), elements)
 }
 
 fn ended(target: Target, status: Status) -> Outcome {
@@ -201,7 +201,7 @@ fn a_recording_keeps_to_its_budget_and_drops_timeouts() {
     assert!(serde_json::to_string(recorded).unwrap().len() < 700);
     assert_eq!(recorded.differences(&whole), []);
     let mut changed = whole;
-    changed.results[0].elements[5] = "8".to_owned();
+    changed.results[0].elements.set(5, "8".to_owned());
     assert!(
         matches!(&recorded.differences(&changed)[..], [Difference::Cells { cells, .. }] if *cells == [5])
     );

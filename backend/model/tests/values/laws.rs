@@ -58,7 +58,7 @@ pub fn printout(output: &str) {
 /// A guest's reply is refused, or each result is either whole or marked as cut.
 pub fn reply(ty: &str, reply: &[u8]) {
     let (_, plan) = prepare(&signature(Target::X86_64, &[], &[ty]), &[], &small_limits()).unwrap();
-    if let Ok(outcome) = plan.decode(reply) {
+    if let Ok(outcome) = plan.decode(reply.to_vec()) {
         assert!(outcome.results.iter().all(|value| value.cut != value.is_whole()), "{ty}");
     }
 }

@@ -26,7 +26,7 @@ fn indices_are_in_range() {
 #[test]
 fn nothing_divides_by_zero() {
     for numbers in values(&["i32", "ui2", "f32", "tensor<100xi8>", "tensor<100xbf16>", "vector<4xi16>"]) {
-        assert!(!numbers.elements.contains(&"0".to_owned()), "{numbers:?}");
+        assert!(numbers.elements.iter().all(|number| number != "0"), "{numbers:?}");
     }
 }
 

@@ -53,7 +53,7 @@ fn a_wrong_count_or_total_is_refused() {
 fn a_result_past_the_limit_is_marked_as_cut() {
     let (plan, reply) = returning(&[1, 64, 64, 0, 3, 1, 2, -5, 6], 2);
     assert!(reply.len() as u64 <= plan.reply_limit());
-    let result = &plan.decode(&reply).unwrap().results[0];
+    let result = &plan.decode(reply).unwrap().results[0];
     assert_eq!((result.literal().as_str(), result.cut), ("[-5, 6, ...]", true));
 }
 
@@ -61,7 +61,7 @@ fn a_result_past_the_limit_is_marked_as_cut() {
 fn a_reply_that_makes_no_sense_is_never_a_result() {
     let decoded = |read| {
         let (plan, reply) = returning(read, 10);
-        plan.decode(&reply).unwrap_err()
+        plan.decode(reply).unwrap_err()
     };
     assert_eq!(decoded(&[1, 64, 64, 0, 2, 1, 2, 5]), ReplyError::Malformed);
     assert_eq!(decoded(&[1, 64, 64, 0, 2, 1, 1, 5]), ReplyError::Malformed);

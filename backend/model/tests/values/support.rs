@@ -6,10 +6,10 @@ use mlirplay_model::limits::Limits;
 use mlirplay_model::signature::{Function, Signature, Slot};
 use mlirplay_model::target::Target;
 use mlirplay_model::types::{Buffer, BufferKind, Element, Strided, Type};
-use mlirplay_model::value::Value;
+use mlirplay_model::value::{Elements, Value};
 
 pub fn element(ty: &str) -> Element {
-    let value = Value { ty: ty.to_owned(), shape: Vec::new(), elements: Vec::new(), cut: false };
+    let value = Value::new(ty, Vec::new(), Elements::default());
     value.element_type().unwrap_or_else(|| panic!("{ty} has no element type"))
 }
 

@@ -62,7 +62,7 @@ async fn try_target(runner: &Runner, target: Target) -> Result<String> {
     if let Some(error) = outcome.error() {
         bail!("{}{}", error.message, error.help.as_ref().map(|help| format!(". {help}")).unwrap_or_default());
     }
-    let result: Vec<_> = outcome.results.iter().flat_map(|value| &value.elements).collect();
+    let result: Vec<_> = outcome.results.iter().flat_map(|value| value.elements.iter()).collect();
     ensure!(result == ["2"] && outcome.stdout == "8\n", "the test run went wrong: {outcome:?}");
     Ok(format!("compiled and ran a program for {}", target.triple()))
 }

@@ -18,7 +18,7 @@ pub fn render(label: &str, value: &Value, full: bool) -> String {
     let mut text = format!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", harmless(label), harmless(&value.ty));
     let shape: Vec<_> = value.shape.iter().map(|&size| size as usize).collect();
     if shape.is_empty() {
-        return format!("{text}  {}\n", value.elements.concat());
+        return format!("{text}  {}\n", value.elements.join(""));
     } else if value.elements.is_empty() && !value.cut {
         return format!("{text}  empty, of shape {shape:?}\n");
     }
@@ -53,7 +53,7 @@ pub fn render(label: &str, value: &Value, full: bool) -> String {
         }
         let cell = |row: Option<usize>, column: Option<usize>| {
             let at = row.zip(column).map(|(row, column)| slice * slice_size + row * row_size + column);
-            at.and_then(|at| value.elements.get(at)).map_or(GAP, String::as_str).to_owned()
+            at.and_then(|at| value.elements.get(at)).map_or(GAP.to_owned(), String::from)
         };
         let mut lines = vec![(String::new(), shown_columns.iter().map(index).collect())];
         lines.extend(shown_rows.iter().map(|row| {
@@ -100,8 +100,7 @@ mod tests {
 
     fn iota(shape: &[u64], count: usize, full: bool) -> String {
         let elements = (0..count).map(|at| at.to_string()).collect();
-        let cut = count as u64 != shape.iter().product::<u64>();
-        let value = Value { ty: "T".to_owned(), shape: shape.to_vec(), elements, cut };
+        let value = Value::new("T", shape.to_vec(), elements);
         anstream::adapter::strip_str(&render("x", &value, full)).to_string()
     }
 

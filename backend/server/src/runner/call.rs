@@ -9,7 +9,7 @@ use mlirplay_model::convention;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{Call, EventBody, Status};
 use mlirplay_model::limits::Limits;
-use mlirplay_model::marshal::{self, Outcome, Plan};
+use mlirplay_model::marshal::{self, Outcome, Plan, ReplyError};
 use mlirplay_model::signature::Signature;
 use mlirplay_model::worker::{CallOptions, FrameError, Observed, RunReport, Summary};
 use tokio::task::spawn_blocking;
@@ -65,9 +65,9 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
     let reply = session.reply;
     (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
 
-    let outcome = spawn_blocking(move || plan.decode(&reply)).await?;
-    let outcome =
-        outcome.map_err(|error| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string())))?;
+    let damaged = |error: ReplyError| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string()));
+    let mut outcome = plan.decode(reply).map_err(damaged)?;
+    outcome.mark_changed(&summary.observed.blocks);
     for warning in dead_stack_warnings(signature, &outcome, &summary.observed) {
         job.emit(EventBody::Diagnostic(warning));
     }
