@@ -11,7 +11,7 @@
 enum { MAX_LISTED = 1024, BLOCK_WRITTEN = 1, BLOCK_FREED = 2 };
 
 typedef struct {
-  Word repeat, watch_writes;
+  Word repeat;
   // Repeating stops early once the calls have taken this long, or leaked this much.
   Word budget_ns, budget_bytes;
 } Options;
@@ -47,6 +47,36 @@ static char **copy_blocks(const Image *image) {
   return copies;
 }
 
+// Every step is a bijection, so a change to one word always shows. The rounds are those of SplitMix64, after
+// which changes to several words cancel out only by a chance of one in 2^64.
+static Word mix(Word sum, Word word) {
+  sum = (sum ^ word) + 0x9e3779b97f4a7c15;
+  sum = (sum ^ sum >> 30) * 0xbf58476d1ce4e5b9;
+  sum = (sum ^ sum >> 27) * 0x94d049bb133111eb;
+  return sum ^ sum >> 31;
+}
+
+// Tells whether the call changed a block. A copy to compare with would double the arguments' memory.
+static Word checksum(Block block) {
+  const char *bytes = __builtin_assume_aligned(block.bytes, sizeof(Word));
+  Word sum = 0, word;
+  size_t at = 0;
+  for (; block.size - at >= sizeof word; at += sizeof word) {
+    memcpy(&word, bytes + at, sizeof word);
+    sum = mix(sum, word);
+  }
+  for (; at < block.size; at++)
+    sum = mix(sum, (uint8_t)bytes[at]);
+  return sum;
+}
+
+static Word *checksum_blocks(const Image *image) {
+  Word *checksums = mlirplay_scratch(image->header.block_count * sizeof *checksums);
+  for (Word at = 0; at < image->header.block_count; at++)
+    checksums[at] = checksum(image->blocks[at]);
+  return checksums;
+}
+
 static void list(Allocation *allocation) {
   if (allocation->is_listed || allocation->is_freed || allocation->call == 0 || summary->listed == MAX_LISTED)
     return;
@@ -56,7 +86,7 @@ static void list(Allocation *allocation) {
 }
 
 // Fills in the summary of the first call, and returns its length.
-static size_t observe(const Image *image, char *const *originals) {
+static size_t observe(const Image *image, const Word *checksums) {
   summary = mlirplay_scratch(sizeof *summary + (2 * MAX_LISTED + image->header.block_count) * sizeof(Word));
   summary->allocations = mlirplay_heap.allocations;
   summary->live_count = mlirplay_heap.live_count;
@@ -69,7 +99,7 @@ static size_t observe(const Image *image, char *const *originals) {
   for (Word at = 0; at < image->header.block_count; at++) {
     Block block = image->blocks[at];
     Allocation *allocation = mlirplay_allocation_at((uintptr_t)block.bytes);
-    bool written = originals && memcmp(originals[at], block.bytes, block.size) != 0;
+    bool written = checksum(block) != checksums[at];
     *flags++ = (written ? BLOCK_WRITTEN : 0) | (allocation && allocation->is_freed ? BLOCK_FREED : 0);
   }
   return (char *)flags - (char *)summary;
@@ -105,9 +135,10 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
   Options options;
   mlirplay_receive(&(FrameHeader){0}, sizeof(FrameHeader));
   mlirplay_receive(&options, sizeof options);
-  Word start = mlirplay_now_ns();
   Image image = mlirplay_receive_image();
-  char **originals = options.repeat > 1 || options.watch_writes ? copy_blocks(&image) : NULL;
+  Word start = mlirplay_now_ns();
+  Word *checksums = checksum_blocks(&image);
+  char **originals = options.repeat > 1 ? copy_blocks(&image) : NULL;
   Word *times = mlirplay_scratch(options.repeat * sizeof *times);
 
   __wrap_atexit(fini);
@@ -115,7 +146,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
   Word calls = 1;
   times[0] = timed_call(call, &image);
   mlirplay_send_reply(&image);
-  size_t summary_length = observe(&image, originals);
+  size_t summary_length = observe(&image, checksums);
 
   if (options.repeat > 1) {
     mlirplay_mute(true);

@@ -79,7 +79,7 @@ pub struct Run<'a> {
     pub observed: &'a Observed,
 }
 
-/// Whether the guest has to watch which arguments the call writes to.
+/// Whether any of the views is made from the call itself.
 pub fn observes(views: &[View]) -> bool {
     views.contains(&View::Convention) || views.contains(&View::Callers)
 }

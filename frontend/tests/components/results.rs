@@ -4,6 +4,7 @@ use mlirplay_frontend::results::{LookControls, Results, StatusBar};
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{EventBody, Status, Timings};
 use mlirplay_model::target::Target;
+use mlirplay_model::value::Value;
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::html;
 
@@ -45,6 +46,14 @@ async fn an_argument_that_was_written_to_is_shown() {
     let page = results([["1", "2"]; 3], [7, 9]).await;
     assert_eq!(page.texts("td"), ["1", "2", "7", "9"]);
     assert_eq!(page.texts("h3"), ["result 0", "%x"]);
+}
+
+#[wasm_bindgen_test]
+async fn an_argument_that_changed_only_past_the_cut_is_shown() {
+    let mut state = opened();
+    let argument = Value { changed: true, ..floats(&[2], [7]) };
+    receive(&mut state, Target::X86_64, success(Vec::new(), vec![argument]));
+    assert_eq!(Page::show(state, html!(<Results />)).await.texts("h3"), ["%x"]);
 }
 
 #[wasm_bindgen_test]

@@ -10,8 +10,6 @@ const MAX_LISTED: u64 = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CallOptions {
     pub repeat: u32,
-    /// Keep a copy of the arguments, to see which the call changes.
-    pub watch_writes: bool,
     /// Repeating stops early once the calls have taken this long, or leaked this much.
     pub budget_ns: u64,
     pub budget_bytes: u64,
@@ -19,7 +17,7 @@ pub struct CallOptions {
 
 impl CallOptions {
     pub fn encode<'a>(&self, image: &'a [u8]) -> Encoded<'a> {
-        let words = [self.repeat.into(), self.watch_writes.into(), self.budget_ns, self.budget_bytes];
+        let words = [self.repeat.into(), self.budget_ns, self.budget_bytes];
         Encoded { tail: image, ..Encoded::new(kind::CALL, words.map(u64::to_le_bytes).as_flattened(), &[]) }
     }
 }
@@ -121,7 +119,7 @@ pub struct Allocation {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BlockUse {
-    /// Its bytes changed. Known only with [`CallOptions::watch_writes`].
+    /// Its bytes changed, by their checksum.
     pub written: bool,
     pub freed: bool,
 }

@@ -2,13 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use mlirplay_model::arguments;
 use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::{Call, Event, EventBody, Status};
-use mlirplay_model::limits::Limits;
+use mlirplay_model::event::{Event, EventBody, Status};
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::{Outcome, Recording};
 use mlirplay_model::target::Target;
+use mlirplay_model::value::Value;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
 use super::input::Input;
@@ -18,14 +17,13 @@ use super::table;
 pub struct Report<'a> {
     input: &'a Input,
     request: &'a RunRequest,
-    limits: &'a Limits,
     full: bool,
     events: Vec<Event>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(input: &'a Input, request: &'a RunRequest, limits: &'a Limits, full: bool) -> Self {
-        Self { input, request, limits, full, events: Vec::new() }
+    pub fn new(input: &'a Input, request: &'a RunRequest, full: bool) -> Self {
+        Self { input, request, full, events: Vec::new() }
     }
 
     /// Output is passed on as it comes, unless several targets would mix theirs.
@@ -57,7 +55,7 @@ impl<'a> Report<'a> {
         }
         let mut groups: Vec<Vec<&Outcome>> = Vec::new();
         for outcome in &outcomes {
-            match groups.iter_mut().find(|group| group[0].differences(outcome).is_empty()) {
+            match groups.iter_mut().find(|group| agree(group[0], outcome)) {
                 Some(group) => group.push(outcome),
                 None => groups.push(vec![outcome]),
             }
@@ -94,23 +92,15 @@ impl<'a> Report<'a> {
             pass_on(io::stdout(), &outcome.stdout)?;
         }
         let results = outcome.results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
-        let slots = call.signature.function.arguments.iter().zip(&outcome.arguments).enumerate();
-        let changed = slots.filter(|(at, _)| self.was_changed(call, outcome, *at));
-        let changed = changed.map(|(_, (slot, value))| (format!("{} after the call", slot.name), value));
-        let tables: String =
-            results.chain(changed).map(|(label, it)| table::render(&label, it, self.full)).collect();
-        let more_follows = !tables.is_empty() || !self.is_live() || io::stdout().is_terminal();
+        let slots = call.signature.function.arguments.iter().zip(&outcome.arguments);
+        let changed = slots.filter(|(_, value)| value.changed);
+        let changed = changed.map(|(slot, value)| (format!("{} after the call", slot.name), value));
+        let shown: Vec<_> = results.chain(changed).collect();
+        let more_follows = !shown.is_empty() || !self.is_live() || io::stdout().is_terminal();
         if more_follows && !outcome.stdout.is_empty() && !outcome.stdout.ends_with('\n') {
             writeln!(out)?;
         }
-        out.write_all(tables.as_bytes())
-    }
-
-    fn was_changed(&self, call: &Call, outcome: &Outcome, at: usize) -> bool {
-        let text = call.made_up_args.as_ref().or(self.request.args.as_ref()).and_then(|args| args.get(at));
-        let (slot, abi) = (&call.signature.function.arguments[at], call.signature.abi);
-        let before = text.and_then(|text| arguments::value(slot, text, abi, self.limits).ok());
-        before.is_none_or(|before| before.elements != outcome.arguments[at].elements)
+        shown.iter().try_for_each(|(label, it)| out.write_all(table::render(label, it, self.full).as_bytes()))
     }
 
     fn print_diagnostics(&self, outcomes: &[Outcome]) {
@@ -143,6 +133,11 @@ impl<'a> Report<'a> {
         }
         anstream::eprintln!("{target}: {style}{}{style:#}{DIM}{times}{DIM:#}", status.name());
     }
+}
+
+fn agree(a: &Outcome, b: &Outcome) -> bool {
+    let differ_past_the_cut = |(a, b): (&Value, &Value)| a.cut && a.changed != b.changed;
+    a.differences(b).is_empty() && !a.arguments.iter().zip(&b.arguments).any(differ_past_the_cut)
 }
 
 fn names<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> String {

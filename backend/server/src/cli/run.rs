@@ -28,7 +28,7 @@ pub async fn run(flags: Flags) -> Result<Verdict> {
     let limits = flags.limits.limits();
     let (input, request) = flags.request.load(&limits).await?;
     let runner = Runner::start(Options::brief(limits)).await?;
-    let mut report = Report::new(&input, &request, &limits, flags.full);
+    let mut report = Report::new(&input, &request, flags.full);
     let mut succeeded = 0;
     let mut events = runner.run(request.clone());
     while let Some(event) = events.next().await {

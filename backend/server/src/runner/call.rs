@@ -54,7 +54,6 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
 
     let options = CallOptions {
         repeat: job.request.repeat,
-        watch_writes: convention::observes(&job.request.views),
         budget_ns: (limits.run_time / 2).as_nanos() as u64,
         budget_bytes: limits.memory_bytes / 4,
     };
