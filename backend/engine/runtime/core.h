@@ -15,12 +15,12 @@ typedef enum : uint8_t {
   FRAME_CALL = 4,
   FRAME_WARM_UP = 5,
   FRAME_LOADED = 16,
-  FRAME_UNAVAILABLE = 17,
   FRAME_WARNING = 18,
   FRAME_FAILURE = 19,
   FRAME_FAULT = 20,
   FRAME_REPLY = 21,
   FRAME_FINISHED = 22,
+  FRAME_UNLOADABLE = 23,
 } FrameKind;
 
 typedef struct [[gnu::packed]] {

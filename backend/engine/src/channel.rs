@@ -41,7 +41,7 @@ impl Channel {
         Ok((header.kind, payload))
     }
 
-    fn send(&mut self, frame: &Encoded) {
+    pub fn send(&mut self, frame: &Encoded) {
         if self.socket.write_all(&frame.head).and_then(|()| self.socket.write_all(frame.tail)).is_err() {
             // The server has lost interest.
             exit(1);

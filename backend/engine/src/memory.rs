@@ -43,6 +43,18 @@ pub fn exit_when_exhausted() -> Result<()> {
     Ok(())
 }
 
+/// Runs a step of linking or loading, and ends the worker if it fails for lack of memory.
+///
+/// These steps map memory themselves and report a failure only as text, but leave its cause in `errno`.
+pub fn exit_if_exhausted<T, E>(step: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    Errno::clear();
+    let result = step();
+    if result.is_err() && Errno::last() == Errno::ENOMEM {
+        exit(EXIT_OUT_OF_MEMORY);
+    }
+    result
+}
+
 /// Makes malloc keep the pages that a warm-up has touched, instead of returning them to the kernel.
 pub fn keep_freed_pages() {
     const THRESHOLD: i32 = 32 << 20;

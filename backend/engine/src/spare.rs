@@ -12,14 +12,16 @@ use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
-use mlirplay_model::worker::{CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, STACK_BYTES, Settings};
+use mlirplay_model::worker::{
+    CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, RunReport, STACK_BYTES, Settings,
+};
 use mlirplay_sandbox::Budget;
 use nix::sys::signal::{SigSet, Signal, raise};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
 use crate::compiler::Compiler;
-use crate::target::{Backend, Runtimes, flush_output, loaded_bytes, riscv64};
+use crate::target::{Backend, Runtimes, Unloadable, flush_output, loaded_bytes, riscv64};
 use crate::{descriptors, memory};
 
 const REHEARSAL: &str = include_str!("rehearsal.mlir");
@@ -69,7 +71,10 @@ impl Inheritance {
         // SAFETY: `keep_only` has put the channel at 3 and the gate's socket at 4.
         let (mut channel, gate_out) = unsafe { (Channel::open(), OwnedFd::from_raw_fd(4)) };
         let Err(error) = self.work(role, &mut channel, gate_out);
-        channel.report(&CompileReport::Unavailable(format!("{error:#}")));
+        match error.downcast_ref() {
+            Some(Unloadable(reason)) => channel.send(&RunReport::encode_unloadable(reason)),
+            None => channel.report(&CompileReport::Unavailable(format!("{error:#}"))),
+        }
         exit(1)
     }
 
@@ -160,7 +165,7 @@ impl Inheritance {
         }
         note(CompileNote::Activity("linking".into()));
         let start = Instant::now();
-        let code = backend.link(&compiled.object).map_err(|error| {
+        let code = memory::exit_if_exhausted(|| backend.link(&compiled.object)).map_err(|error| {
             let (status, diagnostics) = error.explain(job.target, &compiled.externals);
             diagnostics.into_iter().for_each(|diagnostic| note(CompileNote::Diagnostic(diagnostic)));
             status

@@ -7,9 +7,10 @@ mod symbols;
 mod wasm32;
 mod x86_64;
 
+use std::fmt;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use mlirplay_model::limits::Limits;
 use mlirplay_model::target::Target;
 
@@ -17,6 +18,22 @@ pub use self::lld::flush_output;
 use self::native::NativeRuntime;
 use self::symbols::LinkError;
 pub use self::symbols::loaded_bytes;
+use crate::memory::exit_if_exhausted;
+
+/// The program's code cannot be loaded. Any other error of [`Backend::run`] is the worker's own fault.
+#[derive(Debug)]
+pub struct Unloadable(pub String);
+
+impl fmt::Display for Unloadable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Runs a backend's loader, and sorts its failures into lack of memory and [`Unloadable`].
+fn load_with<T, E: fmt::Display>(loader: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    exit_if_exhausted(loader).map_err(|error| anyhow!(Unloadable(format!("{error:#}"))))
+}
 
 pub trait Backend {
     /// Makes the code that the server caches, and that `run` takes in this worker or a later one.

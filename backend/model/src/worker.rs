@@ -25,7 +25,7 @@ use crate::target::Target;
 pub const HEADER_BYTES: usize = 5;
 /// The stack of the compiler, and of a program on every target.
 pub const STACK_BYTES: u64 = 32 << 20;
-/// The exit status of a compiler that ran out of memory.
+/// The exit status of a worker that ran out of memory while compiling or loading.
 pub const EXIT_OUT_OF_MEMORY: i32 = 86;
 
 mod kind {
@@ -42,6 +42,7 @@ mod kind {
     pub const FAULT: u8 = 20;
     pub const REPLY: u8 = 21;
     pub const FINISHED: u8 = 22;
+    pub const UNLOADABLE: u8 = 23;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use mlirplay_model::api::ShareLink;
 use mlirplay_model::event::Status;
 use mlirplay_model::request::RunRequest;
-use mlirplay_tests::{Server, eventually, mlirplay, programs, refusal};
+use mlirplay_tests::{Server, children, eventually, mlirplay, programs, refusal};
 use nix::sys::signal::{Signal, kill};
 
 use crate::services::KEYS;
@@ -91,6 +91,25 @@ async fn a_run_that_the_server_lost_is_not_recorded_as_the_programs_crash() {
             tokio::time::sleep(Duration::from_secs(2)).await;
         }
     };
+    tokio::select! {
+        id = server.share(&endless) => assert_eq!(open(&server.url, &id).await.recorded.outcomes, []),
+        () = kill_workers => {}
+    }
+}
+
+#[tokio::test]
+async fn a_worker_that_is_killed_from_outside_is_not_recorded() {
+    let server = Server::with_flags(&["--run-timeout", "1h", "--spares", "0"]).await;
+    let kill_workers = async {
+        loop {
+            // One may have ended since it was listed.
+            children(server.workers_parent())
+                .into_iter()
+                .for_each(|worker| _ = kill(worker, Signal::SIGKILL));
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+    };
+    let endless = RunRequest::new(programs::ENDLESS);
     tokio::select! {
         id = server.share(&endless) => assert_eq!(open(&server.url, &id).await.recorded.outcomes, []),
         () = kill_workers => {}

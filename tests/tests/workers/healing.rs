@@ -7,6 +7,7 @@ use mlirplay_tests::{Server, children, eventually, programs, request};
 use nix::sys::signal::{Signal, kill};
 
 use crate::processes::{until_ended, until_workers, workers};
+use crate::programs::slow_to_compile;
 use crate::{assert_ends, result};
 
 /// With `--spares 1`: a compiler for each target, and an emulator.
@@ -28,12 +29,33 @@ async fn killing_the_workers_parent_heals_by_itself() {
         kill(server.workers_parent(), Signal::SIGKILL).unwrap();
 
         let interrupted = Outcome::of(Target::Riscv64, &running.rest().await).unwrap();
-        assert_ends(&interrupted, Status::Crashed, &["not at fault"]);
+        assert_ends(&interrupted, Status::InternalError, &["not at fault"]);
         assert_all_targets_work(&server).await;
         until_ended(&orphans).await;
         until_workers(&server, SPARES).await;
         assert_eq!(server.metric("mlirplay_parent_restarts_total").await, restarts);
     }
+}
+
+#[tokio::test]
+async fn a_worker_that_is_killed_from_outside_is_the_servers_fault() {
+    let flags = ["--spares", "0", "--run-timeout", "1h", "--compile-timeout", "1h", "--max-memory", "16GiB"];
+    let server = Server::with_flags(&flags).await;
+    for signal in [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGINT] {
+        for target in Target::ALL {
+            until_workers(&server, 0).await;
+            let running = server.stream(&request(programs::ENDLESS, target, &[])).await.until_output().await;
+            workers(&server).into_iter().for_each(|worker| kill(worker, signal).unwrap());
+            let outcome = Outcome::of(target, &running.rest().await).unwrap();
+            assert_ends(&outcome, Status::InternalError, &["killed from outside", signal.as_str()]);
+        }
+        until_workers(&server, 0).await;
+        let compiling = server.stream(&slow_to_compile()).await;
+        kill(until_workers(&server, 1).await[0], signal).unwrap();
+        let outcome = Outcome::of(Target::X86_64, &compiling.rest().await).unwrap();
+        assert_ends(&outcome, Status::InternalError, &["killed from outside"]);
+    }
+    assert!(server.log().contains("the server failed a run"));
 }
 
 #[tokio::test]

@@ -71,6 +71,22 @@ async fn globals_count_as_memory() {
 }
 
 #[tokio::test]
+async fn running_out_of_memory_while_loading_is_no_fault_of_the_target() {
+    let server = Server::with_flags(&["--max-memory", "64MiB", "--spares", "0"]).await;
+    // Its sections are small, so only the loader finds that the room to align them is not.
+    let source = "llvm.mlir.global @byte(0 : i8) {alignment = 1073741824} : i8
+    llvm.func @main() -> i8 {
+      %address = llvm.mlir.addressof @byte : !llvm.ptr
+      %byte = llvm.load volatile %address : !llvm.ptr -> i8
+      llvm.return %byte : i8
+    }";
+    for target in Target::ALL {
+        let outcome = server.outcome(&request(source, target, &[])).await;
+        assert_ends(&outcome, Status::OutOfMemory, &["--max-memory"]);
+    }
+}
+
+#[tokio::test]
 async fn a_compiler_that_runs_out_of_memory_says_so() {
     let server = Server::with_flags(&["--max-memory", "64MiB", "--compile-timeout", "100s"]).await;
     let source = "llvm.mlir.global @table(dense<7> : tensor<100000000xi64>) : !llvm.array<100000000 x i64>

@@ -1,10 +1,12 @@
 // The program that waits in QEMU: it loads the code that the server sends, and runs it.
 
 #include <dlfcn.h>
+#include <elf.h>
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core.h"
@@ -33,13 +35,36 @@ static const struct [[gnu::packed]] {
     .elements = {0.5, -2, 10, 0},
 };
 
+// The addresses that the loader reserves for the code: its segments, and room to align them.
+static Word mapped_bytes(void) {
+  Elf64_Ehdr file = {0};
+  Elf64_Phdr segment;
+  Word most = 0;
+  if (pread(CODE_FILE, &file, sizeof file, 0) != sizeof file)
+    return 0;
+  for (Word at = 0; at < file.e_phnum; at++) {
+    if (pread(CODE_FILE, &segment, sizeof segment, file.e_phoff + at * sizeof segment) != sizeof segment)
+      break;
+    Word end = segment.p_vaddr + segment.p_memsz + segment.p_align;
+    if (segment.p_type == PT_LOAD && end > most)
+      most = end;
+  }
+  return most;
+}
+
+// The loader gives no error number, so mapping as much again tells whether it lacked memory.
+[[noreturn]] static void report_unloadable(const char *reason) {
+  Word bytes = mapped_bytes();
+  if (bytes > 0 && mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+    mlirplay_out_of_memory(bytes);
+  mlirplay_conclude(FRAME_UNLOADABLE, reason, strlen(reason));
+}
+
 static void serve(const char *path) {
   Word start = mlirplay_now_ns();
   void *program = dlopen(path, RTLD_NOW);
-  if (!program) {
-    const char *reason = dlerror();
-    mlirplay_conclude(FRAME_UNAVAILABLE, reason, strlen(reason));
-  }
+  if (!program)
+    report_unloadable(dlerror());
   mlirplay_serve(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"),
                  dlsym(program, "mlirplay_fini"), mlirplay_now_ns() - start);
 }

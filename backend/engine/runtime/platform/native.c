@@ -20,9 +20,11 @@ void mlirplay_flush(void) {
   fflush_unlocked(stderr);
 }
 
-// The server asks for this when time is up, to get the last unfinished line.
-static void on_stop(int) {
+// The server asks for this when time is up, to get the last unfinished line. Ending by the same signal
+// lets the server tell a worker that somebody else stopped from a program that exited.
+static void on_stop(int signal) {
   mlirplay_flush();
+  raise(signal);
   _exit(1);
 }
 
@@ -74,7 +76,8 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 void mlirplay_prepare_output(void) {
   static char buffer[1 << 14];
   setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
-  sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_ONSTACK}, NULL);
+  struct sigaction once = {.sa_handler = on_stop, .sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER};
+  sigaction(SIGTERM, &once, NULL);
 }
 
 void mlirplay_prepare(void) {

@@ -18,10 +18,10 @@ use wasmtime::{Config, Engine, Instance, InstancePre, OptLevel, Store, Trap, for
 use self::host::Host;
 use self::imports::Guest;
 use self::library::Library;
-use super::Backend;
 use super::lld::Lld;
 use super::native::NativeRuntime;
 use super::symbols::LinkError;
+use super::{Backend, load_with};
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/wasm32/runtime"));
 const EXPORTS: [&str; 3] = [INIT_SYMBOL, CALL_SYMBOL, FINI_SYMBOL];
@@ -116,7 +116,7 @@ impl Backend for Machine {
         // Before loading, since a module can have a start function.
         mlirplay_sandbox::tighten()?;
         self.native.prepare_output();
-        let (init, call, fini) = self.load(code).map_err(plain)?;
+        let (init, call, fini) = load_with(|| self.load(code))?;
         let load_ns = start.elapsed().as_nanos() as u64;
         let Err(error) = self.guest.call::<_, ()>("mlirplay_run", (init, call, fini, load_ns)) else {
             unreachable!("the runtime ends the process");

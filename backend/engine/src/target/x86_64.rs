@@ -11,9 +11,9 @@ use llvm_sys::orc2::lljit::*;
 use llvm_sys::orc2::*;
 use mlirplay_model::compile::{CALL_SYMBOL, FINI_SYMBOL, INIT_SYMBOL};
 
-use super::Backend;
 use super::native::NativeRuntime;
 use super::symbols::{LinkError, check_elf_imports, elf_imports, runtime_name};
+use super::{Backend, load_with};
 
 pub struct Jit {
     runtime: NativeRuntime,
@@ -51,7 +51,7 @@ impl Backend for Jit {
 
     fn run(mut self: Box<Self>, code: &[u8]) -> Result<()> {
         let start = Instant::now();
-        let symbols = self.load(code)?;
+        let symbols = load_with(|| self.load(code))?;
         mlirplay_sandbox::tighten()?;
         // SAFETY: the process is confined, and serves no other job.
         unsafe { self.runtime.run(symbols, start.elapsed().as_nanos() as u64) }

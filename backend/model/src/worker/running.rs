@@ -28,8 +28,10 @@ pub enum RunReport<'a> {
     Loaded {
         load_ns: u64,
     },
-    /// Why the worker cannot load the code.
+    /// Why the worker cannot confine or prepare itself, whatever the program.
     Unavailable(String),
+    /// Why this program's code cannot be loaded.
+    Unloadable(String),
     Warning(Message),
     /// A failed assertion or check. Ends the run.
     Failure(Message),
@@ -135,11 +137,17 @@ impl<'a> RunReport<'a> {
     /// The longest payload: a part of a reply, or the summary of a call with very many arguments.
     pub const MAX_BYTES: usize = 8 << 20;
 
+    /// The frame of [`Self::Unloadable`], which unlike the others does not come from the guest's runtime.
+    pub fn encode_unloadable(reason: &'a str) -> Encoded<'a> {
+        Encoded::new(kind::UNLOADABLE, &[], reason.as_bytes())
+    }
+
     pub fn decode(kind: u8, payload: &'a [u8]) -> Result<Self, FrameError> {
         let mut words = Words(payload);
         let report = match kind {
             kind::LOADED => Self::Loaded { load_ns: words.next()? },
             kind::UNAVAILABLE => Self::Unavailable(words.text()),
+            kind::UNLOADABLE => Self::Unloadable(words.text()),
             kind::WARNING => Self::Warning(words.message()?),
             kind::FAILURE => Self::Failure(words.message()?),
             kind::FAULT => {

@@ -57,12 +57,9 @@ async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Reco
     ticket.turn().await;
     app.metrics.count_wait(joined.elapsed());
     // Views are not recorded.
-    let mut run = app.runner.run(RunRequest { views: Vec::new(), ..request.clone() });
-    let events: Vec<_> = (&mut run).collect().await;
+    let events: Vec<_> = app.runner.run(RunRequest { views: Vec::new(), ..request.clone() }).collect().await;
     events.iter().for_each(|event| note_ending(app, event, request.source.len()));
-    // A recording is for good, so it must not blame the program for the server's trouble.
-    let (mut outcomes, untold) = (Outcome::collect(&events), run.failed_by_server().await);
-    outcomes.retain(|outcome| !untold.contains(&outcome.target));
+    let outcomes = Outcome::collect(&events);
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
     Ok(Recording::new(app.runner.toolchain().to_owned(), outcomes, budget))
 }

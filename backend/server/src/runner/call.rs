@@ -1,5 +1,6 @@
 //! Sends a call to the worker that holds the code, and follows it to its results.
 
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,7 +29,9 @@ const PARTING_TIME: Duration = Duration::from_millis(500);
 
 enum Milestone {
     Loaded(u64),
-    Unavailable(String),
+    /// The worker will not load the code.
+    NotLoaded(Stop),
+    Exited(Option<ExitStatus>),
     Finished(Summary),
 }
 
@@ -147,7 +150,8 @@ impl Session<'_> {
         let loaded = timeout(compile_time, self.listen()).await;
         match loaded.map_err(|_| Stop::compile_timeout("loading the code", compile_time))?? {
             Milestone::Loaded(ns) => self.job.timings.link_ns = self.job.timings.link_ns.saturating_add(ns),
-            Milestone::Unavailable(reason) => return Err(Stop::Unavailable(reason)),
+            Milestone::NotLoaded(stop) => return Err(stop),
+            Milestone::Exited(status) => return Err(Stop::loader_exit(status, &self.job.shared.limits)),
             Milestone::Finished(_) => return Err(FrameError::Malformed.into()),
         }
         let work = async {
@@ -157,7 +161,9 @@ impl Session<'_> {
         };
         match timeout(run_time, work).await {
             Ok(Ok(Milestone::Finished(summary))) => Ok(summary),
-            Ok(Ok(Milestone::Loaded(_) | Milestone::Unavailable(_))) => Err(FrameError::Malformed.into()),
+            Ok(Ok(Milestone::Exited(status))) => Err(Stop::program_exit(status)),
+            // The program holds the channel by now, and must not pass for the server.
+            Ok(Ok(Milestone::Loaded(_) | Milestone::NotLoaded(_))) => Err(FrameError::Malformed.into()),
             Ok(Err(stop)) => Err(stop),
             Err(_) => {
                 self.worker.ask_to_stop().await;
@@ -179,7 +185,7 @@ impl Session<'_> {
             };
             match heard {
                 Heard::Output(stream, bytes) => self.output.push(stream, &bytes, self.job)?,
-                Heard::Exit(status) => return Err(Stop::program_exit(status)),
+                Heard::Exit(status) => return Ok(Milestone::Exited(status)),
                 Heard::Frame { kind, payload } => {
                     if let Some(milestone) = self.accept(kind, &payload)? {
                         return Ok(milestone);
@@ -192,7 +198,12 @@ impl Session<'_> {
     fn accept(&mut self, kind: u8, payload: &[u8]) -> Result<Option<Milestone>, Stop> {
         match RunReport::decode(kind, payload)? {
             RunReport::Loaded { load_ns } => return Ok(Some(Milestone::Loaded(load_ns))),
-            RunReport::Unavailable(reason) => return Ok(Some(Milestone::Unavailable(reason))),
+            RunReport::Unavailable(reason) => {
+                return Ok(Some(Milestone::NotLoaded(Stop::Unavailable(reason))));
+            }
+            RunReport::Unloadable(reason) => {
+                return Ok(Some(Milestone::NotLoaded(Stop::unloadable(&reason))));
+            }
             RunReport::Finished(summary) => return Ok(Some(Milestone::Finished(summary))),
             RunReport::Warning(message) if self.warnings < MAX_WARNINGS => {
                 self.warnings += 1;

@@ -96,7 +96,14 @@ impl<'a> Session<'a> {
             self.worker.send(&order.encode()).await;
             self.listen(on_note).await
         };
-        timeout(limit, work).await.unwrap_or_else(|_| Err(Stop::compile_timeout(&self.activity, limit)))
+        match timeout(limit, work).await {
+            // None of the program has run, so it cannot have garbled the report.
+            Ok(Err(Stop::Protocol(error))) if error != FrameError::TooLarge => {
+                Err(Stop::Lost(error.to_string()))
+            }
+            Ok(ended) => ended,
+            Err(_) => Err(Stop::compile_timeout(&self.activity, limit)),
+        }
     }
 
     async fn listen(&mut self, mut on_note: impl FnMut(CompileNote)) -> Result<CompileReport<'static>, Stop> {

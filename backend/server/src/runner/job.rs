@@ -51,22 +51,26 @@ impl Job {
         }
     }
 
-    /// Returns its target if it failed through a fault of the server's.
-    pub async fn run(mut self) -> Option<Target> {
+    pub async fn run(mut self) {
         let _busy = self.shared.pool.begin_job();
         // Even a panic must end in `done`.
         let ended = AssertUnwindSafe(self.persist()).catch_unwind().await.unwrap_or(Err(Stop::Internal));
-        let is_servers_fault = matches!(ended, Err(Stop::Lost(_) | Stop::Unavailable(_) | Stop::Internal));
         let (status, diagnostic) = match ended {
             Ok(()) => (Status::Ok, None),
             Err(stop) => stop.verdict(),
         };
         if let Some(diagnostic) = diagnostic {
+            if status == Status::InternalError {
+                tracing::error!(
+                    on = self.target.name(),
+                    cause = diagnostic.message,
+                    "the server failed a run"
+                );
+            }
             self.emit(EventBody::Diagnostic(diagnostic));
         }
         self.emit(EventBody::Done { status, timings: self.timings });
         self.idle.into_iter().for_each(|worker| self.shared.pool.retire(worker));
-        is_servers_fault.then_some(self.target)
     }
 
     pub fn emit(&mut self, body: EventBody) {

@@ -23,7 +23,6 @@ use futures_util::Stream;
 use mlirplay_model::event::Event;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::{Inspection, RunRequest};
-use mlirplay_model::target::Target;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -95,7 +94,7 @@ impl Runner {
         let (sender, events) = mpsc::unbounded_channel();
         let request = Arc::new(request);
         let job = |&target| Job::new(self.0.clone(), request.clone(), target, sender.clone()).run();
-        Run { events, jobs: request.targets.iter().map(job).collect() }
+        Run { events, _jobs: request.targets.iter().map(job).collect() }
     }
 
     pub async fn inspect(&self, source: String) -> Inspection {
@@ -130,14 +129,7 @@ impl Runner {
 /// The events of a run. Dropping it kills the run's workers.
 pub struct Run {
     events: mpsc::UnboundedReceiver<Event>,
-    jobs: JoinSet<Option<Target>>,
-}
-
-impl Run {
-    /// The targets that failed for a reason that says nothing about the program. Waits for the run's end.
-    pub async fn failed_by_server(self) -> Vec<Target> {
-        self.jobs.join_all().await.into_iter().flatten().collect()
-    }
+    _jobs: JoinSet<()>,
 }
 
 impl Stream for Run {

@@ -13,6 +13,9 @@ use mlirplay_model::worker::{EXIT_OUT_OF_MEMORY, FrameError};
 use nix::sys::signal::Signal;
 
 const LAST_WORDS_CHARS: usize = 300;
+/// No fault raises these, and the server no longer heeds a worker that it has signalled itself.
+const OUTSIDE_SIGNALS: [Signal; 5] =
+    [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT];
 
 #[derive(Debug)]
 pub enum Stop {
@@ -22,10 +25,12 @@ pub enum Stop {
         status: Status,
         is_explained: bool,
     },
-    /// The worker cannot confine itself, or cannot load the code.
+    /// The worker cannot confine or prepare itself.
     Unavailable(String),
     /// There is no worker, through no fault of the program's.
     Lost(String),
+    /// Somebody else ended the worker, such as the kernel when the machine is out of memory.
+    Killed(Signal),
     Protocol(FrameError),
     /// The server itself panicked.
     Internal,
@@ -56,6 +61,7 @@ impl fmt::Display for Stop {
             Self::Refused { .. } => f.write_str("the compiler failed without saying why"),
             Self::Unavailable(reason) => f.write_str(reason),
             Self::Lost(reason) => write!(f, "the server lost this run's worker: {reason}"),
+            Self::Killed(signal) => write!(f, "this run's worker was killed from outside ({signal})"),
             Self::Protocol(error) => write!(f, "the program damaged its worker's report: {error}"),
             Self::Internal => {
                 f.write_str("the server failed while handling this run; its log has the details")
@@ -75,16 +81,27 @@ impl Stop {
         match self {
             Self::Ended(status, diagnostic) => (status, Some(diagnostic)),
             Self::Refused { status, is_explained } => (status, (!is_explained).then_some(plain)),
-            Self::Unavailable(reason) => (
-                Status::Unsupported,
-                Some(Diagnostic::error(format!("this target cannot run the program: {reason}"))),
-            ),
-            Self::Lost(_) => (
-                Status::Crashed,
-                Some(plain.with_help("The program is not at fault. Run it again.".to_owned())),
-            ),
-            Self::Protocol(_) | Self::Internal => (Status::Crashed, Some(plain)),
+            Self::Protocol(_) => (Status::Crashed, Some(plain)),
+            Self::Unavailable(reason) => {
+                let message = format!("the server cannot run programs on this target: {reason}");
+                let help = "The program is not at fault. `mlirplay doctor` tries each target.";
+                (Status::InternalError, Some(Diagnostic::error(message).with_help(help.to_owned())))
+            }
+            Self::Killed(_) => {
+                let help = "The machine may be out of memory. Unless the program raised that signal, it is \
+                            not at fault. Run it again.";
+                (Status::InternalError, Some(plain.with_help(help.to_owned())))
+            }
+            Self::Lost(_) | Self::Internal => {
+                let help = "The program is not at fault. Run it again.";
+                (Status::InternalError, Some(plain.with_help(help.to_owned())))
+            }
         }
+    }
+
+    pub fn unloadable(reason: &str) -> Self {
+        let message = format!("this target cannot load the program: {reason}");
+        Self::Ended(Status::Unsupported, Diagnostic::error(message))
     }
 
     pub fn compile_timeout(activity: &str, limit: Duration) -> Self {
@@ -132,7 +149,10 @@ impl Stop {
         printed: &[u8],
         limits: &Limits,
     ) -> Self {
-        let Some(status) = status else { return Self::orphaned() };
+        let status = match own_exit(status) {
+            Ok(status) => status,
+            Err(stop) => return stop,
+        };
         if status.signal() == Some(libc::SIGXFSZ) {
             return Self::code_limit(limits);
         }
@@ -158,17 +178,39 @@ impl Stop {
         )
     }
 
+    /// The worker ended before any of the program ran.
+    pub fn loader_exit(status: Option<ExitStatus>, limits: &Limits) -> Self {
+        match status.and_then(|status| status.code()) {
+            Some(EXIT_OUT_OF_MEMORY) => {
+                let limit = size(limits.memory_bytes);
+                let message = format!("loading the code needed more than {limit}, the limit (--max-memory)");
+                Self::new(Status::OutOfMemory, message, "Globals and large constants take the most.")
+            }
+            // As an emulator does that cannot start.
+            Some(code) => Self::Lost(format!("it exited with status {code} before it had loaded the code")),
+            None => Self::program_exit(status),
+        }
+    }
+
     /// The runtime reports what it can catch, so this is a program that went past it.
     pub fn program_exit(status: Option<ExitStatus>) -> Self {
-        let Some(status) = status else { return Self::orphaned() };
+        let status = match own_exit(status) {
+            Ok(status) => status,
+            Err(stop) => return stop,
+        };
         Self::Ended(
             Status::Crashed,
             Diagnostic::error(format!("the program ended before it returned: {}", cause(status))),
         )
     }
+}
 
-    fn orphaned() -> Self {
-        Self::Lost("the workers' parent died".to_owned())
+/// The status of a worker that ended by itself.
+fn own_exit(status: Option<ExitStatus>) -> Result<ExitStatus, Stop> {
+    let status = status.ok_or_else(|| Stop::Lost("the workers' parent died".to_owned()))?;
+    match OUTSIDE_SIGNALS.into_iter().find(|&signal| status.signal() == Some(signal as i32)) {
+        Some(signal) => Err(Stop::Killed(signal)),
+        None => Ok(status),
     }
 }
 
@@ -179,10 +221,6 @@ fn cause(status: ExitStatus) -> String {
             format!("it made an invalid memory access ({signal})")
         }
         (_, Some(Ok(Signal::SIGABRT))) => "it aborted (SIGABRT)".to_owned(),
-        // The server no longer listens to a worker that it kills itself.
-        (_, Some(Ok(Signal::SIGKILL))) => {
-            "it was killed from outside, as when the machine is out of memory".to_owned()
-        }
         _ => format!("it ended with {status}"),
     }
 }
