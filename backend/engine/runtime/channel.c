@@ -39,10 +39,12 @@ void mlirplay_send(FrameKind kind, const void *payload, size_t length) {
   }
 }
 
-// Tearing down a process takes a core for milliseconds, so the server chooses the moment.
+// Tearing down a process takes a core for milliseconds, so the server chooses the moment. Until then it may
+// still be sending the arguments.
 void mlirplay_linger(void) {
-  for (char byte;;)
-    mlirplay_receive(&byte, 1);
+  static char ignored[1 << 14];
+  for (;;)
+    mlirplay_receive(ignored, sizeof ignored);
 }
 
 void mlirplay_conclude(FrameKind kind, const void *payload, size_t length) {

@@ -1,6 +1,7 @@
 //! Arguments as people type and paste them, checked against a function's types.
 
 mod attribute;
+mod bytes;
 mod error;
 mod list;
 mod literal;
@@ -16,6 +17,7 @@ pub use error::ArgumentError;
 pub use made_up::made_up;
 pub use storage::Storage;
 
+use crate::cancellation::Cancellation;
 use crate::cell::{Cell, product};
 use crate::layout::Abi;
 use crate::limits::Limits;
@@ -43,7 +45,7 @@ pub struct Argument {
 
 /// Reads one argument. `Abi` matters only for the range of `index`.
 pub fn parse(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, ArgumentError> {
-    read(slot, text, abi, limits).map_err(|problem| problem.of(slot))
+    read(slot, text, abi, limits, &Cancellation::default()).map_err(|problem| problem.of(slot))
 }
 
 /// The shape that the argument would have. It takes time in proportion to the text, so it suits each keystroke.
@@ -56,14 +58,21 @@ pub fn value(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Value
     Ok(parse(slot, text, abi, limits)?.value(limits.elements))
 }
 
-fn read(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, Problem> {
+pub(crate) fn read(
+    slot: &Slot,
+    text: &str,
+    abi: Abi,
+    limits: &Limits,
+    cancellation: &Cancellation,
+) -> Result<Argument, Problem> {
+    cancellation.check()?;
     let (element, buffer) = match &slot.ty {
         Type::Element(element) => (element, None),
         Type::Buffer(buffer) => (&buffer.element, Some(buffer)),
         Type::Unsupported { reason } => return Err(Problem::new(format!("it cannot be passed: {reason}"))),
     };
     let cell = Cell::new(element, abi);
-    let reader = Reader { element, cell, nesting: limits.nesting };
+    let reader = Reader { element, cell, nesting: limits.nesting, cancellation };
     let text = scan::unfenced(text.trim_start_matches('\u{feff}').trim_end());
     let wanted = wanted_shape(element, buffer);
     let (shape, source, view) = match (scan::call(text), buffer) {
@@ -79,9 +88,7 @@ fn read(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, 
     };
     literal::check_shape(&shape, wanted.as_deref(), element)?;
     let sizes = &shape[..shape.len() - element.shape().len()];
-    if sizes.len() > MAX_RANK {
-        return Err(Problem::new(format!("its rank is {}, and the most is {MAX_RANK}", sizes.len())));
-    }
+    check_rank(sizes.len())?;
     check_size(product(sizes).saturating_mul(cell.size), limits)?;
     let storage = match (buffer, &view) {
         (Some(buffer), Some(view)) if buffer.kind == BufferKind::Memref => Some(view.fitted_to(buffer)?),
@@ -104,6 +111,13 @@ fn wanted_shape(element: &Element, buffer: Option<&Buffer>) -> Option<Vec<Option
     let mut shape = buffer.map_or(Some(Vec::new()), |buffer| buffer.shape.clone())?;
     shape.extend(element.shape().iter().copied().map(Some));
     Some(shape)
+}
+
+fn check_rank(rank: usize) -> Result<(), Problem> {
+    if rank > MAX_RANK {
+        return Err(Problem::new(format!("its rank is {rank}, and the most is {MAX_RANK}")));
+    }
+    Ok(())
 }
 
 pub(crate) fn check_size(bytes: u64, limits: &Limits) -> Result<(), Problem> {
@@ -135,34 +149,6 @@ impl Argument {
         let text = |at| self.cell.text(at % lanes, |part| self.part(at / lanes, part));
         let elements = (0..count.min(limit)).map(text).collect();
         Value::new(&self.type_text, self.shape.clone(), elements)
-    }
-
-    /// The whole buffer in memory order, with what a view skips, and zeros in the gaps of a layout.
-    pub fn storage_elements(&self) -> Vec<String> {
-        let mut bytes = vec![0; self.bytes() as usize];
-        self.write(&mut bytes);
-        let cell = self.cell;
-        let lanes = |bytes| (0..cell.lanes).map(move |lane| cell.text(lane, |part| cell.read(bytes, part)));
-        bytes.chunks_exact(cell.size.max(1) as usize).flat_map(lanes).collect()
-    }
-
-    /// The size of its buffer, or of the value itself.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.storage.as_ref().map_or(1, |storage| storage.cells).saturating_mul(self.cell.size)
-    }
-
-    /// Fills `self.bytes()` zeroed bytes.
-    pub(crate) fn write(&self, bytes: &mut [u8]) {
-        let (cell, parts) = (self.cell, self.cell.parts());
-        let mut put = |position: u64, from: u64| {
-            let target = &mut bytes[(position * cell.size) as usize..];
-            (0..parts).for_each(|part| cell.write(target, part, self.source.part(from * parts + part, cell)));
-        };
-        match &self.storage {
-            None => put(0, 0),
-            Some(storage) if self.is_whole_source(storage) => (0..storage.cells).for_each(|at| put(at, at)),
-            Some(storage) => (0..storage.count()).for_each(|at| put(storage.position(at), self.origin(at))),
-        }
     }
 
     fn is_whole_source(&self, storage: &Storage) -> bool {

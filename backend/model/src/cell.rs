@@ -1,5 +1,7 @@
 //! Where the numbers of one element lie in memory, bit by bit.
 
+use std::ops::Range;
+
 use crate::layout::Abi;
 use crate::number::{Format, mask};
 use crate::types::Element;
@@ -47,13 +49,27 @@ impl Cell {
         ((part / self.row_parts * self.row_bytes + bit / 8) as usize, (bit % 8) as u32)
     }
 
-    /// Sets a part's bits in a cell that started as zeros, so that padding stays zero.
-    pub fn write(self, cell: &mut [u8], part: u64, number: u128) {
+    /// The parts with a bit among these bytes of the cell, and perhaps the next.
+    pub fn parts_in(self, bytes: Range<u64>) -> Range<u64> {
+        let part_at = |byte: u64| {
+            let in_row = byte % self.row_bytes * 8 / u64::from(self.format.bits());
+            byte / self.row_bytes * self.row_parts + in_row.min(self.row_parts)
+        };
+        part_at(bytes.start)..(part_at(bytes.end) + 1).min(self.parts())
+    }
+
+    /// Sets a part's bits in a window of memory that started as zeros, so that padding stays zero. The cell
+    /// begins at `origin`, and what of it lies outside the window is left out.
+    pub fn write(self, window: &mut [u8], origin: i64, part: u64, number: u128) {
         let (start, shift) = self.place(part);
         let span = (shift + self.format.bits()).div_ceil(8) as usize;
         let spilled = number.checked_shr(128 - shift).unwrap_or(0) as u8;
-        let bytes = (number << shift).to_le_bytes().into_iter().chain([spilled]);
-        cell[start..start + span].iter_mut().zip(bytes).for_each(|(byte, bits)| *byte |= bits);
+        let bytes = (number << shift).to_le_bytes().into_iter().chain([spilled]).take(span);
+        for (at, bits) in (origin + start as i64..).zip(bytes) {
+            if let Some(byte) = usize::try_from(at).ok().and_then(|at| window.get_mut(at)) {
+                *byte |= bits;
+            }
+        }
     }
 
     /// Ignores padding, which compiled code leaves undefined.

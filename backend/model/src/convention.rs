@@ -17,9 +17,10 @@ pub use prototype::{Piece, Prototype, Symbol};
 
 use serde::{Deserialize, Serialize};
 
+use crate::arguments::Argument;
+use crate::cancellation::{Cancellation, Cancelled};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::event::EventBody;
-use crate::limits::Limits;
 use crate::marshal::{self, Outcome};
 use crate::request::{RunRequest, View};
 use crate::signature::{Signature, Slot};
@@ -71,12 +72,12 @@ pub struct Leg {
 pub struct Run<'a> {
     pub request: &'a RunRequest,
     pub signature: &'a Signature,
-    /// The request's arguments, or those that were made up.
-    pub args: &'a [String],
-    pub limits: &'a Limits,
+    /// As they were passed.
+    pub arguments: &'a [Argument],
     pub kernel: Option<&'a Kernel>,
     pub outcome: &'a Outcome,
     pub observed: &'a Observed,
+    pub cancellation: &'a Cancellation,
 }
 
 /// Whether any of the views is made from the call itself.
@@ -85,10 +86,10 @@ pub fn observes(views: &[View]) -> bool {
 }
 
 /// The `memory` and `caller` events that the request's views ask for.
-pub fn events(run: &Run) -> Vec<EventBody> {
+pub fn events(run: &Run) -> Result<Vec<EventBody>, Cancelled> {
     let views = &run.request.views;
     if !observes(views) {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let note = |message: &str| EventBody::Diagnostic(Diagnostic::new(Severity::Note, message));
     let ownership = ownership::observe(run);
@@ -102,7 +103,8 @@ pub fn events(run: &Run) -> Vec<EventBody> {
             Err(reason) => events.push(note(&format!("no callers were written: {reason}"))),
         }
     }
-    events
+    // A view that was interrupted lacks parts.
+    run.cancellation.check().map(|()| events)
 }
 
 /// The arguments and the results, with the types that cross the call.

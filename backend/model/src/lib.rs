@@ -6,6 +6,7 @@
 
 pub mod api;
 pub mod arguments;
+pub mod cancellation;
 mod cell;
 pub mod compare;
 pub mod compile;

@@ -19,10 +19,12 @@
 //! read at once, and a count of `u64::MAX` says that the memory is gone.
 
 mod image;
+mod prepare;
 mod reply;
 
-pub(crate) use image::passed;
-pub use image::prepare;
+pub use image::Image;
+pub(crate) use prepare::passed;
+pub use prepare::prepare;
 pub use reply::ReplyError;
 
 use crate::cell::Cell;

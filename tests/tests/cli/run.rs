@@ -143,3 +143,18 @@ fn misuse_exits_with_2_and_names_the_cause() {
         desk.run(arguments).ends(2, &[cause]);
     }
 }
+
+#[test]
+fn an_argument_is_shown_if_it_changed_anywhere_and_only_then() {
+    let source = "func.func @f(%x: memref<9xi32>, %y: memref<9xi32>, %at: index, %new: i32) {
+      memref.store %new, %x[%at] : memref<9xi32>
+      return
+    }";
+    let desk = Desk::with(&[("f.mlir", source)]);
+    let run = |new| {
+        let arguments = ["-a", "0", "-a", "0", "-a", "8", "-a", new];
+        desk.run(&[&["run", "f.mlir", "--max-elements", "4"][..], &arguments].concat())
+    };
+    assert!(!run("1").ends(0, &["%x after the call", "cut after 4"]).stdout.contains("%y"));
+    assert_eq!(run("0").ends(0, &[]).stdout, "");
+}

@@ -53,6 +53,16 @@ async fn memory_is_granted_up_to_the_limit_and_no_further() {
 }
 
 #[tokio::test]
+async fn arguments_count_as_memory() {
+    let server = Server::with_flags(&["--max-memory", "64MiB", "--spares", "0"]).await;
+    let source = "func.func @f(%x: memref<260000000xi8>) { return }";
+    for target in Target::ALL {
+        let outcome = server.outcome(&request(source, target, &["0"])).await;
+        assert_ends(&outcome, Status::OutOfMemory, &["--max-memory"]);
+    }
+}
+
+#[tokio::test]
 async fn globals_count_as_memory() {
     let server = Server::with_flags(&["--max-memory", "128MiB", "--spares", "0"]).await;
     let source = r#"memref.global "private" @table : memref<200000000xi8> = uninitialized

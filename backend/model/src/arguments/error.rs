@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::cancellation::Cancelled;
 use crate::diagnostic::Diagnostic;
 use crate::signature::Slot;
 
@@ -53,6 +54,12 @@ impl Problem {
 
     pub fn of(self, slot: &Slot) -> ArgumentError {
         ArgumentError { argument: Some(format!("{}: {}", slot.name, slot.text)), ..self.into() }
+    }
+}
+
+impl From<Cancelled> for Problem {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::new(cancelled.to_string())
     }
 }
 

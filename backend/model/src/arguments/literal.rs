@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::error::{Problem, quoted};
 use super::numbers::{Numbers, Source};
 use super::scan;
+use crate::cancellation::Cancellation;
 use crate::cell::{Cell, product};
 use crate::number::hex_digits;
 use crate::type_text;
@@ -15,6 +16,7 @@ pub(super) struct Reader<'a> {
     pub element: &'a Element,
     pub cell: Cell,
     pub nesting: u32,
+    pub cancellation: &'a Cancellation,
 }
 
 pub(super) struct Literal {

@@ -1,5 +1,7 @@
 //! Where a buffer argument's elements lie in its memory.
 
+mod visit;
+
 use super::error::Problem;
 use crate::cell::product;
 use crate::layout::Abi;
@@ -58,6 +60,13 @@ impl Storage {
             at /= size;
         }
         position as u64
+    }
+
+    /// The same elements in the same places, for which `position` is quicker.
+    pub(super) fn without_unit_dimensions(&self) -> Self {
+        let dimensions = self.sizes.iter().copied().zip(self.strides.iter().copied());
+        let (sizes, strides) = dimensions.filter(|&(size, _)| size != 1).unzip();
+        Self { sizes, strides, ..*self }
     }
 
     /// The lowest and the highest position; `None` without elements.

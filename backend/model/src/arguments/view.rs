@@ -31,6 +31,7 @@ pub(super) fn read(reader: &Reader, inner: &str, buffer: &Buffer) -> Result<(Sou
     let sizes: Vec<u64> = sizes
         .or_else(|| buffer.shape.as_ref()?.iter().copied().collect())
         .ok_or_else(|| Problem::new("the type has dynamic sizes, so the view needs `sizes`").help(EXAMPLE))?;
+    super::check_rank(sizes.len())?;
     let layout = buffer.layout.as_ref().filter(|_| buffer.kind == BufferKind::Memref);
     let mut view = Storage::completing(&sizes, layout);
     view.offset = offset.unwrap_or(view.offset);

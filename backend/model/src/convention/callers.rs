@@ -6,6 +6,7 @@
 mod build;
 mod c;
 mod call;
+mod data;
 mod form;
 mod python;
 mod rust;

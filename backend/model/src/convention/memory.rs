@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ownership::{Ownership, inner_descriptor};
 use super::{Run, passed};
-use crate::arguments;
+use crate::arguments::Argument;
 use crate::cell::little_endian;
 use crate::layout::{Abi, Field, Record, Role};
 use crate::marshal::Descriptor;
@@ -14,6 +14,8 @@ use crate::value::Value;
 
 /// The largest argument whose whole buffer is sent along, in numbers.
 const CONTENTS_LIMIT: u64 = 1024;
+/// Bounds the contents of all buffers together.
+const ARGUMENTS_WITH_CONTENTS: usize = 256;
 const BYTES_SHOWN: usize = 32;
 const NUMBERS_SHOWN: usize = 8;
 const LEAKS_SHOWN: usize = 16;
@@ -200,14 +202,13 @@ impl Member<'_> {
         let (Type::Buffer(buffer), Some(descriptor)) = (&self.slot.ty, self.descriptor) else { return None };
         let abi = run.signature.abi;
         let element_bytes = abi.element(&buffer.element).size;
-        let argument = run
-            .args
-            .get(self.number)
-            .and_then(|text| arguments::parse(self.slot, text, abi, run.limits).ok());
+        let argument = run.arguments.get(self.number).filter(|_| self.number < ARGUMENTS_WITH_CONTENTS);
         let lanes = buffer.element.shape().iter().product::<u64>();
-        let small = |argument: &arguments::Argument| {
+        let small = |argument: &&Argument| {
             argument.storage().is_some_and(|storage| storage.cells.saturating_mul(lanes) <= CONTENTS_LIMIT)
         };
+        let contents =
+            argument.filter(small).and_then(|argument| argument.storage_elements(run.cancellation).ok());
         Some(BufferMap {
             slot: self.number,
             element_bytes,
@@ -216,7 +217,7 @@ impl Member<'_> {
             offset: descriptor.offset,
             sizes: descriptor.sizes.clone(),
             strides: descriptor.strides.clone(),
-            contents: argument.filter(small).map(|argument| argument.storage_elements()).unwrap_or_default(),
+            contents: contents.unwrap_or_default(),
         })
     }
 }

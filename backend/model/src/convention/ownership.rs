@@ -90,7 +90,11 @@ pub(super) fn observe(run: &Run) -> Vec<Ownership> {
 
 /// Where an unranked result keeps its ranked descriptor.
 pub(super) fn inner_descriptor(run: &Run, result: usize) -> Option<u64> {
-    let frame = run.signature.abi.frame(&run.signature.bufferized.results)?;
+    let slots = &run.signature.bufferized.results;
+    // Laying out the frame for each of many results would take quadratic time.
+    run.signature.abi.record(&slots.get(result)?.ty)?.field(Role::Descriptor)?;
+    run.cancellation.check().ok()?;
+    let frame = run.signature.abi.frame(slots)?;
     let (at, record) = frame.members.get(result)?;
     let field = record.field(Role::Descriptor)?;
     let bytes = run.outcome.memory.results_frame.get((at + field.offset) as usize..)?;

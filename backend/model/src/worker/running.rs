@@ -16,9 +16,9 @@ pub struct CallOptions {
 }
 
 impl CallOptions {
-    pub fn encode<'a>(&self, image: &'a [u8]) -> Encoded<'a> {
+    pub fn encode(&self) -> Encoded<'static> {
         let words = [self.repeat.into(), self.budget_ns, self.budget_bytes];
-        Encoded { tail: image, ..Encoded::new(kind::CALL, words.map(u64::to_le_bytes).as_flattened(), &[]) }
+        Encoded::new(kind::CALL, words.map(u64::to_le_bytes).as_flattened(), &[])
     }
 }
 

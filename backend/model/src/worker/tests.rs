@@ -88,7 +88,7 @@ proptest! {
 
     #[test]
     fn any_words_give_a_bounded_report_or_an_error(
-        kind in kind::LOADED..=kind::FINISHED,
+        kind in kind::LOADED..=kind::UNLOADABLE,
         head in prop::collection::vec(prop_oneof![0..16u64, any::<u64>()], 0..14),
         tail in prop_oneof![Just(Vec::new()), prop::collection::vec(any::<u8>(), 0..3000)],
     ) {

@@ -3,7 +3,6 @@
 use mlirplay_model::arguments::made_up;
 use mlirplay_model::import;
 use mlirplay_model::limits::Limits;
-use mlirplay_model::marshal::prepare;
 use mlirplay_model::target::Target;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -11,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::files::npy_file;
 use crate::laws::{self, SAMPLES, small_limits};
-use crate::support::{signature, value};
+use crate::support::{prepare, signature, value};
 
 /// What has a meaning in some form, and numbers at the edges. A `¦` stands between them.
 const PIECES: &str = "¦[¦]¦(¦)¦<¦>¦,¦;¦:¦=¦\"¦ ¦\t¦\n¦\r¦x¦?¦-¦+¦.¦e¦j¦0¦0,¦1¦9¦0x¦nan¦...¦−¦大¦\u{feff}¦iota¦[]¦\

@@ -1,11 +1,10 @@
 //! What must hold for any input. The seeded tests and the fuzzer in `fuzz/` both check it.
 
 use mlirplay_model::limits::Limits;
-use mlirplay_model::marshal::prepare;
 use mlirplay_model::target::Target;
 use mlirplay_model::{arguments, display, export, import, printed};
 
-use super::support::{read, signature};
+use super::support::{prepare, read, signature};
 
 /// Arguments that are right, for the fuzzer to damage.
 pub const SAMPLES: &[(&str, &str)] = &[

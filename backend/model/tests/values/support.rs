@@ -1,8 +1,10 @@
 //! Types from their text, and short ways to read an argument.
 
 use mlirplay_model::arguments::{self, ArgumentError};
+use mlirplay_model::cancellation::Cancellation;
 use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
+use mlirplay_model::marshal::{self, Image, Plan};
 use mlirplay_model::signature::{Function, Signature, Slot};
 use mlirplay_model::target::Target;
 use mlirplay_model::types::{Buffer, BufferKind, Element, Strided, Type};
@@ -50,6 +52,14 @@ pub fn function(arguments: &[&str], results: &[&str]) -> Function {
 pub fn signature(target: Target, arguments: &[&str], results: &[&str]) -> Signature {
     let function = function(arguments, results);
     Signature { bufferized: function.clone(), function, abi: Abi::of(target) }
+}
+
+pub fn prepare(
+    signature: &Signature,
+    args: &[String],
+    limits: &Limits,
+) -> Result<(Image, Plan), ArgumentError> {
+    marshal::prepare(signature, args, limits, &Cancellation::default())
 }
 
 pub fn read(ty: &str, text: &str) -> Result<Value, ArgumentError> {

@@ -17,7 +17,7 @@ pub struct LimitFlags {
     /// How deep brackets may nest in the source
     #[arg(long, value_name = "DEPTH", default_value = "500")]
     max_nesting: u32,
-    /// The time to parse, lower and compile
+    /// The time to parse, lower and compile, and again to build the arguments
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "10s")]
     compile_timeout: Duration,
     /// The time that a program may run

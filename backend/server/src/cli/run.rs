@@ -1,13 +1,15 @@
 //! `mlirplay run`: one request, on workers of its own.
 
+use std::io::{self, BufWriter, Write};
+
 use anyhow::Result;
 use futures_util::StreamExt;
-use mlirplay_model::event::{EventBody, Status};
+use mlirplay_model::event::{Event, EventBody, Status};
 
+use super::Verdict;
 use super::limits::LimitFlags;
 use super::report::Report;
 use super::request::RequestFlags;
-use super::{Verdict, print};
 use crate::runner::{Options, Runner};
 
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub async fn run(flags: Flags) -> Result<Verdict> {
     while let Some(event) = events.next().await {
         succeeded += usize::from(matches!(event.body, EventBody::Done { status: Status::Ok, .. }));
         if flags.json {
-            print(serde_json::to_string(&event)?)?;
+            print_json(&event)?;
         } else {
             report.add(event)?;
         }
@@ -42,4 +44,12 @@ pub async fn run(flags: Flags) -> Result<Verdict> {
     report.finish()?;
     runner.shut_down().await;
     Ok(Verdict::of(succeeded == request.targets.len()))
+}
+
+/// Writes as it formats, since the text of a large result is many times its bytes.
+fn print_json(event: &Event) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, event)?;
+    writeln!(out)?;
+    out.flush()
 }

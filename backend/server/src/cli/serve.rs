@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::limits::{LimitFlags, size, time};
 use super::{Verdict, cores, misuse, print};
 use crate::admission::{Queue, RateLimit};
-use crate::http::{self, App, Guard, Page, Uploads};
+use crate::http::{self, App, Guard, Page, Threads, Uploads};
 use crate::metrics::Metrics;
 use crate::runner::{Options, Runner};
 use crate::store::{Store, StoreFlags};
@@ -148,6 +148,8 @@ async fn start_app(flags: Flags) -> Result<App> {
         uploads: Uploads::new(limits.request_bytes),
         runs: Queue::new(jobs, load.max_queue),
         inspections: Queue::new(jobs, load.max_queue),
+        formatters: Threads::new(jobs),
+        exporters: Threads::new(jobs),
         run_rate: RateLimit::new(load.run_rate, RUNS_PER_MINUTE, load.clients_per_address),
         share_rate: RateLimit::new(load.share_rate, SHARES_PER_MINUTE, load.clients_per_address),
         metrics: Metrics::default(),

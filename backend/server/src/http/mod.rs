@@ -3,6 +3,7 @@
 mod body;
 mod connection;
 mod guard;
+mod line;
 mod ndjson;
 mod observe;
 pub mod openapi;
@@ -11,6 +12,7 @@ mod refusal;
 mod run;
 mod snippets;
 mod status;
+mod threads;
 
 use std::sync::Arc;
 
@@ -25,6 +27,7 @@ pub use connection::serve;
 pub use guard::Guard;
 pub use page::Page;
 use refusal::Refused;
+pub use threads::Threads;
 
 use crate::admission::{Queue, RateLimit};
 use crate::metrics::Metrics;
@@ -41,6 +44,10 @@ pub struct App {
     pub runs: Arc<Queue>,
     /// Apart from `runs`, so that typing never waits for somebody's endless loop.
     pub inspections: Arc<Queue>,
+    /// These format large values as they are read, which may be after their run has given up its slot.
+    pub formatters: Threads,
+    /// These turn shares into snippet files. Apart from `formatters`, since they wait for the store.
+    pub exporters: Threads,
     pub run_rate: RateLimit,
     pub share_rate: RateLimit,
     pub metrics: Metrics,

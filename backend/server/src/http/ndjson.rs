@@ -15,6 +15,9 @@ use mlirplay_model::event::Event;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout};
 
+use super::line::Line;
+use super::threads::Threads;
+
 static SHARED_BACKLOG: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(512 << 20)));
 /// Each reply has this much besides, so that slow readers cannot stop the others.
 const OWN_BACKLOG_BYTES: usize = 256 << 10;
@@ -22,7 +25,7 @@ const OWN_BACKLOG_BYTES: usize = 256 << 10;
 const READER_TIME: Duration = Duration::from_secs(60);
 
 pub struct Writer {
-    lines: mpsc::UnboundedSender<io::Result<Bytes>>,
+    lines: mpsc::UnboundedSender<io::Result<Waiting>>,
     backlog: Arc<Semaphore>,
     patience: Duration,
 }
@@ -30,21 +33,52 @@ pub struct Writer {
 /// The reader left, or was given up on.
 pub struct Unread;
 
-/// Counts against the backlog until its last byte is in the socket.
-struct Line {
-    json: Vec<u8>,
-    _room: OwnedSemaphorePermit,
+/// A line, and its part of the backlog.
+struct Waiting {
+    line: Line,
+    room: Arc<OwnedSemaphorePermit>,
 }
 
-impl AsRef<[u8]> for Line {
+/// Keeps its line counted against the backlog until its last byte is in the socket.
+struct Chunk {
+    json: Vec<u8>,
+    _room: Arc<OwnedSemaphorePermit>,
+}
+
+impl AsRef<[u8]> for Chunk {
     fn as_ref(&self) -> &[u8] {
         &self.json
     }
 }
 
-pub fn reply() -> (Writer, Response) {
-    let (lines, mut receiver) = mpsc::unbounded_channel();
-    let body = Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)));
+/// The reader's end. It is polled only while the connection has room, so values are formatted no faster than
+/// they are read, and not at all once the reader has left.
+struct Reader {
+    lines: mpsc::UnboundedReceiver<io::Result<Waiting>>,
+    begun: Option<Waiting>,
+    formatters: Threads,
+}
+
+impl Reader {
+    async fn next(mut self) -> io::Result<Option<(Bytes, Self)>> {
+        let waiting = match self.begun.take() {
+            Some(begun) => Some(begun),
+            None => self.lines.recv().await.transpose()?,
+        };
+        let Some(Waiting { mut line, room }) = waiting else { return Ok(None) };
+        let is_slow = line.is_slow();
+        let format = move || (line.next_chunk(), line);
+        let (json, line) =
+            if is_slow { self.formatters.reserve().await.run(format).await? } else { format() };
+        self.begun = (!line.is_sent()).then(|| Waiting { line, room: room.clone() });
+        Ok(Some((Bytes::from_owner(Chunk { json, _room: room }), self)))
+    }
+}
+
+pub fn reply(formatters: Threads) -> (Writer, Response) {
+    let (lines, receiver) = mpsc::unbounded_channel();
+    let reader = Reader { lines: receiver, begun: None, formatters };
+    let body = Body::from_stream(stream::try_unfold(reader, Reader::next));
     // The second header keeps nginx from holding events back.
     let headers = [("content-type", "application/x-ndjson"), ("x-accel-buffering", "no")];
     let writer =
@@ -53,15 +87,14 @@ pub fn reply() -> (Writer, Response) {
 }
 
 impl Writer {
-    pub async fn send(&mut self, event: &Event) -> Result<(), Unread> {
-        let mut json = serde_json::to_vec(event).expect("an event is plain data");
-        json.push(b'\n');
-        let Some(room) = self.room_for(json.len()).await else {
+    pub async fn send(&mut self, event: Event) -> Result<(), Unread> {
+        let line = Line::new(event);
+        let Some(room) = self.room_for(line.held_bytes()).await else {
             // An error breaks the connection off, so the client cannot take the reply for whole.
             self.lines.send(Err(io::ErrorKind::TimedOut.into())).ok();
             return Err(Unread);
         };
-        self.lines.send(Ok(Bytes::from_owner(Line { json, _room: room }))).map_err(|_| Unread)
+        self.lines.send(Ok(Waiting { line, room: Arc::new(room) })).map_err(|_| Unread)
     }
 
     async fn room_for(&mut self, bytes: usize) -> Option<OwnedSemaphorePermit> {
@@ -93,13 +126,13 @@ async fn with_the_shared_backlog_used_up_a_reader_is_served_and_one_who_stalls_i
     let _taken = SHARED_BACKLOG.try_acquire_many(SHARED_BACKLOG.available_permits() as u32).unwrap();
     let event =
         Event { target: Target::X86_64, body: EventBody::Stdout { text: "x".repeat(OWN_BACKLOG_BYTES) } };
-    let (mut writer, response) = reply();
+    let (mut writer, response) = reply(Threads::new(1));
     let mut reader = response.into_body().into_data_stream();
     writer.patience = Duration::ZERO;
     for _ in 0..3 {
-        assert!(writer.send(&event).await.is_ok());
+        assert!(writer.send(event.clone()).await.is_ok());
         assert!(reader.next().await.unwrap().unwrap().ends_with(b"xx\"}\n"));
     }
-    assert!(writer.send(&event).await.is_ok() && writer.send(&event).await.is_err());
+    assert!(writer.send(event.clone()).await.is_ok() && writer.send(event.clone()).await.is_err());
     assert!(reader.next().await.unwrap().is_ok() && reader.next().await.unwrap().is_err());
 }

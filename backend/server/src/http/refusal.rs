@@ -7,6 +7,7 @@ use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use mlirplay_model::api::Refusal;
+use tokio::task::JoinError;
 
 use crate::store::StoreError;
 
@@ -54,6 +55,13 @@ impl From<StoreError> for Refused {
             StoreError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, error.to_string())
+    }
+}
+
+impl From<JoinError> for Refused {
+    fn from(_: JoinError) -> Self {
+        let message = "the server failed while handling this request; its log has the details";
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, message)
     }
 }
 

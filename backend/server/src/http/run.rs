@@ -1,5 +1,6 @@
 //! The routes that run a program and look into one.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::State;
@@ -37,7 +38,7 @@ pub async fn run(
         .charge(&client, Instant::now())
         .map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))?;
     let ticket = app.runs.join(&client).ok_or_else(Refused::queue_full)?;
-    let (writer, response) = ndjson::reply();
+    let (writer, response) = ndjson::reply(app.formatters.clone());
     let task = async move {
         let _room = room;
         let finished = tokio::select! {
@@ -57,7 +58,7 @@ async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: W
     let joined = Instant::now();
     while let Some(position) = ticket.position() {
         for &target in &request.targets {
-            writer.send(&Event { target, body: EventBody::Queued { position } }).await?;
+            writer.send(Event { target, body: EventBody::Queued { position } }).await?;
         }
         tokio::time::timeout(BETWEEN_POSITIONS, ticket.turn()).await.ok();
         while ticket.position() == Some(position) {
@@ -67,14 +68,15 @@ async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: W
     app.metrics.count_wait(joined.elapsed());
 
     let (mut running, source_bytes) = (request.targets.len(), request.source.len());
-    let mut events = app.runner.run(request);
+    let slot = Arc::new(ticket);
+    let mut events = app.runner.run_in(Arc::downgrade(&slot), request);
     // A client may hang up on the last `done`, which is no cancellation.
     while running > 0
         && let Some(event) = events.next().await
     {
         note_ending(app, &event, source_bytes);
         running -= usize::from(matches!(event.body, EventBody::Done { .. }));
-        writer.send(&event).await?;
+        writer.send(event).await?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The routes that make and open shares.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use axum::http::{HeaderMap, StatusCode, Uri, header};
@@ -10,12 +11,13 @@ use futures_util::StreamExt;
 use mlirplay_model::api::{Refusal, ShareLink};
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::{Outcome, Recording, Share, Snippet};
+use tokio::task::spawn_blocking;
 
 use super::body::JsonBody;
 use super::observe::note_ending;
 use super::{App, AppState, Refused, page};
 use crate::admission::Client;
-use crate::store::{Id, StoreError};
+use crate::store::{Id, Record, StoreError};
 
 /// Share a request
 ///
@@ -42,8 +44,7 @@ pub async fn share(
     match app.store.get(&id).await {
         Ok(Some(stored)) if stored.request == request => {}
         Ok(_) | Err(StoreError::Damaged) => {
-            let recorded = record(&app, &client, &request).await?;
-            app.store.put(&Share { request, recorded }).await?;
+            app.store.put(record(&app, &client, request).await?).await?;
             tracing::info!(%id, "shared");
         }
         Err(error) => return Err(error.into()),
@@ -51,17 +52,24 @@ pub async fn share(
     Ok(Json(ShareLink { id: id.to_string() }))
 }
 
-async fn record(app: &App, client: &Client, request: &RunRequest) -> Result<Recording, Refused> {
+async fn record(app: &App, client: &Client, request: RunRequest) -> Result<Record, Refused> {
     let joined = Instant::now();
     let mut ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
     ticket.turn().await;
     app.metrics.count_wait(joined.elapsed());
+    let slot = Arc::new(ticket);
     // Views are not recorded.
-    let events: Vec<_> = app.runner.run(RunRequest { views: Vec::new(), ..request.clone() }).collect().await;
+    let run = app.runner.run_in(Arc::downgrade(&slot), RunRequest { views: Vec::new(), ..request.clone() });
+    let events: Vec<_> = run.collect().await;
     events.iter().for_each(|event| note_ending(app, event, request.source.len()));
-    let outcomes = Outcome::collect(&events);
+    let toolchain = app.runner.toolchain().to_owned();
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
-    Ok(Recording::new(app.runner.toolchain().to_owned(), outcomes, budget))
+    // It formats no more than the budget, and keeps the slot meanwhile.
+    let encoded = spawn_blocking(move || {
+        let _slot = slot;
+        Record::new(Share { request, recorded: Recording::new(toolchain, Outcome::collect(&events), budget) })
+    });
+    Ok(encoded.await?)
 }
 
 /// Read a share
@@ -82,7 +90,9 @@ pub async fn fetch(app: AppState, uri: Uri) -> Result<Json<Share>, Refused> {
 ))]
 pub async fn open(app: AppState, uri: Uri, headers: HeaderMap) -> Result<Response, Refused> {
     let Some(id) = last_segment(&uri).strip_suffix(".mlir") else { return page::index(app, headers).await };
-    let file = find(&app, id).await?.snippet().to_string();
+    let thread = app.exporters.reserve().await;
+    let share = find(&app, id).await?;
+    let file = thread.run(move || share.snippet().to_string()).await?;
     Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file).into_response())
 }
 

@@ -10,10 +10,9 @@ use mlirplay_model::convention;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{Call, EventBody, Status};
 use mlirplay_model::limits::Limits;
-use mlirplay_model::marshal::{self, Outcome, Plan, ReplyError};
+use mlirplay_model::marshal::{Image, Outcome, ReplyError};
 use mlirplay_model::signature::Signature;
-use mlirplay_model::worker::{CallOptions, FrameError, Observed, RunReport, Summary};
-use tokio::task::spawn_blocking;
+use mlirplay_model::worker::{FrameError, Observed, RunReport, Summary};
 use tokio::time::{sleep_until, timeout};
 
 use super::cache::Artifact;
@@ -21,6 +20,7 @@ use super::faults;
 use super::job::Job;
 use super::output::Output;
 use super::stop::Stop;
+use super::upload::Upload;
 use super::worker::{Heard, Worker};
 
 const MAX_WARNINGS: usize = 50;
@@ -47,23 +47,15 @@ struct Session<'a> {
 pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) -> Result<(), Stop> {
     let (limits, signature) = (job.shared.limits, &artifact.entry.signature);
     let made_up_args = job.request.args.is_none().then(|| arguments::made_up(&signature.function));
-    let (image, plan) = prepare(job, artifact.clone(), made_up_args.clone()).await?;
+    let (upload, plan) = Upload::prepare(job, artifact.clone(), made_up_args.clone()).await?;
     let pipeline = artifact.entry.pipeline.clone();
-    job.emit(EventBody::Call(Call {
-        signature: signature.clone(),
-        made_up_args: made_up_args.clone(),
-        pipeline,
-    }));
+    job.emit(EventBody::Call(Call { signature: signature.clone(), made_up_args, pipeline }));
 
-    let options = CallOptions {
-        repeat: job.request.repeat,
-        budget_ns: (limits.run_time / 2).as_nanos() as u64,
-        budget_bytes: limits.memory_bytes / 4,
-    };
+    let image_for_views = convention::observes(&job.request.views).then(|| upload.image.clone());
     let output = Output::new(limits.output_bytes);
     let reply_limit = plan.reply_limit();
     let mut session = Session { job, worker, output, reply: Vec::new(), reply_limit, warnings: 0 };
-    let summary = session.follow(options, image).await?;
+    let summary = session.follow(upload).await?;
     let reply = session.reply;
     (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
 
@@ -73,55 +65,40 @@ pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) 
     for warning in dead_stack_warnings(signature, &outcome, &summary.observed) {
         job.emit(EventBody::Diagnostic(warning));
     }
-    let (outcome, views) = inspect(job, artifact.clone(), made_up_args, outcome, summary.observed).await?;
+    let views = match image_for_views {
+        Some(image) => views(job, artifact.clone(), image, outcome.clone(), summary.observed).await?,
+        None => Vec::new(),
+    };
     job.emit(EventBody::Result { results: outcome.results, arguments: outcome.arguments });
     views.into_iter().for_each(|view| job.emit(view));
     Ok(())
 }
 
-/// The events that show the call's memory and its callers, if the request asks for them.
-async fn inspect(
+/// The events that show the call's memory and its callers.
+async fn views(
     job: &Job,
     artifact: Arc<Artifact>,
-    made_up: Option<Vec<String>>,
+    image: Arc<Image>,
     outcome: Outcome,
     observed: Observed,
-) -> Result<(Outcome, Vec<EventBody>), Stop> {
-    if !convention::observes(&job.request.views) {
-        return Ok((outcome, Vec::new()));
-    }
-    let (request, limits) = (job.request.clone(), job.shared.limits);
-    let inspected = spawn_blocking(move || {
+) -> Result<Vec<EventBody>, Stop> {
+    let (request, limit) = (job.request.clone(), job.shared.limits.compile_time);
+    let views = job.compute(move |cancellation| {
         let kernel = artifact.notes.iter().find_map(|note| match note {
             CompileNote::Kernel(kernel) => Some(kernel),
             _ => None,
         });
-        let views = convention::events(&convention::Run {
+        convention::events(&convention::Run {
             request: &request,
             signature: &artifact.entry.signature,
-            args: request.args.as_deref().or(made_up.as_deref()).unwrap_or_default(),
-            limits: &limits,
+            arguments: image.arguments(),
             kernel,
             outcome: &outcome,
             observed: &observed,
-        });
-        (outcome, views)
+            cancellation,
+        })
     });
-    Ok(inspected.await?)
-}
-
-/// On another thread, since a few characters can ask for hundreds of megabytes.
-async fn prepare(
-    job: &Job,
-    artifact: Arc<Artifact>,
-    made_up: Option<Vec<String>>,
-) -> Result<(Vec<u8>, Plan), Stop> {
-    let (request, limits) = (job.request.clone(), job.shared.limits);
-    let prepared = spawn_blocking(move || {
-        let args = request.args.as_deref().or(made_up.as_deref()).unwrap_or_default();
-        marshal::prepare(&artifact.entry.signature, args, &limits)
-    });
-    prepared.await?.map_err(|error| Stop::Ended(Status::InvalidArguments, error.diagnostic()))
+    timeout(limit, views).await.map_err(|_| Stop::server_timeout("making the views", limit))?
 }
 
 fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Observed) -> Vec<Diagnostic> {
@@ -137,14 +114,14 @@ fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Obse
 }
 
 impl Session<'_> {
-    async fn follow(&mut self, options: CallOptions, image: Vec<u8>) -> Result<Summary, Stop> {
-        let ended = self.call(options, image).await;
+    async fn follow(&mut self, upload: Upload) -> Result<Summary, Stop> {
+        let ended = self.call(upload).await;
         let drained = self.drain();
         self.output.finish(self.job);
         drained.and(ended)
     }
 
-    async fn call(&mut self, options: CallOptions, image: Vec<u8>) -> Result<Summary, Stop> {
+    async fn call(&mut self, upload: Upload) -> Result<Summary, Stop> {
         let Limits { compile_time, run_time, .. } = self.job.shared.limits;
         // Starting an emulator and loading the code are not the program's time.
         let loaded = timeout(compile_time, self.listen()).await;
@@ -154,12 +131,8 @@ impl Session<'_> {
             Milestone::Exited(status) => return Err(Stop::loader_exit(status, &self.job.shared.limits)),
             Milestone::Finished(_) => return Err(FrameError::Malformed.into()),
         }
-        let work = async {
-            self.worker.send(&options.encode(&image)).await;
-            drop(image);
-            self.listen().await
-        };
-        match timeout(run_time, work).await {
+        upload.send(self.job, self.worker).await?;
+        match timeout(run_time, self.listen()).await {
             Ok(Ok(Milestone::Finished(summary))) => Ok(summary),
             Ok(Ok(Milestone::Exited(status))) => Err(Stop::program_exit(status)),
             // The program holds the channel by now, and must not pass for the server.

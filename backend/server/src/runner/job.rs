@@ -1,7 +1,7 @@
 //! One request on one target: compile it or find it compiled, then call it.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -17,6 +17,7 @@ use super::cache::Artifact;
 use super::stop::Stop;
 use super::worker::Worker;
 use super::{Shared, call, compile};
+use crate::admission::Ticket;
 
 const ATTEMPTS: u32 = 3;
 /// Long enough for the server to notice that the workers' parent has died.
@@ -27,6 +28,8 @@ pub struct Job {
     pub request: Arc<RunRequest>,
     pub target: Target,
     pub timings: Timings,
+    /// The request's slot in the queue; none on the command line.
+    pub slot: Weak<Ticket>,
     events: UnboundedSender<Event>,
     has_spoken: bool,
     /// Workers that run no user code, and are killed after the job so as not to slow it.
@@ -38,6 +41,7 @@ impl Job {
         shared: Arc<Shared>,
         request: Arc<RunRequest>,
         target: Target,
+        slot: Weak<Ticket>,
         events: UnboundedSender<Event>,
     ) -> Self {
         Self {
@@ -45,6 +49,7 @@ impl Job {
             request,
             target,
             timings: Timings::default(),
+            slot,
             events,
             has_spoken: false,
             idle: Vec::new(),

@@ -6,16 +6,18 @@
 mod cache;
 mod call;
 mod compile;
+mod compute;
 mod faults;
 mod job;
 mod output;
 mod parent;
 mod pool;
 mod stop;
+mod upload;
 mod worker;
 
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::task::{Context, Poll};
 
 use anyhow::{Result, anyhow};
@@ -30,6 +32,7 @@ use self::cache::Cache;
 use self::job::Job;
 use self::parent::Parent;
 use self::pool::Pool;
+use crate::admission::Ticket;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -90,10 +93,16 @@ impl Runner {
 
     /// Runs a validated request on all its targets at once.
     pub fn run(&self, request: RunRequest) -> Run {
+        self.run_in(Weak::new(), request)
+    }
+
+    /// As [`Self::run`], for a request that holds a slot of a queue.
+    pub fn run_in(&self, slot: Weak<Ticket>, request: RunRequest) -> Run {
         // Unbounded, so that a slow reader holds no worker. The limits bound what one job can send.
         let (sender, events) = mpsc::unbounded_channel();
         let request = Arc::new(request);
-        let job = |&target| Job::new(self.0.clone(), request.clone(), target, sender.clone()).run();
+        let job =
+            |&target| Job::new(self.0.clone(), request.clone(), target, slot.clone(), sender.clone()).run();
         Run { events, _jobs: request.targets.iter().map(job).collect() }
     }
 
@@ -126,7 +135,7 @@ impl Runner {
     }
 }
 
-/// The events of a run. Dropping it kills the run's workers.
+/// The events of a run. Dropping it kills the run's workers, and cancels the server's work on it.
 pub struct Run {
     events: mpsc::UnboundedReceiver<Event>,
     _jobs: JoinSet<()>,

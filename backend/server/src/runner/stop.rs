@@ -114,6 +114,13 @@ impl Stop {
         )
     }
 
+    /// The server's own work for a call, such as `building the arguments`, took too long.
+    pub fn server_timeout(activity: &str, limit: Duration) -> Self {
+        let message =
+            format!("the server was still {activity} after {limit:?}, the limit (--compile-timeout)");
+        Self::new(Status::Timeout, message, "Large arguments take long, above all with overlapping strides.")
+    }
+
     pub fn run_timeout(target: Target, limit: Duration) -> Self {
         let message = format!("the program was still running after {limit:?}, the limit (--run-timeout)");
         let help = match target {

@@ -77,6 +77,12 @@ impl Worker {
         }
     }
 
+    /// Sends more of what follows a frame. Returns whether the worker still listens.
+    pub async fn send_bytes(&mut self, bytes: &[u8]) -> bool {
+        let Some(channel) = &mut self.channel else { return false };
+        channel.write_all(bytes).await.is_ok()
+    }
+
     /// Asks the worker to write out what its program has printed, and exit.
     pub async fn ask_to_stop(&mut self) {
         self.lifeline.write_all(&[0]).await.ok();

@@ -19,6 +19,7 @@ use object_store::{ObjectStore, ObjectStoreExt, PutMode};
 pub use id::Id;
 pub use location::{Location, StoreFlags};
 use quota::Quota;
+pub use record::Record;
 
 pub struct Store {
     objects: Box<dyn ObjectStore>,
@@ -68,27 +69,25 @@ impl Store {
     }
 
     /// Returns once the share is durable. If the request is there already, its first recording stays.
-    pub async fn put(&self, share: &Share) -> Result<Id, StoreError> {
-        let id = Id::of(&share.request);
-        let record = record::encode(&id, share);
-        let bytes = record.len() as u64;
-        let write = self.write(&id, share, record);
+    pub async fn put(&self, record: Record) -> Result<Id, StoreError> {
+        let bytes = record.payload.content_length() as u64;
+        let write = self.write(&record);
         match &self.quota {
             Some(quota) => quota.spend(bytes, self.size(), write).await?,
             None => write.await?,
         }
-        Ok(id)
+        Ok(record.id)
     }
 
-    async fn write(&self, id: &Id, share: &Share, record: String) -> Result<(), StoreError> {
-        let (path, payload) = (self.path(id), object_store::PutPayload::from(record));
+    async fn write(&self, record: &Record) -> Result<(), StoreError> {
+        let (path, payload) = (self.path(&record.id), record.payload.clone());
         let conflict = match self.objects.put_opts(&path, payload.clone(), PutMode::Create.into()).await {
             Ok(_) => return Ok(()),
             Err(conflict @ object_store::Error::AlreadyExists { .. }) => conflict,
             Err(error) => return Err(error.into()),
         };
-        match self.get(id).await {
-            Ok(Some(stored)) if stored.request == share.request => Ok(()),
+        match self.get(&record.id).await {
+            Ok(Some(stored)) if stored.request == record.request => Ok(()),
             Ok(Some(_)) => Err(StoreError::Collision),
             // S3 also reports a conflict with a write that is still under way, and may yet fail.
             Ok(None) => Err(conflict.into()),

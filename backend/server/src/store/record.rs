@@ -1,12 +1,28 @@
 //! A share as it is stored: the line `mlirplay-share VERSION CHECKSUM`, then its JSON.
 
+use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::Share;
+use object_store::PutPayload;
 use sha2::{Digest, Sha256};
 
 use super::{Id, StoreError};
 
 const MAGIC: &str = "mlirplay-share";
 const VERSION: &str = "1";
+
+/// A share that is ready to be written. Of its recording it keeps only the text.
+pub struct Record {
+    pub(super) id: Id,
+    pub(super) request: RunRequest,
+    pub(super) payload: PutPayload,
+}
+
+impl Record {
+    pub fn new(share: Share) -> Self {
+        let id = Id::of(&share.request);
+        Self { payload: encode(&id, &share).into(), id, request: share.request }
+    }
+}
 
 pub fn encode(id: &Id, share: &Share) -> String {
     let json = serde_json::to_string(share).expect("a share is plain data") + "\n";

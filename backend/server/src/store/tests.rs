@@ -13,8 +13,8 @@ fn share(source: &str, toolchain: &str) -> Share {
 async fn the_first_recording_of_a_request_stays() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(&Location::Folder(folder.path().join("not yet/größe #1")), None).unwrap();
-    let id = store.put(&share("a", "first")).await.unwrap();
-    assert_eq!(store.put(&share("a", "second")).await.unwrap(), id);
+    let id = store.put(Record::new(share("a", "first"))).await.unwrap();
+    assert_eq!(store.put(Record::new(share("a", "second"))).await.unwrap(), id);
     assert_eq!(store.get(&id).await.unwrap(), Some(share("a", "first")));
     assert_eq!(std::fs::read_dir(folder.path().join("not yet/größe #1")).unwrap().count(), 1);
 }
@@ -43,7 +43,7 @@ async fn a_share_of_a_later_release_is_not_mistaken_for_damage_and_replaced() {
     let share = share("a", "22");
     let file = folder.path().join(format!("{}.share", Id::of(&share.request)));
     std::fs::write(&file, "mlirplay-share 2 new\n").unwrap();
-    assert!(matches!(store.put(&share).await, Err(StoreError::Newer)));
+    assert!(matches!(store.put(Record::new(share)).await, Err(StoreError::Newer)));
     assert_eq!(std::fs::read_to_string(file).unwrap(), "mlirplay-share 2 new\n");
 }
 

@@ -1,7 +1,7 @@
 //! What the page weighs, and what the server holds.
 
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
@@ -23,6 +23,28 @@ pub async fn idle() {
     let processes = family(server.pid());
     let total: f64 = processes.iter().map(|&process| mebibytes(process, "smaps_rollup", "Pss:")).sum();
     println!("idle server with its spares: {total:.0} MiB (PSS of {} processes)", processes.len());
+}
+
+/// What small requests for large values cost the server's own process, each on a new server.
+pub async fn values() {
+    println!("peak MiB  seconds  arguments of an empty function, on three targets");
+    for (count, ty, fill) in [
+        (1, "memref<1xi8>", "0"),
+        (8, "memref<1024x1024xi8>", "0"),
+        (8, "memref<1024x1024xf32>", "random(1)"),
+        (1, "memref<8192x8192xi32>", "iota"),
+    ] {
+        let parameters: Vec<_> = (0..count).map(|at| format!("%a{at}: {ty}")).collect();
+        let source = format!("func.func @f({}) {{ return }}", parameters.join(", "));
+        let args = Some(vec![fill.to_owned(); count]);
+        let request = RunRequest { args, targets: Target::ALL.to_vec(), ..RunRequest::new(source) };
+        let server = Server::start().await;
+        let started = Instant::now();
+        let reply = server.post("/api/v1/run", &request).send().await.unwrap().text().await.unwrap();
+        let (seconds, peak) = (started.elapsed().as_secs_f64(), mebibytes(server.pid(), "status", "VmHWM:"));
+        assert_eq!(reply.matches(r#""status":"ok""#).count(), Target::ALL.len(), "{ty}");
+        println!("{peak:>8.0} {seconds:>8.1}  {count} of {ty} = {fill}");
+    }
 }
 
 /// A process and all its descendants.

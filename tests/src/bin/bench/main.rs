@@ -10,7 +10,7 @@ mod throughput;
 
 use std::process::ExitCode;
 
-const NAMES: [&str; 6] = ["edits", "throughput", "matmul", "page", "idle", "scaling"];
+const NAMES: [&str; 7] = ["edits", "throughput", "matmul", "page", "idle", "values", "scaling"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -27,6 +27,7 @@ async fn main() -> ExitCode {
             "matmul" => matmul::measure().await,
             "page" => footprint::page().await,
             "idle" => footprint::idle().await,
+            "values" => footprint::values().await,
             _ => scaling::measure().await,
         }
     }

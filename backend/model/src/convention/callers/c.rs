@@ -7,7 +7,8 @@ mod types;
 pub use passing::declaration;
 
 use super::build::Build;
-use super::call::{BUFFER_ALIGN, Call, Data, Item, Shape};
+use super::call::{BUFFER_ALIGN, Call, Item, Shape};
+use super::data::Data;
 use super::text::{Definitions, body, c_string, joined, wrapped};
 use super::{Caller, Language};
 use crate::layout::Role;

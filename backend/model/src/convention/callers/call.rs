@@ -1,19 +1,15 @@
 //! What every language needs to know about the call.
 
 use super::Kernel;
+use super::data::{Data, MOST_LISTED};
 use super::form::Form;
 use super::text::{comment, variable_names};
-use crate::arguments::{self, Storage};
-use crate::cell::little_endian;
+use crate::arguments::Storage;
 use crate::convention::{Fate, Ownership, Prototype, Run, Symbol, passed};
 use crate::layout::{Abi, Extent, Frame, Role};
 use crate::signature::{Signature, Slot};
 use crate::types::Type;
 
-/// Longer buffers are filled by a loop, if one will do.
-const ALWAYS_LISTED: usize = 64;
-/// The most words that a caller lists, in all.
-const MOST_LISTED: u64 = 1 << 18;
 const MOST_BYTES: u64 = 64 << 20;
 /// What the playground gives a buffer, and so what code that ran there may rely on.
 pub const BUFFER_ALIGN: u64 = 64;
@@ -46,14 +42,6 @@ pub struct Interface {
     pub results: Vec<Item>,
     /// The results as one struct.
     pub frame: Frame,
-}
-
-pub enum Data {
-    Listed(Vec<u8>),
-    /// One element, and how many there are of it.
-    Repeated(Vec<u8>, u64),
-    /// 0, 1, 2 and so on.
-    Counting(u64),
 }
 
 pub struct Call<'a> {
@@ -121,23 +109,14 @@ impl<'a> Call<'a> {
             Interface::new(signature, if kernel.has_wrapper { Symbol::Wrapper } else { Symbol::Plain });
         let none = || Storage { cells: 0, offset: 0, sizes: Vec::new(), strides: Vec::new() };
         let (mut data, mut storage, mut listed) = (Vec::new(), Vec::new(), 0);
-        for ((slot, text), item) in passed(signature).0.iter().zip(run.args).zip(&interface.arguments) {
-            let argument =
-                arguments::parse(slot, text, signature.abi, run.limits).map_err(|error| error.to_string())?;
+        for (argument, item) in run.arguments.iter().zip(&interface.arguments) {
             if argument.bytes() > MOST_BYTES {
-                return Err(format!("{} is larger than {} MiB", slot.name, MOST_BYTES >> 20));
+                return Err(format!("{} is larger than {} MiB", item.label, MOST_BYTES >> 20));
             }
-            let mut bytes = vec![0; argument.bytes() as usize];
-            argument.write(&mut bytes);
-            data.push(Data::new(bytes, item));
-            if let Some(Data::Listed(bytes) | Data::Repeated(bytes, _)) = data.last() {
-                listed += (bytes.len() / item.form.word.bytes()) as u64;
-            }
-            if listed > MOST_LISTED {
-                return Err(format!(
-                    "they would list more than {MOST_LISTED} numbers; a fill or `iota` becomes a loop"
-                ));
-            }
+            let found = Data::new(argument, item, &mut listed, run.cancellation);
+            data.push(found.map_err(|cancelled| cancelled.to_string())?.ok_or_else(|| {
+                format!("they would list more than {MOST_LISTED} numbers; a fill or `iota` becomes a loop")
+            })?);
             storage.push(argument.storage().cloned().unwrap_or_else(none));
         }
         storage.extend(run.outcome.memory.results.iter().map(|descriptor| match descriptor {
@@ -203,29 +182,5 @@ impl<'a> Call<'a> {
         format!(
             "{marker} Calls the MLIR function @{name} and prints its results. To run it:\n{marker}\n{commands}"
         )
-    }
-}
-
-impl Data {
-    fn new(mut bytes: Vec<u8>, item: &Item) -> Self {
-        let size = item.form.extent.size.max(1) as usize;
-        let count = bytes.len() / size;
-        let counts = |(at, cell): (usize, &[u8])| {
-            item.form.word.format().count(at as u64) == Some(little_endian(cell))
-        };
-        if count <= ALWAYS_LISTED {
-            Self::Listed(bytes)
-        } else if bytes[size..] == bytes[..bytes.len() - size] {
-            bytes.truncate(size);
-            Self::Repeated(bytes, count as u64)
-        } else if item.form.is_scalar()
-            && item.form.bits >= 32
-            && !item.form.is_odd()
-            && bytes.chunks(size).enumerate().all(counts)
-        {
-            Self::Counting(count as u64)
-        } else {
-            Self::Listed(bytes)
-        }
     }
 }

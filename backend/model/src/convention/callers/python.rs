@@ -3,7 +3,8 @@
 mod types;
 
 use super::build::{ADAPTER, Build};
-use super::call::{BUFFER_ALIGN, Call, Data, Item, Shape};
+use super::call::{BUFFER_ALIGN, Call, Item, Shape};
+use super::data::Data;
 use super::text::{body, joined, python_string, wrapped};
 use super::{Caller, Language};
 use crate::convention::Symbol;

@@ -2,7 +2,8 @@
 
 mod types;
 
-use super::call::{Call, Data, Item, Shape};
+use super::call::{Call, Item, Shape};
+use super::data::Data;
 use super::text::{body, joined, rust_block, rust_string, wrapped};
 use super::{Caller, File, Language};
 use crate::convention::Symbol;
