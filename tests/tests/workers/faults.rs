@@ -8,7 +8,8 @@ use mlirplay_tests::{Server, eventually, request};
 use nix::sys::signal::{Signal, kill};
 
 use crate::processes::{heap_kib, until_workers};
-use crate::programs::{WILD_STORE, slow_to_compile};
+use crate::programs::Argument::Int;
+use crate::programs::{WILD_STORE, calling, slow_to_compile};
 use crate::{NATIVE, assert_ends, result};
 
 async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args: &[&str], words: &[&str]) {
@@ -73,6 +74,15 @@ async fn leaving_early_is_reported() {
     assert_crashes(&server, &Target::ALL, &leaving("_exit", "i32"), &[], &["3"]).await;
     let trap = r#"llvm.func @main() { "llvm.intr.trap"() : () -> ()  llvm.return }"#;
     assert_crashes(&server, &Target::ALL, trap, &[], &["trap"]).await;
+}
+
+#[tokio::test]
+async fn a_signal_that_the_program_raises_is_not_the_servers_fault() {
+    let server = Server::with_flags(&["--spares", "0"]).await;
+    for signal in [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGUSR1] {
+        let source = calling(&[("raise", &[Int(signal as i32)])]);
+        assert_crashes(&server, &NATIVE, &source, &[], &["the program ended", signal.as_str()]).await;
+    }
 }
 
 #[tokio::test]

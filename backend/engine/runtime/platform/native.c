@@ -1,5 +1,7 @@
 // Output and crashes on Linux, whether the machine is real or emulated.
 
+#include <errno.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -24,8 +26,25 @@ void mlirplay_flush(void) {
 // lets the server tell a worker that somebody else stopped from a program that exited.
 static void on_stop(int signal) {
   mlirplay_flush();
-  raise(signal);
+  pthread_kill(pthread_self(), signal);
   _exit(1);
+}
+
+// The server takes a death by one of these signals for a kill from outside, so here the program owns up.
+int raise(int signal) {
+  struct sigaction action;
+  bool is_a_stop =
+      signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT;
+  if (is_a_stop && sigaction(signal, NULL, &action) == 0 &&
+      (action.sa_handler == SIG_DFL || action.sa_handler == on_stop)) {
+    char message[64];
+    snprintf(message, sizeof message, "the program ended itself by raising SIG%s", sigabbrev_np(signal));
+    mlirplay_fail(message, 0, 0);
+  }
+  int error = pthread_kill(pthread_self(), signal);
+  if (error)
+    errno = error;
+  return error ? -1 : 0;
 }
 
 #ifdef __riscv

@@ -88,8 +88,7 @@ impl Stop {
                 (Status::InternalError, Some(Diagnostic::error(message).with_help(help.to_owned())))
             }
             Self::Killed(_) => {
-                let help = "The machine may be out of memory. Unless the program raised that signal, it is \
-                            not at fault. Run it again.";
+                let help = "The machine may be out of memory. Run the program again.";
                 (Status::InternalError, Some(plain.with_help(help.to_owned())))
             }
             Self::Lost(_) | Self::Internal => {
