@@ -83,6 +83,18 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
 }
 
 #[tokio::test]
+async fn a_forwarded_address_with_a_port_has_the_default_rate() {
+    let server = Server::with_flags(&["--trusted-proxy", "127.0.0.1"]).await;
+    let mut ports = 1024..;
+    eventually("a refusal", async || {
+        let hop = format!("192.0.2.1:{}", ports.next().unwrap());
+        let share = server.post("/api/v1/snippets", &addition()).header("x-forwarded-for", hop);
+        (status(share).await == 429).then_some(())
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn large_requests_have_a_bound_together_which_small_ones_pass() {
     let server = Server::with_flags(&["--jobs", "1", "--run-timeout", "1h", "--max-request", "1MiB"]).await;
     let mut held = vec![server.post(RUN, &endless()).send().await.unwrap()];

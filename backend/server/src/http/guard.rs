@@ -1,6 +1,6 @@
 //! Keeps other sites from using the server through a visitor's browser, and works out who a client is.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 
 use axum::Extension;
 use axum::extract::Request;
@@ -15,6 +15,10 @@ use reqwest::Url;
 use super::connection::Ends;
 use super::{AppState, HEALTH_ROUTE, Refused};
 use crate::admission::Client;
+
+/// Stands for every client whose address a proxy withholds or garbles. Taking the proxy's own could make them
+/// loopback, which has no rate limit.
+const UNKNOWN_CLIENT: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Access")]
@@ -46,6 +50,13 @@ fn network(text: &str) -> Result<IpNet, ipnet::AddrParseError> {
     text.parse::<IpAddr>().map(IpNet::from).or_else(|_| text.parse())
 }
 
+/// One entry of `X-Forwarded-For`. Proxies add ports, brackets, quotes and zones as they see fit.
+fn forwarded_address(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim().trim_matches('"');
+    let address = |text: &str| text.trim_matches(['[', ']']).split('%').next()?.parse().ok();
+    address(hop).or_else(|| address(hop.rsplit_once(':')?.0))
+}
+
 impl Guard {
     /// A name that somebody else controls may have been pointed at this machine.
     fn knows_host(&self, authority: &str, local: IpAddr) -> bool {
@@ -75,13 +86,17 @@ impl Guard {
 
     /// Each proxy appends its own peer, so only the end of the list is known to be true.
     pub(super) fn client(&self, headers: &HeaderMap, peer: IpAddr) -> Client {
-        let lists = headers.get_all("x-forwarded-for").iter().map(|list| list.to_str().unwrap_or_default());
-        let mut forwarded =
-            lists.flat_map(|list| list.split(',')).rev().map(|hop| hop.trim().parse::<IpAddr>());
+        // As bytes, since what a client wrote at the start of a list must not hide its end.
+        let lists = headers.get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
+        let mut hops = lists.flat_map(|list| list.split(|&byte| byte == b',')).rev();
         let mut address = peer;
         while self.proxies.iter().any(|proxy| proxy.contains(&address))
-            && let Some(Ok(earlier)) = forwarded.next()
+            && let Some(hop) = hops.next()
         {
+            let Some(earlier) = forwarded_address(hop) else {
+                address = UNKNOWN_CLIENT;
+                break;
+            };
             address = earlier.to_canonical();
         }
         Client::new(
@@ -125,4 +140,28 @@ async fn across_origins(origin: HeaderValue, request: Request, next: Next) -> Re
     };
     let exposed = (header::ACCESS_CONTROL_EXPOSE_HEADERS, header::RETRY_AFTER.into());
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin), exposed], response).into_response()
+}
+
+#[test]
+fn a_forwarded_address_is_read_in_every_form_and_is_never_the_proxys_by_default() {
+    let proxy = IpAddr::from(Ipv4Addr::LOCALHOST);
+    let guard = Guard { hosts: Vec::new(), origins: Vec::new(), proxies: vec![proxy.into()] };
+    for (list, expected) in [
+        (&b"192.0.2.1:4711"[..], "192.0.2.1"),
+        (b"192.0.2.1:4711, 127.0.0.1:80", "192.0.2.1"),
+        (b"\"192.0.2.1:_port\"", "192.0.2.1"),
+        (b"[::ffff:192.0.2.1]:4711", "192.0.2.1"),
+        (b"2001:db8::1", "2001:db8::"),
+        (b"[2001:db8::1]", "2001:db8::"),
+        (b"[2001:db8::1]:4711", "2001:db8::"),
+        (b"2001:db8::1:54321", "2001:db8::"),
+        (b"[fe80::1%eth0]:4711", "fe80::"),
+        (b"\xff, 192.0.2.1", "192.0.2.1"),
+        (b"127.0.0.1, unknown", "0.0.0.0"),
+        (b"", "0.0.0.0"),
+    ] {
+        let mut headers = HeaderMap::new();
+        headers.insert("x-forwarded-for", HeaderValue::from_bytes(list).unwrap());
+        assert_eq!(guard.client(&headers, proxy).address.to_string(), expected, "{}", list.escape_ascii());
+    }
 }
