@@ -3,6 +3,7 @@
 mod cluster;
 mod durability;
 mod links;
+mod permissions;
 mod releases;
 mod services;
 

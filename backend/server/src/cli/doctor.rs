@@ -70,9 +70,14 @@ async fn try_target(runner: &Runner, target: Target) -> Result<String> {
 async fn try_store(flags: &StoreFlags) -> Result<String> {
     let location = flags.location()?;
     let store = Store::open(&location, None)?;
-    store
-        .probe()
-        .await
-        .with_context(|| format!("cannot write to {location}; mend it, or choose another --store"))?;
-    Ok(format!("{location} is writable, and holds {}", ByteSize(store.size().await?)))
+    store.probe().await.with_context(|| {
+        format!("cannot write to {location}, read and delete there; mend it, or choose another --store")
+    })?;
+    let size = match store.size().await {
+        Ok(bytes) => format!("and holds {}", ByteSize(bytes)),
+        Err(error) => {
+            format!("but cannot be listed, which only --max-store needs: {}", causes(&error.into()))
+        }
+    };
+    Ok(format!("{location} is writable, {size}"))
 }

@@ -2,6 +2,7 @@
 
 mod id;
 mod location;
+mod lookup;
 mod quota;
 mod record;
 #[cfg(test)]
@@ -61,49 +62,50 @@ impl Store {
     }
 
     pub async fn get(&self, id: &Id) -> Result<Option<Share>, StoreError> {
-        match self.objects.get(&self.path(id)).await {
-            Ok(object) => record::decode(id, &object.bytes().await?).map(Some),
-            Err(object_store::Error::NotFound { .. }) => Ok(None),
-            Err(error) => Err(error.into()),
-        }
+        let Some(object) = self.find(&self.path(id)).await? else { return Ok(None) };
+        record::decode(id, &object.bytes().await?).map(Some)
     }
 
     /// Returns once the share is durable. If the request is there already, its first recording stays.
     pub async fn put(&self, record: Record) -> Result<Id, StoreError> {
-        let bytes = record.payload.content_length() as u64;
-        let write = self.write(&record);
-        match &self.quota {
-            Some(quota) => quota.spend(bytes, self.size(), write).await?,
-            None => write.await?,
-        }
-        Ok(record.id)
-    }
-
-    async fn write(&self, record: &Record) -> Result<(), StoreError> {
-        let (path, payload) = (self.path(&record.id), record.payload.clone());
-        let conflict = match self.objects.put_opts(&path, payload.clone(), PutMode::Create.into()).await {
-            Ok(_) => return Ok(()),
-            Err(conflict @ object_store::Error::AlreadyExists { .. }) => conflict,
-            Err(error) => return Err(error.into()),
+        let path = self.path(&record.id);
+        let create = async {
+            match self.objects.put_opts(&path, record.payload.clone(), PutMode::Create.into()).await {
+                Ok(_) => Ok(None),
+                Err(conflict @ object_store::Error::AlreadyExists { .. }) => Ok(Some(conflict)),
+                Err(error) => Err(error.into()),
+            }
+        };
+        let created = match &self.quota {
+            Some(quota) => quota.spend(record.payload.content_length() as u64, self.size(), create).await,
+            None => create.await,
+        };
+        let refusal = match created {
+            Ok(None) => return Ok(record.id),
+            // S3 also reports a conflict with a write that is still under way, and may yet fail.
+            Ok(Some(conflict)) => conflict.into(),
+            Err(full @ StoreError::Full(_)) => full,
+            Err(error) => return Err(error),
         };
         match self.get(&record.id).await {
-            Ok(Some(stored)) if stored.request == record.request => Ok(()),
-            Ok(Some(_)) => Err(StoreError::Collision),
-            // S3 also reports a conflict with a write that is still under way, and may yet fail.
-            Ok(None) => Err(conflict.into()),
-            Err(StoreError::Damaged) => Ok(self.objects.put(&path, payload).await.map(drop)?),
-            Err(error) => Err(error),
+            Ok(Some(stored)) if stored.request == record.request => {}
+            Ok(Some(_)) => return Err(StoreError::Collision),
+            Ok(None) => return Err(refusal),
+            // Past the cap too: the share had its room when its link was given out.
+            Err(StoreError::Damaged) => drop(self.objects.put(&path, record.payload).await?),
+            Err(error) => return Err(error),
         }
+        Ok(record.id)
     }
 
     /// Whether there was such a share.
     pub async fn delete(&self, id: &Id) -> Result<bool, StoreError> {
         // S3 reports success for deleting what is not there.
-        match self.objects.head(&self.path(id)).await {
-            Ok(_) => Ok(self.objects.delete(&self.path(id)).await.map(|()| true)?),
-            Err(object_store::Error::NotFound { .. }) => Ok(false),
-            Err(error) => Err(error.into()),
+        let exists = self.find(&self.path(id)).await?.is_some();
+        if exists {
+            self.objects.delete(&self.path(id)).await?;
         }
+        Ok(exists)
     }
 
     /// The bytes of all shares.
@@ -112,7 +114,7 @@ impl Store {
         Ok(objects.try_fold(0, async |bytes, object| Ok(bytes + object.size)).await?)
     }
 
-    /// Writes and removes an object, to learn early that sharing would fail.
+    /// Writes, reads and removes an object, to learn early that sharing would fail.
     pub async fn probe(&self) -> Result<(), StoreError> {
         let path = self.prefix.clone().join(format!("probe-{}", std::process::id()));
         // Conditional, as a share's is: a store may take plain writes and not those, or only later.
@@ -120,7 +122,9 @@ impl Store {
             Ok(_) | Err(object_store::Error::AlreadyExists { .. }) => {}
             Err(error) => return Err(error.into()),
         }
-        Ok(self.objects.delete(&path).await?)
+        let read = self.objects.get(&path).await;
+        self.objects.delete(&path).await?;
+        Ok(read.map(drop)?)
     }
 
     fn path(&self, id: &Id) -> Path {

@@ -53,3 +53,15 @@ fn a_full_disk_is_named() {
     let error = StoreError::from(object_store::Error::Generic { store: "LocalFileSystem", source });
     assert_eq!(error.to_string(), "the store's disk is full");
 }
+
+#[tokio::test]
+async fn a_full_store_restores_a_damaged_share_and_takes_no_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |cap| Store::open(&Location::Folder(folder.path().to_owned()), cap).unwrap();
+    let id = open(None).put(Record::new(share("a", "22"))).await.unwrap();
+    std::fs::write(folder.path().join(format!("{id}.share")), "damaged").unwrap();
+    let full = open(Some(1));
+    full.put(Record::new(share("a", "22"))).await.unwrap();
+    assert_eq!(full.get(&id).await.unwrap(), Some(share("a", "22")));
+    assert!(matches!(full.put(Record::new(share("b", "22"))).await, Err(StoreError::Full(1))));
+}
