@@ -49,6 +49,11 @@ impl Argument {
         let mut put = |position: u64, from: u64| {
             let at = position * size;
             let is_inside = start <= at && at + size <= end;
+            if is_inside && parts == 1 {
+                let number = self.source.part(from, cell).to_le_bytes();
+                return window[(at - start) as usize..][..size as usize]
+                    .copy_from_slice(&number[..size as usize]);
+            }
             let wanted = if is_inside { 0..parts } else { cell.parts_in(start.saturating_sub(at)..end - at) };
             for part in wanted {
                 let number = self.source.part(from * parts + part, cell);
