@@ -57,6 +57,16 @@ async fn an_argument_that_changed_only_past_the_cut_is_shown() {
 }
 
 #[wasm_bindgen_test]
+async fn a_fault_of_the_server_is_not_shown_as_a_crash() {
+    let mut state = opened();
+    let done = EventBody::Done { status: Status::InternalError, timings: Timings::default() };
+    receive(&mut state, Target::X86_64, [EventBody::Diagnostic(Diagnostic::error("it was killed")), done]);
+    let page = Page::show(state, html!(<Results />)).await;
+    assert_eq!(page.texts("[data-testid=failure] h3"), ["Internal error on x86-64"]);
+    assert!(page.texts("[data-testid=offer]").is_empty());
+}
+
+#[wasm_bindgen_test]
 async fn each_target_shows_how_far_it_is() {
     let mut state = opened();
     let done = |status, timings| EventBody::Done { status, timings };

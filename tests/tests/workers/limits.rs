@@ -7,7 +7,7 @@ use mlirplay_tests::{Server, programs, request};
 
 use crate::programs::Argument::Int;
 use crate::programs::{ALLOCATE, FLOOD, calling, slow_to_compile};
-use crate::{assert_ends, result, timings};
+use crate::{NATIVE, assert_ends, result, timings};
 
 async fn assert_healthy(server: &Server, target: Target) {
     assert_eq!(result(&server.outcome(&request(programs::ADD, target, &["1", "2"])).await), "3");
@@ -83,17 +83,22 @@ async fn globals_count_as_memory() {
 #[tokio::test]
 async fn running_out_of_memory_while_loading_is_no_fault_of_the_target() {
     let server = Server::with_flags(&["--max-memory", "64MiB", "--spares", "0"]).await;
-    // Its sections are small, so only the loader finds that the room to align them is not.
-    let source = "llvm.mlir.global @byte(0 : i8) {alignment = 1073741824} : i8
-    llvm.func @main() -> i8 {
-      %address = llvm.mlir.addressof @byte : !llvm.ptr
-      %byte = llvm.load volatile %address : !llvm.ptr -> i8
-      llvm.return %byte : i8
-    }";
-    for target in Target::ALL {
-        let outcome = server.outcome(&request(source, target, &[])).await;
-        assert_ends(&outcome, Status::OutOfMemory, &["--max-memory"]);
+    // A common symbol lies in no section, so only the loader finds out how large it is.
+    let common = |symbol: &str| {
+        format!(
+            r#"llvm.func @main() {{ llvm.inline_asm has_side_effects ".comm {symbol}", "" : () -> () llvm.return }}"#
+        )
+    };
+    for target in NATIVE {
+        // The second run loads from the cache.
+        for _ in 0..2 {
+            let outcome = server.outcome(&request(&common("large, 1073741824, 8"), target, &[])).await;
+            assert_ends(&outcome, Status::OutOfMemory, &["--max-memory"]);
+            assert!(!outcome.error().unwrap().message.contains("the compiler"));
+        }
     }
+    let overaligned = server.outcome(&request(&common("small, 1, 65536"), Target::X86_64, &[])).await;
+    assert_ends(&overaligned, Status::Unsupported, &["cannot load"]);
 }
 
 #[tokio::test]
