@@ -1,7 +1,7 @@
 //! Files that the user opens or drops, and the snippet file that they download.
 
 use gloo::file::File;
-use gloo::file::futures::read_as_bytes;
+use gloo::file::futures::{read_as_bytes, read_as_text};
 use mlirplay_model::import;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::snippet::Snippet;
@@ -30,34 +30,43 @@ pub fn open(store: &Store, file: File) {
 }
 
 pub fn open_as_argument(store: &Store, file: File, index: usize) {
-    read(store, file, move |name, bytes| {
-        let text = import::argument_text(name, bytes).map_err(|error| format!("{error}."))?;
+    read(store, file, move |name, bytes, text| {
+        let array = import::binary_argument(name, bytes).transpose();
+        let text = array.unwrap_or_else(|| import::text_argument(name, text));
+        let text = text.map_err(|error| format!("{error}."))?;
         Ok(Action::Edit(Edit::Argument(index, text)))
     });
 }
 
-fn snippet(name: &str, bytes: &[u8]) -> Result<Action, String> {
+fn snippet(name: &str, bytes: &[u8], text: &str) -> Result<Action, String> {
     if bytes.starts_with(b"ML\xefR") {
         return Err(format!("{name} is MLIR bytecode. Turn it into text with mlir-opt first."));
     }
-    if bytes.contains(&0) {
+    if text.contains('\0') {
         return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
     }
-    let mut snippet = Snippet::parse(&String::from_utf8_lossy(bytes))
-        .map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
+    let mut snippet =
+        Snippet::parse(text).map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
     snippet.title.get_or_insert_with(|| name.to_owned());
     Ok(Action::Open(Document::new(snippet).from(Origin::File)))
 }
 
-fn read(store: &Store, file: File, action: impl FnOnce(&str, &[u8]) -> Result<Action, String> + 'static) {
+/// `action` gets the file's name, its bytes, and its text as the browser decodes it by the byte order mark.
+fn read(
+    store: &Store,
+    file: File,
+    action: impl FnOnce(&str, &[u8], &str) -> Result<Action, String> + 'static,
+) {
     let store = store.clone();
     spawn_local(async move {
         let (name, limit) = (file.name(), Limits::default().request_bytes);
         let action = if file.size() > limit {
             Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20))
         } else {
-            let bytes = read_as_bytes(&file).await.map_err(|_| format!("{name} cannot be read as a file."));
-            bytes.and_then(|bytes| action(&name, &bytes))
+            match (read_as_bytes(&file).await, read_as_text(&file).await) {
+                (Ok(bytes), Ok(text)) => action(&name, &bytes, &text),
+                _ => Err(format!("{name} cannot be read as a file.")),
+            }
         };
         store.dispatch(action.unwrap_or_else(|message| Action::Notify(Some(message))));
     });

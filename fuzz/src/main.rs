@@ -53,7 +53,7 @@ fn frame(input: &[u8]) {
 }
 
 fn npy(file: &[u8]) {
-    if let Ok(text) = import::argument_text("x.npy", file) {
+    if let Ok(Some(text)) = import::binary_argument("x.npy", file) {
         argument(&text);
     }
 }

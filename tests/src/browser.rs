@@ -142,13 +142,14 @@ impl Browser {
         self.texts(&format!("{EDITOR} .cm-line")).await.join("\n")
     }
 
-    pub async fn drop_file(&self, selector: &str, name: &str, content: &str) {
+    pub async fn drop_file(&self, selector: &str, name: &str, content: impl AsRef<[u8]>) {
         self.find(selector).await;
-        let script = "const [selector, name, content] = arguments, dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([content], name));
+        let bytes = format!("{:?}", content.as_ref());
+        let script = "const [selector, name, bytes] = arguments, dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([Uint8Array.from(JSON.parse(bytes))], name));
             const drop = new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true });
             document.querySelector(selector).dispatchEvent(drop);";
-        self.script(script, &[selector, name, content]).await;
+        self.script(script, &[selector, name, &bytes]).await;
     }
 
     pub async fn downloaded(&self, name: &str) -> Vec<u8> {

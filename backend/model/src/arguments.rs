@@ -72,9 +72,10 @@ pub(crate) fn read(
         Type::Unsupported { reason } => return Err(Problem::new(format!("it cannot be passed: {reason}"))),
     };
     let cell = Cell::new(element, abi);
-    let reader = Reader { element, cell, nesting: limits.nesting, cancellation };
-    let text = scan::unfenced(text.trim_start_matches('\u{feff}').trim_end());
     let wanted = wanted_shape(element, buffer);
+    let reader = Reader { element, cell, wanted: wanted.as_deref(), nesting: limits.nesting, cancellation };
+    // The end is not trimmed, since tabs there are the empty cells of a table.
+    let text = scan::unfenced(text.trim_start_matches('\u{feff}'));
     let (shape, source, view) = match (scan::call(text), buffer) {
         (Some(("view", inner)), Some(buffer)) => {
             let (source, view) = view::read(&reader, inner, buffer)?;

@@ -15,20 +15,30 @@ pub struct ImportError {
     cause: String,
 }
 
-/// A `.npy` file becomes `array([…], dtype=…)`. Any other file is taken as the text that it holds, such as CSV.
-pub fn argument_text(file_name: &str, bytes: &[u8]) -> Result<String, ImportError> {
+/// A `.npy` file becomes `array([…], dtype=…)`. `None` for a file that may be text, which the caller decodes for
+/// [`text_argument`]: the page leaves that to the browser, and so need not load a decoder.
+pub fn binary_argument(file_name: &str, bytes: &[u8]) -> Result<Option<String>, ImportError> {
     let text = if let Some(rest) = bytes.strip_prefix(NPY_MAGIC) {
         npy(rest)
     } else if bytes.starts_with(b"PK\x03\x04") {
         Err("is a zip archive, such as .npz, .xlsx or .pt; save one array as .npy or CSV".to_owned())
     } else if file_name.to_lowercase().ends_with(".npy") {
         Err("does not start as a .npy file does".to_owned())
-    } else if bytes.contains(&0) {
-        Err("is neither a .npy file nor UTF-8 text; save it as CSV in UTF-8".to_owned())
     } else {
-        Ok(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim_end().to_owned())
+        return Ok(None);
     };
-    text.map_err(|cause| ImportError { file: file_name.to_owned(), cause })
+    text.map(Some).map_err(|cause| ImportError { file: file_name.to_owned(), cause })
+}
+
+/// A text file, such as CSV, is the argument that it holds.
+pub fn text_argument(file_name: &str, text: &str) -> Result<String, ImportError> {
+    if text.contains('\0') {
+        let cause = "is neither a .npy file nor text in UTF-8 or in UTF-16 with a byte order mark; save it as \
+                     CSV in UTF-8";
+        return Err(ImportError { file: file_name.to_owned(), cause: cause.to_owned() });
+    }
+    // Tabs at the end are empty cells, and stay.
+    Ok(text.trim_end_matches(['\r', '\n']).to_owned())
 }
 
 struct Header<'a> {

@@ -11,6 +11,9 @@ use crate::layout::Abi;
 use crate::target::Target;
 use crate::types::{Scalar, Signedness};
 
+/// The hyphen, and the signs and dashes that word processors and some locales put in its place.
+pub(crate) const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '‐', '‑', '－'];
+
 /// How a scalar type's bits are read. A number is its bit pattern, in the low bits of a `u128`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -52,7 +55,7 @@ impl Format {
     }
 
     pub fn parse(self, text: &str) -> Result<u128, Misfit> {
-        let (negative, unsigned) = match text.strip_prefix(['-', '−']) {
+        let (negative, unsigned) = match text.strip_prefix(MINUS_SIGNS) {
             Some(rest) => (true, rest),
             None => (false, text.strip_prefix('+').unwrap_or(text)),
         };

@@ -90,11 +90,23 @@ fn a_diagnostic_shows_its_line_of_the_file_once_for_all_targets() {
 fn a_file_reads_the_same_however_it_was_saved() {
     let file = format!("// mlirplay 1\n// arg: 1\n// arg: 2\n\n// Größe\n{ADD}").replace('\n', "\r\n");
     let desk = Desk::with(&[("utf8.mlir", &format!("\u{feff}{file}"))]);
-    let utf16: Vec<_> = format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    fs::write(desk.path("utf16.mlir"), utf16).unwrap();
+    fs::write(desk.path("utf16.mlir"), mlirplay_tests::utf16(&file)).unwrap();
     fs::write(desk.path("latin1.mlir"), file.chars().map(|c| c as u8).collect::<Vec<_>>()).unwrap();
     for name in ["utf8.mlir", "utf16.mlir", "latin1.mlir"] {
         assert_eq!(desk.run(&["run", name]).ends(0, &[]).stdout, "result 0  i32  3\n");
+    }
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let source = "func.func @same(%x: tensor<?x?xf64>) -> tensor<?x?xf64> { return %x : tensor<?x?xf64> }";
+    let table = "Größe\tMaß\r\n1\t2,5\r\n3\t4\r\n";
+    let desk = Desk::with(&[("same.mlir", source), ("utf8.txt", &format!("\u{feff}{table}"))]);
+    fs::write(desk.path("utf16.txt"), mlirplay_tests::utf16(table)).unwrap();
+    fs::write(desk.path("latin1.txt"), table.chars().map(|c| c as u8).collect::<Vec<_>>()).unwrap();
+    let shown = |argument| desk.run(&["run", "same.mlir", "--arg", argument]).ends(0, &["2.5"]).stdout;
+    for file in ["@utf8.txt", "@utf16.txt", "@latin1.txt"] {
+        assert_eq!(shown(file), shown("[[1, 2.5], [3, 4]]"));
     }
 }
 

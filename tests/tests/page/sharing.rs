@@ -93,10 +93,9 @@ async fn an_embed_runs_and_keeps_no_draft() {
 #[tokio::test]
 async fn a_snippet_file_is_dropped_checked_and_downloaded() {
     let (_server, browser) = visit().await;
-    let file = format!(
-        "\u{feff}// mlirplay 1\n// targets: all\n// arg: 20\n// arg: 22\n// expect result: 42\n\n{ADD}"
-    );
-    browser.drop_file(EDITOR, "sum.mlir", &file.replace('\n', "\r\n")).await;
+    let file =
+        format!("// mlirplay 1\n// targets: all\n// arg: 20\n// arg: 22\n// expect result: 42\n\n{ADD}");
+    browser.drop_file(EDITOR, "sum.mlir", mlirplay_tests::utf16(&file.replace('\n', "\r\n"))).await;
     browser.sees(&testid("verdict"), "gave what the file expects").await;
 
     browser.drop_file(EDITOR, "later.mlir", &file.replace("mlirplay 1", "mlirplay 99")).await;

@@ -1,6 +1,7 @@
 //! Values on their way in and out: files, large results and printed memrefs.
 
 use mlirplay_tests::browser::{Key, testid};
+use mlirplay_tests::utf16;
 
 use crate::{SCALE, enter, run, visit};
 
@@ -8,7 +9,9 @@ use crate::{SCALE, enter, run, visit};
 async fn a_dropped_csv_is_an_argument_and_a_result_downloads_as_one() {
     let (_server, browser) = visit().await;
     enter(&browser, SCALE, "scale", &["0", "2"]).await;
-    browser.drop_file(&testid("arg-0"), "x.csv", "\u{feff}1,2\r\n3,4.5\r\n").await;
+    browser.drop_file(&testid("arg-0"), "x.csv", "\u{feff}a,b\r\n1,2\r\n,\r\n").await;
+    browser.sees(&testid("arg-0-error"), "row of missing values").await;
+    browser.drop_file(&testid("arg-0"), "x.txt", utf16("Größe\tb\r\n1\t2\r\n3\t4.5\r\n")).await;
     browser.sees(&testid("arg-0"), "4.5").await;
     browser.click(&testid("run")).await;
     browser.sees_cells(&["2", "4", "6", "9"]).await;

@@ -47,6 +47,11 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Keeps a help that it already has.
+    pub fn or_help(self, help: &str) -> Self {
+        Self { help: self.help.or_else(|| Some(help.to_owned())), ..self }
+    }
+
     /// Says where in the text it lies.
     pub fn at(self, place: impl fmt::Display) -> Self {
         Self { cause: format!("at {place}, {}", self.cause), ..self }

@@ -100,9 +100,10 @@ impl Reader<'_> {
     }
 }
 
+/// A word such as `np.float32(1.0)` ends after its own parenthesis.
 fn word_length(text: &str) -> usize {
-    text.find(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']' | '{' | '}' | ')'))
-        .unwrap_or(text.len())
+    let end = text.find(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']' | '{' | '}' | ')'));
+    end.map_or(text.len(), |end| end + usize::from(text[end..].starts_with(')') && text[..end].contains('(')))
 }
 
 /// NumPy pads the real part, as in `1. +2.j`, and people write `1 + 2j`.

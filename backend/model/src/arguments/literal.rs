@@ -15,6 +15,8 @@ use crate::types::Element;
 pub(super) struct Reader<'a> {
     pub element: &'a Element,
     pub cell: Cell,
+    /// The shape that the type asks for; `None` if it is unranked.
+    pub wanted: Option<&'a [Option<u64>]>,
     pub nesting: u32,
     pub cancellation: &'a Cancellation,
 }

@@ -98,6 +98,7 @@ impl Reader<'_> {
     /// Reads one element: a number, or for a complex type `(3,4)` or `3+4j` too.
     pub fn push_element(&self, word: &str, numbers: &mut Numbers) -> Result<(), Problem> {
         self.cancellation.check()?;
+        let word = self.unwrapped(word)?;
         let mut push = |part: &str| {
             numbers.push(self.cell.format.parse(part).map_err(|misfit| self.misfit(misfit, part))?);
             Ok(())

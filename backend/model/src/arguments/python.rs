@@ -9,7 +9,11 @@ use crate::dtype::Dtype;
 impl Reader<'_> {
     /// Reads `name(inner)`; `None` if the name is not an array's or a NumPy scalar's.
     pub fn python(&self, name: &str, inner: &str) -> Result<Option<Literal>, Problem> {
-        if Dtype::named(name).is_some() {
+        if scalar_dtype(name).is_some() {
+            // `np.float32(1), np.float32(2)` is a row.
+            if inner.find(')').is_some_and(|end| !inner[..end].contains('(')) {
+                return Ok(None);
+            }
             self.check_dtype(name)?;
         } else if !["array", "asarray", "tensor", "matrix"]
             .iter()
@@ -40,18 +44,55 @@ impl Reader<'_> {
         }
     }
 
+    /// The number in a scalar as NumPy 2 prints it, `np.float32(1.0)` or `np.True_`. Other words stay as they are.
+    pub fn unwrapped<'w>(&self, word: &'w str) -> Result<&'w str, Problem> {
+        if !word.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return Ok(word);
+        }
+        match (scan::call(word), word.rsplit('.').next()) {
+            (Some((name, inner)), _) if scalar_dtype(name).is_some() => {
+                self.check_dtype(name).map(|()| inner)
+            }
+            (_, Some(truth @ ("True_" | "False_"))) => Ok(truth.trim_end_matches('_')),
+            _ => Ok(word),
+        }
+    }
+
     fn check_dtype(&self, name: &str) -> Result<(), Problem> {
         let own = number_type(self.element);
         let fitting = Dtype::holding(&own);
-        let stated = Dtype::named(name.rsplit('.').next().unwrap_or(name));
+        let stated = dtype(name);
         if stated.is_some_and(|stated| Some(stated) == fitting || self.takes(&stated.element())) {
             return Ok(());
         }
         let problem =
-            Problem::new(format!("the array has dtype {}, but the element type is {own}", quoted(name)));
+            Problem::new(format!("the value has dtype {}, but the element type is {own}", quoted(name)));
         Err(problem.help(match fitting {
             Some(dtype) => format!("Nothing is cast for you. Convert it with .astype(np.{}).", dtype.name()),
             None => "Nothing is cast for you. Leave the dtype out.".to_owned(),
         }))
     }
+}
+
+fn scalar_dtype(name: &str) -> Option<Dtype> {
+    Dtype::named(if name == "bool_" { "bool" } else { name })
+}
+
+/// Reads what follows `dtype=`: `float32`, `torch.float`, `np.double` or `<f4`.
+fn dtype(path: &str) -> Option<Dtype> {
+    let (module, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let sized = match (module == "torch", name) {
+        (true, "float") | (_, "single") => "float32",
+        (false, "float") | (_, "double" | "float_") => "float64",
+        (_, "half") => "float16",
+        (true, "int") | (_, "intc") => "int32",
+        (false, "int") | (_, "long" | "longlong" | "int_" | "intp") => "int64",
+        (_, "short") => "int16",
+        (_, "byte") => "int8",
+        (_, "ubyte") => "uint8",
+        (true, "cfloat") | (_, "csingle") => "complex64",
+        (_, "complex" | "cdouble") => "complex128",
+        _ => name,
+    };
+    scalar_dtype(sized).or_else(|| Dtype::coded(name.trim_start_matches(['<', '>', '=', '|'])))
 }

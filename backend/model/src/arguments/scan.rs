@@ -18,7 +18,7 @@ pub(super) fn split(text: &str, is_separator: impl Fn(char) -> bool) -> impl Ite
 
 /// The name and the inside of `name(…)`. A module before the name, as in `np.array`, is dropped.
 pub(super) fn call(text: &str) -> Option<(&str, &str)> {
-    let (path, inner) = text.trim_start().strip_suffix(')')?.split_once('(')?;
+    let (path, inner) = text.trim().strip_suffix(')')?.split_once('(')?;
     let path = path.trim_end();
     let named = path.starts_with(|c: char| c.is_ascii_alphabetic())
         && path.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
@@ -46,6 +46,6 @@ pub(super) fn unquoted(text: &str) -> &str {
 
 /// Drops the fence of a Markdown code block, which comes along from forums and chats.
 pub(super) fn unfenced(text: &str) -> &str {
-    let inside = || Some(text.trim_start().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?.1);
-    inside().map_or(text, str::trim_end)
+    let inside = || Some(text.trim().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?.1);
+    inside().unwrap_or(text)
 }

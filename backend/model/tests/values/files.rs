@@ -3,7 +3,7 @@
 use std::fs;
 
 use mlirplay_model::export::{self, ExportError};
-use mlirplay_model::import::argument_text;
+use mlirplay_model::import::{binary_argument, text_argument};
 use mlirplay_model::value::Value;
 
 use crate::support::{assert_read, value};
@@ -30,7 +30,7 @@ fn numpys_files_are_read() {
         ("i16-fortran", "tensor<*xi16>", "[[[-1, 0], [1, 2], [3, 4]], [[5, 6], [7, 8], [9, 10]]]"),
     ];
     for (name, ty, meaning) in WRITTEN_ALIKE.into_iter().chain(other_orders) {
-        assert_read(&[(ty, &argument_text("x.npy", &npy_file(name)).unwrap(), meaning)]);
+        assert_read(&[(ty, &binary_argument("x.npy", &npy_file(name)).unwrap().unwrap(), meaning)]);
     }
 }
 
@@ -44,7 +44,7 @@ fn a_saved_file_is_byte_for_byte_numpys() {
 #[test]
 fn a_type_that_numpy_lacks_is_widened_exactly() {
     let file = export::npy(&value("tensor<1xbf16>", "0.1")).unwrap();
-    assert_eq!(argument_text("x.npy", &file).unwrap(), "array([0.100097656], dtype=float32)");
+    assert_eq!(binary_argument("x.npy", &file).unwrap().unwrap(), "array([0.100097656], dtype=float32)");
     assert!(matches!(export::npy(&value("i128", "1")), Err(ExportError::NoDtype(_))));
 }
 
@@ -57,11 +57,17 @@ fn a_file_that_is_no_array_says_what_it_is() {
         ("x.npy", &npy_file("text"), "dtype"),
         ("x.NPY", b"1,2", "does not start as a .npy file"),
         ("x.xlsx", b"PK\x03\x04", "zip archive"),
-        ("x.csv", b"\xff\xfe1\0", "UTF-8"),
     ] {
-        let message = argument_text(name, bytes).unwrap_err().to_string();
+        let message = binary_argument(name, bytes).unwrap_err().to_string();
         assert!(message.starts_with(name) && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_text_file_keeps_its_last_empty_cells_and_holds_no_nul() {
+    assert_eq!(binary_argument("x.tsv", b"1\t2"), Ok(None));
+    assert_eq!(text_argument("x.tsv", "1\t2\r\n\t\r\n").unwrap(), "1\t2\r\n\t");
+    assert!(text_argument("x.csv", "1\0,\0").unwrap_err().to_string().contains("byte order mark"));
 }
 
 #[test]

@@ -50,32 +50,25 @@ fn one_matrix_in_every_notation() {
 }
 
 #[test]
-fn one_matrix_as_spreadsheets_save_it() {
-    for text in [
-        "1,2.5\n3,4",
-        "1\t2.5\r\n3\t4\r\n",
-        "1 2.5\r3   4",
-        "\u{feff}1;2.5\n3;4",
-        "1;2,5\n3;4",
-        "\"1\",\"2.5\"\n\"3\",\"4\"",
-        "1,\"2,5\"\n3,4",
-        "Weights\n\nleft,right\n1,2.5\n,\n3,4\n\n",
-        "# left right\n1.0e+00 2.5e+00\n3.0e+00 4.0e+00",
-        ",1,2.5,\n,3,4,",
-        "```csv\n1,2.5\n3,4\n```",
-        "sep=;\n1;2.5\n3;4",
-    ] {
-        assert_read(&[(MATRIX, text, "[[1, 2.5], [3, 4]]")]);
-    }
-}
-
-#[test]
-fn rows_take_the_rank_of_the_type() {
+fn numpy_scalars_and_other_names_of_dtypes() {
     assert_read(&[
-        ("tensor<?xi32>", "1, 2, 3", "[1, 2, 3]"),
-        ("tensor<?xi32>", "1\n2\n3", "[1, 2, 3]"),
-        ("tensor<?x?xi32>", "1\n2", "[[1], [2]]"),
-        ("tensor<2x1x2xi32>", "1,2\n3,4", "[[[1, 2]], [[3, 4]]]"),
+        ("f32", "np.float32(1.5)", "1.5"),
+        ("i1", "np.True_", "true"),
+        ("tensor<?xi1>", "[np.True_, np.False_, np.bool_(True)]", "[true, false, true]"),
+        ("tensor<?xf32>", "[np.float32(1.0), numpy.float32(-inf)]", "[1, -inf]"),
+        ("tensor<?xf32>", "np.float32(1.0), np.float32(2.0)", "[1, 2]"),
+        ("tensor<?xf32>", "np.float32([1, 2])", "[1, 2]"),
+        ("tensor<?xi64>", "(np.int64(1), np.int64(2))", "[1, 2]"),
+        (MATRIX, "np.float32(1.0),np.float32(2.0)\n3,4", "[[1, 2], [3, 4]]"),
+        ("tensor<?xcomplex<f32>>", "[np.complex64(1+2j), np.complex64(-1j)]", "[(1,2), (0,-1)]"),
+        ("tensor<1xf32>", "torch.tensor([1], dtype=torch.float)", "[1]"),
+        ("tensor<1xf64>", "torch.tensor([1], dtype=torch.double)", "[1]"),
+        ("tensor<1xf16>", "torch.tensor([1], dtype=torch.half)", "[1]"),
+        ("tensor<1xi32>", "torch.tensor([1], dtype=torch.int)", "[1]"),
+        ("tensor<1xi64>", "torch.tensor([1], dtype=torch.long)", "[1]"),
+        ("tensor<1xf64>", "np.array([1], dtype=float)", "[1]"),
+        ("tensor<1xi64>", "np.array([1], dtype=int)", "[1]"),
+        ("tensor<1xf32>", "array([1.], dtype='>f4')", "[1]"),
     ]);
 }
 

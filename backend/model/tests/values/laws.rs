@@ -13,6 +13,8 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("complex<f16>", "(3,4)"),
     ("vector<2x3xi3>", "[[1, 2, 3], [0, 1, 2]]"),
     ("tensor<?x?xf32>", "a;b\n1;2,5\n3;4"),
+    ("tensor<?x?xf64>", "sep=,\nTitle, 1\n\n,a,b\n,\"1,5\",2\n,3,4,"),
+    ("tensor<?xf32>", "[np.float32(1.0), np.float32(nan)]"),
     ("tensor<?x2xf64>", "array([[1., 2.]], shape=(1, 2), dtype=float64)"),
     ("tensor<*xi1>", "dense<\"0x05\"> : tensor<3xi1>"),
     ("tensor<*xindex>", "2x0x3xindex=random(1)"),
@@ -40,7 +42,8 @@ pub fn argument(ty: &str, text: &str) {
     assert_eq!(prepare(&signature, &[text.to_owned()], &small_limits()).err(), None);
 
     let mut texts = vec![accepted.literal(), export::dense(&accepted).unwrap()];
-    texts.extend(export::npy(&accepted).map(|file| import::argument_text("x.npy", &file).unwrap()));
+    texts
+        .extend(export::npy(&accepted).map(|file| import::binary_argument("x.npy", &file).unwrap().unwrap()));
     for text in texts {
         assert_eq!(read(ty, &text).as_ref(), Ok(&accepted), "{text}");
     }

@@ -10,3 +10,4 @@ mod numbers;
 mod refusals;
 mod shown;
 mod support;
+mod tables;

@@ -29,6 +29,11 @@ fn nothing_is_cast() {
         ("tensor<2xf32>", "dense<[1, 2]> : tensor<2xi32>", "i32, not f32"),
         ("tensor<2xf32>", "2xf64=1 2", "f64, not f32"),
         ("tensor<2xf32>", "array([1., 2.], dtype=float64)", "float64"),
+        ("tensor<2xf32>", "[np.float32(1.0), np.float64(2.0)]", "at [1], the value has dtype `float64`"),
+        ("tensor<1xf32>", "np.array([1], dtype=float)", "dtype `float`"),
+        ("tensor<1xf64>", "torch.tensor([1], dtype=torch.float)", "dtype `torch.float`"),
+        ("tensor<1xi64>", "torch.tensor([1], dtype=torch.int)", "dtype `torch.int`"),
+        ("i32", "np.True_", "not a number of type i32"),
         ("tensor<300xi8>", "iota", "`299` is out of range"),
     ]);
 }
@@ -48,17 +53,6 @@ fn a_fault_is_located() {
         ("tensor<?xi64>", "array([   0,    1, ..., 1998, 1999], shape=(2000,))", "cut short"),
         ("f32", "", "no value"),
         ("f32", "@x.npy", "names a file"),
-    ]);
-}
-
-#[test]
-fn ambiguous_rows_are_not_guessed() {
-    assert_refused(&[
-        (MATRIX, "1,500;2\n3;4", "thousands separator"),
-        (MATRIX, "1.500;2,5\n3;4", "thousands separator"),
-        (MATRIX, "1,2;3,4", "could end a row"),
-        (MATRIX, ",a,b\n0,1,2\n1,3,4", "row labels"),
-        (MATRIX, "NA,NA\n1,2", "line 1, column 1"),
     ]);
 }
 

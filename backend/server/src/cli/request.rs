@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mlirplay_model::import::argument_text;
+use mlirplay_model::import;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::{RunRequest, View};
 use mlirplay_model::target::Target;
@@ -107,5 +107,9 @@ impl RequestFlags {
 /// Only a flag can name a file. A header cannot, or running a link could read the user's files.
 fn argument(text: String, limits: &Limits) -> Result<String> {
     let Some(file) = text.strip_prefix('@') else { return Ok(text) };
-    Ok(argument_text(file, &input::read(Path::new(file), limits.argument_bytes, "--max-arguments")?)?)
+    let bytes = input::read(Path::new(file), limits.argument_bytes, "--max-arguments")?;
+    Ok(match import::binary_argument(file, &bytes)? {
+        Some(array) => array,
+        None => import::text_argument(file, &encoding_rs::UTF_8.decode(&bytes).0)?,
+    })
 }
