@@ -52,6 +52,9 @@ async fn faults_of(file: &Path, server: &Server) -> Vec<String> {
     let name = file.strip_prefix(root()).unwrap().display();
     let snippet = match Snippet::parse(&fs::read_to_string(file).unwrap()) {
         Ok(snippet) if snippet.expected.is_empty() => return vec![format!("{name} expects nothing")],
+        Ok(snippet) if let Some(unread) = snippet.unread_expectation() => {
+            return vec![format!("{name}: {}", unread.message)];
+        }
         Ok(snippet) => snippet,
         Err(error) => return vec![format!("{name}: {error}")],
     };

@@ -20,7 +20,10 @@ fn differences(state: &State) -> Vec<(Target, Vec<Difference>)> {
         Origin::Link(recording) => Some(
             recording.outcomes.iter().find(|recorded| recorded.target == fresh.target)?.differences(fresh),
         ),
-        _ => Some(state.document.snippet.check(fresh)),
+        _ => Some(match state.document.snippet.unread_expectation() {
+            Some(error) => vec![Difference::Other(error.message)],
+            None => state.document.snippet.check(fresh),
+        }),
     };
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
 }

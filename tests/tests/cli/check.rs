@@ -1,6 +1,9 @@
 //! `mlirplay check`.
 
+use std::fs;
+
 use mlirplay_tests::programs::{ADD, ENDLESS, MISTYPED};
+use mlirplay_tests::utf16;
 
 use crate::Desk;
 
@@ -37,7 +40,8 @@ fn blessing_rewrites_only_expectations_that_are_wrong_or_missing() {
         ("passing.mlir", &passing),
         ("bare.mlir", MISTYPED),
     ]);
-    desk.run(&["check", "--bless", "."]).ends(0, &["1 passed, 2 blessed, 0 failed"]);
+    desk.run(&["check", "--bless", "."])
+        .ends(0, &["2 |   %sum = arith.addi", "expected 4, got 3", "1 passed, 2 blessed, 0 failed"]);
     let right = addition("// expect result: 3\n// expect diagnostics: none\n").replace('\n', "\r\n");
     assert_eq!([desk.read("wrong.mlir"), desk.read("passing.mlir")], [right, passing]);
     let failure = format!("// mlirplay 1\n// expect status: compile_error\n// expect line: 2\n\n{MISTYPED}");
@@ -48,6 +52,64 @@ fn blessing_rewrites_only_expectations_that_are_wrong_or_missing() {
 #[test]
 fn a_timeout_is_never_blessed() {
     let desk = Desk::with(&[("endless.mlir", ENDLESS)]);
-    desk.run(&["check", "--bless", "--run-timeout", "100ms", "endless.mlir"]).ends(1, &["never blessed"]);
+    desk.run(&["check", "--bless", "--force", "--run-timeout", "100ms", "endless.mlir"])
+        .ends(1, &["never blessed"]);
     assert_eq!(desk.read("endless.mlir"), ENDLESS);
+}
+
+#[test]
+fn blessing_weakens_nothing_unless_it_is_forced() {
+    let dangling = "func.func @f() -> memref<1xi32> {
+      %m = memref.alloca() : memref<1xi32>
+      return %m : memref<1xi32>
+    }";
+    let large = "// mlirplay 1\n// arg: iota\n// expect result: [0, 1, 2]\n
+    func.func @f(%x: tensor<3xi32>) -> tensor<3xi32> { return %x : tensor<3xi32> }";
+    let changed_past_the_cut = "// mlirplay 1\n// arg: 0\n// arg: 2\n// arg: 7\n
+    func.func @f(%m: memref<3xi32>, %at: index, %x: i32) {
+      memref.store %x, %m[%at] : memref<3xi32>
+      return
+    }";
+    let typo = format!("// mlirplay 1\n// expect result: 42\n\n{MISTYPED}");
+    for (file, told) in [
+        (&*typo, "5 |   %sum = arith.addi"),
+        (dangling, "warning: "),
+        (large, "result 0 is cut"),
+        (changed_past_the_cut, "argument 0 is cut"),
+    ] {
+        let desk = Desk::with(&[("a.mlir", file)]);
+        desk.run(&["check", "--bless", "--max-elements", "2", "a.mlir"]).ends(1, &[told, "--force"]);
+        assert_eq!(desk.read("a.mlir"), file);
+    }
+    let desk = Desk::with(&[("a.mlir", &typo)]);
+    desk.run(&["check", "--bless", "--force", "a.mlir"]).ends(0, &["5 |   %sum = arith.addi", "1 blessed"]);
+    assert!(desk.read("a.mlir").contains("// expect status: compile_error\n"));
+}
+
+#[test]
+fn an_expectation_outside_the_header_fails_the_check_and_not_the_run() {
+    let file = addition("\n// expect result: 4\n");
+    let desk = Desk::with(&[("a.mlir", &file)]);
+    let told = ["outside the header", "a.mlir:6:1"];
+    desk.run(&["check", "a.mlir"]).ends(1, &told);
+    desk.run(&["check", "--bless", "--force", "a.mlir"]).ends(1, &told);
+    assert_eq!(desk.read("a.mlir"), file);
+    desk.run(&["run", "a.mlir"]).ends(0, &told);
+}
+
+#[test]
+fn blessing_keeps_the_encoding_of_a_file() {
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{text}").into_bytes(),
+        utf16,
+        |text| utf16(text).chunks(2).flat_map(|pair| [pair[1], pair[0]]).collect(),
+        |text| text.chars().map(|latin1| latin1 as u8).collect(),
+    ];
+    let file = |sum| addition(&format!("// title: Maß\n// expect result: {sum}\n")) + "\n// ä\n// ö";
+    let desk = Desk::with(&[]);
+    for encode in encodings {
+        fs::write(desk.path("a.mlir"), encode(&file(4))).unwrap();
+        desk.run(&["check", "--bless", "a.mlir"]).ends(0, &["expected 4, got 3", "1 blessed"]);
+        assert_eq!(fs::read(desk.path("a.mlir")).unwrap(), encode(&file(3)));
+    }
 }

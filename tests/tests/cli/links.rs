@@ -1,6 +1,6 @@
 //! `mlirplay share` and `mlirplay delete`, and links as input.
 
-use mlirplay_tests::programs::{ADD, CLOCK};
+use mlirplay_tests::programs::{ADD, CLOCK, ENDLESS, MISTYPED};
 use mlirplay_tests::{Server, refusal};
 
 use crate::Desk;
@@ -38,4 +38,16 @@ async fn a_link_that_no_longer_reproduces_says_so() {
     desk.run(&["run", link.trim_end()])
         .ends(0, &["x86_64: differs from what was recorded", "result 0: expected"]);
     desk.run(&["check", link.trim_end()]).ends(1, &["result 0: expected"]);
+}
+
+#[tokio::test]
+async fn sharing_says_when_the_run_failed() {
+    let server = Server::with_flags(&["--run-timeout", "500ms"]).await;
+    let desk = Desk::with(&[("add.mlir", ADD), ("bad.mlir", MISTYPED), ("endless.mlir", ENDLESS)]);
+    let share = |file| desk.run(&["share", file, "--server", &server.url]);
+    assert_eq!(share("add.mlir").ends(0, &[]).stderr, "");
+    let failed =
+        share("bad.mlir").ends(0, &["was shared failed", "compile_error", "2 |   %sum = arith.addi"]);
+    assert!(failed.stdout.starts_with(&server.url) && failed.stdout.lines().count() == 1);
+    share("endless.mlir").ends(0, &["was shared failed", "timed out"]);
 }

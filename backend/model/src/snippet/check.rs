@@ -20,12 +20,11 @@ impl Snippet {
     }
 
     pub(super) fn check_claims(&self, claims: Vec<&Claim>, outcome: &Outcome) -> Vec<Difference> {
-        let status = claims.iter().rev().find_map(|claim| match claim {
-            Claim::Status(status) => Some(*status),
-            _ => None,
-        });
-        if let Some(expected) = status.unwrap_or(Some(Status::Ok)).filter(|&it| it != outcome.status) {
+        if let Some(expected) = expected_statuses(&claims).into_iter().find(|&it| it != outcome.status) {
             return vec![Difference::Status { expected, got: outcome.status }];
+        }
+        if outcome.status == Status::InternalError {
+            return vec![Difference::Other("mlirplay itself failed, so nothing was checked".to_owned())];
         }
         let tolerance = Tolerance { relative: self.tolerance.unwrap_or(DEFAULT_TOLERANCE) };
         let unless = |holds: bool, words: String| (!holds).then_some(Difference::Other(words));
@@ -71,6 +70,15 @@ impl Snippet {
             Err(_) => reported.filter_map(text_of).any(|text| text.contains(line)),
         }
     }
+}
+
+/// The run must end with each of them: none for `any`, and `ok` if no claim names a status.
+pub(super) fn expected_statuses(claims: &[&Claim]) -> Vec<Status> {
+    let mut stated = claims
+        .iter()
+        .filter_map(|claim| if let Claim::Status(status) = claim { Some(*status) } else { None })
+        .peekable();
+    if stated.peek().is_none() { vec![Status::Ok] } else { stated.flatten().collect() }
 }
 
 fn single_spaced(text: &str) -> String {

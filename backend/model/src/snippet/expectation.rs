@@ -32,7 +32,7 @@ pub enum Claim {
     NoDiagnostics,
 }
 
-const KEYS: [&str; 8] =
+pub(super) const KEYS: [&str; 8] =
     ["status", "result", "argument", "output", "prints", "mentions", "line", "diagnostics"];
 
 impl Expectation {
@@ -63,18 +63,9 @@ impl Expectation {
     }
 
     pub(super) fn key_and_value(&self) -> (String, &str) {
-        let (name, value) = match &self.claim {
-            Claim::Status(status) => ("status", status.map_or("any", Status::name)),
-            Claim::Result(value) => ("result", value.as_str()),
-            Claim::Argument(index, value) => (&*format!("argument {index}"), value.as_str()),
-            Claim::Output(text) => ("output", text.as_str()),
-            Claim::Prints(text) => ("prints", text.as_str()),
-            Claim::Mentions(text) => ("mentions", text.as_str()),
-            Claim::Line(line) => ("line", line.as_str()),
-            Claim::NoDiagnostics => ("diagnostics", "none"),
-        };
+        let (name, value) = self.claim.key_and_value();
         let on = (!self.on.is_empty()).then_some("on").into_iter();
-        let key = ["expect", name].into_iter().chain(on).chain(self.on.iter().map(|target| target.name()));
+        let key = ["expect", &name].into_iter().chain(on).chain(self.on.iter().map(|target| target.name()));
         (key.collect::<Vec<_>>().join(" "), value)
     }
 }
@@ -90,7 +81,22 @@ fn status(name: &str) -> Result<Option<Status>, String> {
 }
 
 impl Claim {
-    fn has_key_of(&self, other: &Self) -> bool {
+    /// The key is what follows `expect`.
+    pub(super) fn key_and_value(&self) -> (String, &str) {
+        let (key, value) = match self {
+            Self::Status(status) => ("status", status.map_or("any", Status::name)),
+            Self::Result(value) => ("result", value.as_str()),
+            Self::Argument(index, value) => return (format!("argument {index}"), value),
+            Self::Output(text) => ("output", text.as_str()),
+            Self::Prints(text) => ("prints", text.as_str()),
+            Self::Mentions(text) => ("mentions", text.as_str()),
+            Self::Line(line) => ("line", line.as_str()),
+            Self::NoDiagnostics => ("diagnostics", "none"),
+        };
+        (key.to_owned(), value)
+    }
+
+    pub(super) fn has_key_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Argument(ours, _), Self::Argument(theirs, _)) => ours == theirs,
             _ => discriminant(self) == discriminant(other),

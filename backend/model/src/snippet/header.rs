@@ -45,15 +45,15 @@ pub(super) struct Entry {
     pub bytes: Range<usize>,
 }
 
-struct Line<'a> {
-    number: u32,
+pub(super) struct Line<'a> {
+    pub number: u32,
     /// Without the space around it.
-    text: &'a str,
+    pub text: &'a str,
     bytes: Range<usize>,
 }
 
 /// Ends lines where MLIR ends comments: at `\n`, `\r` or both.
-fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
+pub(super) fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
     let mut start = 0;
     (1..).map_while(move |number| {
         let rest = Some(&file[start..]).filter(|rest| !rest.is_empty())?;

@@ -1,5 +1,6 @@
 //! Snippets: a request and what should come of it, in one `.mlir` file that stock tools still read.
 
+mod bless;
 mod check;
 mod difference;
 mod expectation;
@@ -9,8 +10,10 @@ mod read;
 mod share;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod write;
 
+pub use bless::Blessing;
 pub use difference::{Difference, Place};
 pub use expectation::{Claim, Expectation};
 pub use header::{HeaderSpan, SnippetError};

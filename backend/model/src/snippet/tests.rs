@@ -1,5 +1,7 @@
 //! Reading, writing and checking snippets.
 
+mod blessing;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -159,6 +161,15 @@ fn a_target_with_its_own_status_inherits_nothing() {
 }
 
 #[test]
+fn a_fault_of_the_server_neither_passes_nor_is_expected() {
+    let failed = ended(Target::X86_64, Status::InternalError);
+    let mut snippet = with_header("// expect status: any");
+    assert_eq!(snippet.check(&failed).len(), 1);
+    snippet.expect(&[failed]);
+    assert_eq!(snippet.expected, []);
+}
+
+#[test]
 fn failures_are_checked_by_words_and_line() {
     let error = Diagnostic::error("Out of bounds").at(Position { line: 2, column: 3 });
     let outcome = Outcome { diagnostics: vec![error], ..ended(Target::X86_64, Status::Crashed) };
@@ -208,19 +219,40 @@ fn a_recording_keeps_to_its_budget_and_drops_timeouts() {
 }
 
 #[test]
-fn blessing_rewrites_only_the_expectations() {
-    let file = "// mlirplay 1\n// expect output:\n// | 1\n//   Targets: all\n// expect result: 0\ncode\n";
-    let seven = returned(value("i32", &[], "7"));
-    let outcomes =
-        [seven.clone(), Outcome { target: Target::Riscv64, ..seven }, ended(Target::Wasm32, Status::Crashed)];
-    let mut snippet = Snippet::parse(file).unwrap();
-    snippet.expect(&outcomes);
-    assert_eq!(
-        snippet.write_expectations_into(file).unwrap(),
-        "// mlirplay 1\n//   Targets: all\n// expect result on x86_64 riscv64: 7\n\
-         // expect status on wasm32: crashed\n\ncode\n"
-    );
-    assert!(outcomes.iter().all(|outcome| snippet.check(outcome).is_empty()));
+fn an_expect_line_that_is_not_read_is_found() {
+    let unread = |file: &str| Snippet::parse(file).unwrap().unread_expectation();
+    for line in [
+        "// expect result: 1",
+        "//EXPECT  Argument 0 on wasm32 : 1",
+        "/// expect status on wasm32: ok",
+        "// expect resutl: 1",
+        "// expect result 1",
+        "// expect status crashed",
+        "// expect: 1",
+        "return // expect output:",
+    ] {
+        for (file, number) in [
+            (format!("{line}\n{SOURCE}"), 1),
+            (format!("{line}\n// mlirplay 1\n\n{SOURCE}"), 1),
+            (format!("// mlirplay 1\n// expect result: 1\n\n{line}\n{SOURCE}"), 1),
+            (format!("// mlirplay 1\n\n{SOURCE}{line}"), 4),
+        ] {
+            assert_eq!(unread(&file).and_then(|error| error.line), Some(number), "{file}");
+        }
+    }
+    for prose in [
+        "// Expect pad value after 7 elements",
+        "// expected-error @+1 {{a: b}}",
+        "// Expect the result: it is even",
+        "// expect output to be sorted",
+        "vector.print str \"// expect result: 1\"",
+    ] {
+        assert_eq!(unread(prose), None, "{prose}");
+    }
+    let idle = with_header("// expect result on wasm32: 1").unread_expectation().unwrap();
+    assert!(idle.message.contains("`expect result on wasm32` is not checked"));
+    let twice = with_header("// expect status: crashed\n// expect status: ok");
+    assert_eq!(report(twice.check(&printed(""))), "status: expected crashed, got ok");
 }
 
 /// Text made of what the header's syntax gives a meaning to.
@@ -270,13 +302,6 @@ prop_compose! {
             source, entry, args, targets, pipeline, finish, opt_level, vlen, checked, bare_pointers, repeat, views,
         }
     }
-}
-
-#[test]
-fn blessing_keeps_the_source_of_a_file_with_lone_carriage_returns() {
-    let file = "// mlirplay 1\r// arg: 1\r\r// Doubles.\rmodule {}\r";
-    let snippet = Snippet::parse(file).unwrap();
-    assert_eq!(Snippet::parse(&snippet.write_expectations_into(file).unwrap()), Ok(snippet));
 }
 
 proptest! {

@@ -72,13 +72,24 @@ impl fmt::Display for Expectation {
 }
 
 impl Snippet {
-    /// Replaces the expectations with what a run gave. Targets that agree share their lines.
+    /// Replaces the expectations with what a run gave, unless the server failed.
     pub fn expect(&mut self, outcomes: &[Outcome]) {
+        let outcomes = outcomes.iter().filter(|outcome| outcome.status != Status::InternalError);
+        self.expect_claims(outcomes.map(|outcome| (outcome, claims_fulfilled_by(outcome))).collect());
+    }
+
+    /// Targets share their lines if they claim the same, or values within the tolerance.
+    pub(super) fn expect_claims(&mut self, fulfilled: Vec<(&Outcome, Vec<Claim>)>) {
+        let are_alike = |(a, b): (&Claim, &Claim)| {
+            a == b
+                || matches!(a, Claim::Result(_) | Claim::Argument(..) | Claim::Output(_)) && a.has_key_of(b)
+        };
         let mut groups: Vec<(Vec<Claim>, Vec<_>)> = Vec::new();
-        for outcome in outcomes {
-            let claims = self.claims_fulfilled_by(outcome);
+        for (outcome, claims) in fulfilled {
             let agrees = |theirs: &[Claim]| {
-                theirs.len() == claims.len() && self.check_claims(theirs.iter().collect(), outcome).is_empty()
+                theirs.len() == claims.len()
+                    && theirs.iter().zip(&claims).all(are_alike)
+                    && self.check_claims(theirs.iter().collect(), outcome).is_empty()
             };
             match groups.iter_mut().find(|(theirs, _)| agrees(theirs)) {
                 Some((_, targets)) => targets.push(outcome.target),
@@ -91,29 +102,6 @@ impl Snippet {
                 if self.request.targets.iter().all(|target| on.contains(target)) { Vec::new() } else { on };
             self.expected.extend(claims.into_iter().map(|claim| Expectation { on: on.clone(), claim }));
         }
-    }
-
-    /// What was cut short is left out, since it cannot be written down in full.
-    fn claims_fulfilled_by(&self, outcome: &Outcome) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        if !outcome.results.iter().any(|value| value.cut) {
-            claims.extend(outcome.results.iter().map(|value| Claim::Result(value.literal())));
-        }
-        // Of the arguments, only a memref can be changed by the call.
-        let writable = |(_, value): &(usize, &Value)| value.ty.starts_with("memref<") && !value.cut;
-        let memrefs = outcome.arguments.iter().enumerate().filter(writable);
-        claims.extend(memrefs.map(|(index, value)| Claim::Argument(index, value.literal())));
-        let complete =
-            !outcome.output_cut && !matches!(outcome.status, Status::OutputLimit | Status::Timeout);
-        if complete && !outcome.stdout.trim().is_empty() {
-            let lines: Vec<_> = outcome.stdout.trim_end().lines().map(str::trim_end).collect();
-            claims.push(Claim::Output(lines.join("\n")));
-        }
-        if outcome.status != Status::Ok || claims.is_empty() {
-            claims.insert(0, Claim::Status(Some(outcome.status)));
-        }
-        claims.extend(outcome.error().and_then(|error| error.line).map(|line| Claim::Line(line.to_string())));
-        claims
     }
 
     /// `file` with this snippet's expectations in place of its own, and every other line as it was.
@@ -137,4 +125,26 @@ impl Snippet {
         }
         Ok([&rewritten, &expected.replace('\n', newline), newline, &file[header.source_from..]].concat())
     }
+}
+
+/// What was cut short is left out, since it cannot be written down in full.
+pub(super) fn claims_fulfilled_by(outcome: &Outcome) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    if !outcome.results.iter().any(|value| value.cut) {
+        claims.extend(outcome.results.iter().map(|value| Claim::Result(value.literal())));
+    }
+    // Of the arguments, only a memref can be changed by the call.
+    let writable = |(_, value): &(usize, &Value)| value.ty.starts_with("memref<") && !value.cut;
+    let memrefs = outcome.arguments.iter().enumerate().filter(writable);
+    claims.extend(memrefs.map(|(index, value)| Claim::Argument(index, value.literal())));
+    let complete = !outcome.output_cut && !matches!(outcome.status, Status::OutputLimit | Status::Timeout);
+    if complete && !outcome.stdout.trim().is_empty() {
+        let lines: Vec<_> = outcome.stdout.trim_end().lines().map(str::trim_end).collect();
+        claims.push(Claim::Output(lines.join("\n")));
+    }
+    if outcome.status != Status::Ok || claims.is_empty() {
+        claims.insert(0, Claim::Status(Some(outcome.status)));
+    }
+    claims.extend(outcome.error().and_then(|error| error.line).map(|line| Claim::Line(line.to_string())));
+    claims
 }

@@ -1,19 +1,19 @@
 //! `mlirplay check`: holds snippet files to their expectations, or writes them.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use futures_util::{StreamExt, stream};
 use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::{Claim, Outcome, Snippet};
+use mlirplay_model::snippet::{Blessing, Difference, Outcome};
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
 use super::input::Input;
 use super::limits::LimitFlags;
+use super::rewrite::write_expectations;
 use super::{Verdict, cores, misuse};
 use crate::runner::{Options, Runner};
 
@@ -25,13 +25,16 @@ pub struct Flags {
     /// Write what comes out into the header of each file that fails or expects nothing
     #[arg(long)]
     bless: bool,
+    /// Bless even if the file then checks less, or expects a new failure or what came with a warning
+    #[arg(long, requires = "bless")]
+    force: bool,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 enum Finding {
     Passed(String),
-    Blessed,
+    Blessed(String),
     Failed(String),
 }
 
@@ -39,7 +42,7 @@ pub async fn check(flags: Flags) -> Result<Verdict> {
     let files = files_in(&flags.paths)?;
     let limits = flags.limits.limits();
     let runner = Runner::start(Options { limits, spares: 0, ..Options::default() }).await?;
-    let checks = files.iter().map(async |file| (file, check_file(file, &runner, &limits, flags.bless).await));
+    let checks = files.iter().map(async |file| (file, check_file(file, &runner, &limits, &flags).await));
     let mut findings = stream::iter(checks).buffered(cores());
 
     let mut out = anstream::stdout();
@@ -53,9 +56,9 @@ pub async fn check(flags: Flags) -> Result<Verdict> {
         let name = harmless(&name);
         match finding {
             Finding::Passed(note) => writeln!(out, "{GREEN}ok{GREEN:#}      {name}  {DIM}{note}{DIM:#}")?,
-            Finding::Blessed => {
+            Finding::Blessed(changes) => {
                 blessed += 1;
-                writeln!(out, "{GREEN}blessed{GREEN:#} {name}")?;
+                write!(out, "{GREEN}blessed{GREEN:#} {name}\n{}", indented(&changes))?;
             }
             Finding::Failed(why) => {
                 failed += 1;
@@ -90,75 +93,68 @@ fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-async fn check_file(path: &Path, runner: &Runner, limits: &Limits, bless: bool) -> Result<Finding> {
+async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags) -> Result<Finding> {
     let input = Input::load(path, limits).await?;
     let snippet = &input.snippet;
+    if let Some(error) = input.unread_expectation() {
+        return Ok(Finding::Failed(diagnostics::render(&error, &input, "")));
+    }
     let events: Vec<_> = runner.run(snippet.request.clone()).collect().await;
     let outcome =
         |&target| Outcome::of(target, &events).with_context(|| format!("the run on {target} broke off"));
     let outcomes = snippet.request.targets.iter().map(outcome).collect::<Result<Vec<_>>>()?;
 
-    let faults = faults(&input, &outcomes);
-    let timed_out = outcomes.iter().any(|it| it.status == Status::Timeout && !snippet.check(it).is_empty());
-    if bless && timed_out {
-        Ok(Finding::Failed(
-            faults + "a timeout is never blessed; write `expect status: timeout` if it is meant",
-        ))
-    } else if bless && (snippet.expected.is_empty() || !faults.is_empty()) {
-        write_expectations(path, &blessed(snippet, &outcomes)).context("cannot bless it")?;
-        Ok(Finding::Blessed)
-    } else if faults.is_empty() {
+    let findings: Vec<_> = outcomes.iter().map(|outcome| (outcome, differences(&input, outcome))).collect();
+    let failures: Vec<_> = findings.iter().filter(|(_, differences)| !differences.is_empty()).collect();
+    if flags.bless && (snippet.expected.is_empty() || !failures.is_empty()) {
+        let told = described(&input, &findings);
+        if failures.iter().any(|(outcome, _)| outcome.status == Status::Timeout) {
+            let why = "a timeout is never blessed; write `expect status: timeout` if it is meant";
+            return Ok(Finding::Failed(told + why));
+        }
+        if outcomes.iter().any(|outcome| outcome.status == Status::InternalError) {
+            return Ok(Finding::Failed(told + "a failure of mlirplay itself is never blessed"));
+        }
+        bless(path, snippet.blessed(&outcomes), flags.force, told)
+    } else if failures.is_empty() {
         let targets: Vec<_> = outcomes.iter().map(|outcome| outcome.target.name()).collect();
         let caveat = if snippet.expected.is_empty() { "; it expects only that it runs" } else { "" };
         Ok(Finding::Passed(targets.join(" ") + caveat))
     } else {
-        Ok(Finding::Failed(faults))
+        Ok(Finding::Failed(described(&input, failures)))
     }
 }
 
-/// Whole lines. Targets that fail alike are told once.
-fn faults(input: &Input, outcomes: &[Outcome]) -> String {
-    let mut groups: Vec<(Vec<&str>, String)> = Vec::new();
-    for outcome in outcomes {
-        let differences = input.snippet.check(outcome);
-        if differences.is_empty() {
-            continue;
-        }
-        let differences =
-            differences.iter().map(|difference| harmless(&format!("{difference}\n")).into_owned());
+/// A link's expectations leave out what its recording holds only in part, so that part is compared directly.
+fn differences(input: &Input, outcome: &Outcome) -> Vec<Difference> {
+    let differences = input.snippet.check(outcome);
+    let mut recorded = input.recorded.iter().flat_map(|recording| &recording.outcomes);
+    match recorded.find(|recorded| recorded.target == outcome.target && recorded.is_cut()) {
+        Some(recorded) if differences.is_empty() => recorded.differences(outcome),
+        _ => differences,
+    }
+}
+
+/// The differences and the diagnostics of each target.
+fn described<'a>(
+    input: &Input,
+    findings: impl IntoIterator<Item = &'a (&'a Outcome, Vec<Difference>)>,
+) -> String {
+    diagnostics::by_target(findings.into_iter().map(|(outcome, differences)| {
+        let differences = differences.iter().map(|it| harmless(&format!("{it}\n")).into_owned());
         let said = outcome.diagnostics.iter().map(|diagnostic| diagnostics::render(diagnostic, input, ""));
-        let text = differences.chain(said).collect();
-        match groups.iter_mut().find(|(_, theirs)| *theirs == text) {
-            Some((targets, _)) => targets.push(outcome.target.name()),
-            None => groups.push((vec![outcome.target.name()], text)),
-        }
-    }
-    groups.iter().map(|(targets, text)| format!("on {}:\n{}", targets.join(", "), indented(text))).collect()
+        (outcome.target, differences.chain(said).collect())
+    }))
 }
 
-/// Keeps the expectations that only a person can write, where they still hold.
-fn blessed(snippet: &Snippet, outcomes: &[Outcome]) -> Snippet {
-    let mut blessed = snippet.clone();
-    blessed.expect(outcomes);
-    for expectation in &snippet.expected {
-        if matches!(expectation.claim, Claim::Prints(_) | Claim::Mentions(_) | Claim::NoDiagnostics) {
-            blessed.expected.push(expectation.clone());
-            if outcomes.iter().any(|outcome| !blessed.check(outcome).is_empty()) {
-                blessed.expected.pop();
-            }
-        }
+/// `told` is what the run came to, which is shown either way.
+fn bless(path: &Path, blessing: Blessing, force: bool, told: String) -> Result<Finding> {
+    let Blessing { snippet, objections } = blessing;
+    let reasons: String = objections.iter().map(|objection| format!("{objection}\n")).collect();
+    if !objections.is_empty() && !force {
+        let reasons = indented(&reasons);
+        return Ok(Finding::Failed(format!("{told}not blessed, unless you add --force:\n{reasons}")));
     }
-    blessed
-}
-
-/// Replaces the file in one step, so that a full disk cannot cost its source.
-fn write_expectations(path: &Path, snippet: &Snippet) -> Result<()> {
-    ensure!(path.is_file(), "it is not a file");
-    let path = path.canonicalize()?;
-    let text = snippet.write_expectations_into(&fs::read_to_string(&path)?)?;
-    let mut replacement = tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
-    replacement.write_all(text.as_bytes())?;
-    replacement.as_file().set_permissions(path.metadata()?.permissions())?;
-    replacement.persist(path)?;
-    Ok(())
+    write_expectations(path, &snippet).context("cannot bless it")?;
+    Ok(Finding::Blessed(told))
 }

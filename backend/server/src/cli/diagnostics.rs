@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use mlirplay_model::diagnostic::{Diagnostic, Severity};
+use mlirplay_model::target::Target;
 
 use super::input::Input;
 
@@ -31,6 +32,18 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
 /// Whole lines.
 pub fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
+}
+
+/// Each text, of whole lines, below the names of the targets that have it. Empty ones are left out.
+pub fn by_target(texts: impl Iterator<Item = (Target, String)>) -> String {
+    let mut groups: Vec<(Vec<&str>, String)> = Vec::new();
+    for (target, text) in texts.filter(|(_, text)| !text.is_empty()) {
+        match groups.iter_mut().find(|(_, theirs)| *theirs == text) {
+            Some((targets, _)) => targets.push(target.name()),
+            None => groups.push((vec![target.name()], text)),
+        }
+    }
+    groups.iter().map(|(targets, text)| format!("on {}:\n{}", targets.join(", "), indented(text))).collect()
 }
 
 pub fn print_error(error: &anyhow::Error) {

@@ -43,6 +43,11 @@ impl Input {
         }
         Ok(input)
     }
+
+    /// A link has none: it expects what was recorded, whatever its source says.
+    pub fn unread_expectation(&self) -> Option<Diagnostic> {
+        self.snippet.unread_expectation().filter(|_| self.recorded.is_none())
+    }
 }
 
 /// Stops reading at the limit, which `flag` sets.

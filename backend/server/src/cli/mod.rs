@@ -8,6 +8,7 @@ mod limits;
 mod link;
 mod report;
 mod request;
+mod rewrite;
 mod run;
 mod serve;
 mod share;

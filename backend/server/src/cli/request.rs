@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use mlirplay_model::diagnostic::{Diagnostic, Severity};
 use mlirplay_model::import;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::{RunRequest, View};
 use mlirplay_model::target::Target;
 
 use super::input::{self, Input};
-use super::misuse;
+use super::{diagnostics, misuse};
 
 #[derive(clap::Args)]
 pub struct RequestFlags {
@@ -69,6 +70,11 @@ impl RequestFlags {
     /// The input as it was, and the request that these flags make of it.
     pub async fn load(self, limits: &Limits) -> Result<(Input, RunRequest)> {
         let input = Input::load(&self.input, limits).await?;
+        // Its `arg` lines are likely to be unread too.
+        if let Some(unread) = input.unread_expectation() {
+            let warning = Diagnostic { severity: Severity::Warning, ..unread };
+            anstream::eprint!("{}", diagnostics::render(&warning, &input, ""));
+        }
         let mut request = input.snippet.request.clone();
         if let Some(entry) = self.entry {
             let entry = entry.strip_prefix('@').unwrap_or(&entry).to_owned();

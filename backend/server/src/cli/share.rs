@@ -1,12 +1,16 @@
 //! `mlirplay share` and `mlirplay delete`.
 
 use anyhow::{Result, ensure};
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
+use mlirplay_model::snippet::Share;
 use reqwest::Url;
 
+use super::input::Input;
 use super::link::{Link, is_link, server_url};
 use super::request::RequestFlags;
-use super::{Verdict, misuse, print};
+use super::{Verdict, diagnostics, misuse, print};
 use crate::store::{Store, StoreFlags};
 
 #[derive(clap::Args)]
@@ -27,9 +31,34 @@ pub struct DeleteFlags {
     store: StoreFlags,
 }
 
+/// People share failing programs on purpose, so a failed run is told but is no failure of the command.
 pub async fn share(flags: ShareFlags) -> Result<Verdict> {
-    let (_, request) = flags.request.load(&Limits::default()).await?;
-    print(Link::create(flags.server, &request).await?.url())
+    let (input, request) = flags.request.load(&Limits::default()).await?;
+    let link = Link::create(flags.server, &request).await?;
+    print(link.url())?;
+    let warn = |text: String| diagnostics::render(&Diagnostic::warning(text), &input, "");
+    let told = match link.open().await {
+        Ok(share) => match failures(&share, &input) {
+            failures if failures.is_empty() => failures,
+            failures => warn("the run that was shared failed".to_owned()) + &failures,
+        },
+        Err(error) => warn(format!("cannot tell how the shared run ended: {}", diagnostics::causes(&error))),
+    };
+    anstream::eprint!("{told}");
+    Ok(Verdict::Success)
+}
+
+fn failures(share: &Share, input: &Input) -> String {
+    let failure = |target| match share.recorded.outcomes.iter().find(|outcome| outcome.target == target) {
+        None => "nothing is recorded: the run timed out, or the server failed\n".to_owned(),
+        Some(outcome) if outcome.status == Status::Ok => String::new(),
+        Some(outcome) => {
+            let said: String =
+                outcome.diagnostics.iter().map(|it| diagnostics::render(it, input, "")).collect();
+            format!("status: {}\n{said}", outcome.status.name())
+        }
+    };
+    diagnostics::by_target(share.request.targets.iter().map(|&target| (target, failure(target))))
 }
 
 /// Acts on the store itself. Servers have no route that deletes, and keep no copy.
