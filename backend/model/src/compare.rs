@@ -6,9 +6,9 @@ use crate::number::{Format, hex_digits, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
 
-/// Where Linux maps the heap, libraries and stacks of an x86-64 process, at random in each run. The other
-/// targets place memory the same way every time.
-const RANDOMIZED_ADDRESSES: Range<u64> = 0x5555_0000_0000..0x8000_0000_0000;
+/// Where Linux and QEMU map a 64-bit program's heap, libraries and stack, which varies between runs or machines.
+const MAPPED_ADDRESSES: [Range<u64>; 2] =
+    [0x5555_0000_0000..0x8000_0000_0000, 0x40_0000_0000..0x41_0000_0000];
 
 /// Floats agree if they differ by at most `relative × |expected|`. Integers must be equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,7 +126,8 @@ fn same_words(expected: &str, got: &str, tolerance: Tolerance, address_label: &[
 /// Whether the digits are those of a pointer as `printf`'s `%p` shows it, without padding.
 fn is_address(hex_digits: &str) -> bool {
     !hex_digits.starts_with('0')
-        && u64::from_str_radix(hex_digits, 16).is_ok_and(|number| RANDOMIZED_ADDRESSES.contains(&number))
+        && u64::from_str_radix(hex_digits, 16)
+            .is_ok_and(|number| MAPPED_ADDRESSES.iter().any(|it| it.contains(&number)))
 }
 
 /// A full stop after the digits ends a sentence.

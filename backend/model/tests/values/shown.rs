@@ -78,6 +78,7 @@ fn output_is_compared_without_its_addresses_and_spacing() {
 fn other_hexadecimal_numbers_and_integers_in_output_must_be_equal() {
     let same = |a, b| same_output(a, b, Tolerance { relative: 1e-6 });
     assert!(same("base@ = 0x10 at 0x55d0c8a012c0", "base@ = 0x4000802000 at 0x7ffc3a5e1b40"));
+    assert!(same("0x7ffc3a5e1b40", "0x400402bbac"));
     assert!(same("crc 0xDEADBEEF", "crc 0xdeadbeef"));
     for (a, b) in [
         ("crc 0xdeadbeef", "crc 0x12345678"),
