@@ -1,10 +1,10 @@
 // What editors and listings share: colours, search, and lines that are marked from outside.
 
 import { syntaxHighlighting } from "@codemirror/language";
-import { search, searchKeymap } from "@codemirror/search";
 import { StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, highlightSpecialChars } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { onceFocused } from "./deferred";
 
 const setMarks = StateEffect.define<DecorationSet>();
 const marked = Decoration.line({ class: "cm-marked" });
@@ -36,8 +36,7 @@ export function common(label: string, onLine: (line: number) => void) {
     marks,
     highlightSpecialChars(),
     syntaxHighlighting(classHighlighter),
-    search({ top: true }),
-    keymap.of(searchKeymap),
+    onceFocused(async () => (await import("./search")).searching),
     EditorView.contentAttributes.of({ "aria-label": label }),
     EditorView.updateListener.of(({ selectionSet, state }) => {
       if (selectionSet) onLine(state.doc.lineAt(state.selection.main.head).number);

@@ -1,10 +1,8 @@
 // The CodeMirror editor for MLIR source and for pipelines.
 
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { highlightSelectionMatches, openSearchPanel } from "@codemirror/search";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
@@ -17,6 +15,7 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { common, markLines } from "./common";
+import { onceFocused } from "./deferred";
 import { formatDocument, mlirSupport } from "./mlir/assist";
 import { pipelineSupport } from "./pipeline";
 import { smallestChange, spanAt } from "./text";
@@ -48,13 +47,10 @@ const editing = [
   history(),
   drawSelection(),
   bracketMatching(),
-  closeBrackets(),
-  autocompletion({ icons: false }),
+  onceFocused(async () => (await import("./completion")).completion),
   tooltips({ parent: document.body }),
   EditorState.allowMultipleSelections.of(true),
   keymap.of([
-    { key: "Tab", run: acceptCompletion },
-    ...closeBracketsKeymap,
     // The page runs the program on Mod-Enter.
     ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
     ...historyKeymap,
@@ -71,7 +67,7 @@ const LANGUAGES = {
     indentOnInput(),
     highlightActiveLine(),
     highlightActiveLineGutter(),
-    highlightSelectionMatches(),
+    onceFocused(async () => (await import("./search")).selectionMatches),
     keymap.of([indentWithTab, { key: "F8", run: nextDiagnostic }]),
     placeholder("Paste or type MLIR"),
   ],
@@ -138,7 +134,7 @@ export class Editor {
   }
 
   search(): void {
-    openSearchPanel(this.view);
+    void import("./search").then(({ openSearch }) => openSearch(this.view));
   }
 
   destroy(): void {

@@ -34,10 +34,20 @@ async fn ops_are_completed_from_a_reference_that_loads_on_demand() {
     let fetched = "return performance.getEntriesByType('resource').some((e) => e.name.includes('reference'))";
     assert_eq!(browser.script(fetched, &[]).await, false);
     browser.fill(EDITOR, "%r = ").await;
+    // Completion loads once the editor has the focus, and then announces itself.
+    browser.find(&format!("{EDITOR}[aria-autocomplete]")).await;
     browser.press(EDITOR, "math.rsq").await;
     browser.sees(".reference", "reciprocal").await;
     browser.click_on(".cm-tooltip-autocomplete li", "math.rsqrt").await;
     browser.sees(EDITOR, "%r = math.rsqrt").await;
+}
+
+#[tokio::test]
+async fn the_search_panel_opens_before_the_editor_was_touched() {
+    let (_server, browser) = visit().await;
+    browser.click("[aria-label^=Find]").await;
+    browser.press(".cm-panels-top [name=search]", "return").await;
+    browser.sees(".cm-searchMatch", "return").await;
 }
 
 #[tokio::test]
