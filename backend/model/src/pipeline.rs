@@ -62,9 +62,14 @@ impl Pass {
 
     pub fn option(&self, name: &str) -> Option<&str> {
         self.option_words().into_iter().rev().find_map(|word| match word.split_once('=') {
-            Some((key, value)) => (key == name).then_some(value),
+            Some((key, value)) => (key == name).then(|| value.trim_matches(['"', '\'', '{', '}', ' '])),
             None => (word == name).then_some("true"),
         })
+    }
+
+    /// An option that is on or off, in any spelling that LLVM reads.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.option(name).map(|value| !matches!(value, "false" | "False" | "FALSE" | "0"))
     }
 
     /// Sets an option, or with `None` drops it.

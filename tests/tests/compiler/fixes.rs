@@ -77,3 +77,29 @@ async fn a_faulty_pipeline_is_one_click_from_working() {
         }
     }
 }
+
+#[tokio::test]
+async fn the_options_of_a_removed_pass_are_kept_or_named() {
+    let server = Server::start().await;
+    let source = "func.func @same(%m: memref<2xf32>) -> memref<2xf32> { return %m : memref<2xf32> }";
+    for (pipeline, kept, named) in [
+        ("--convert-memref-to-llvm=use-aligned-alloc", "--finalize-memref-to-llvm=use-aligned-alloc", None),
+        (
+            "--convert-std-to-llvm=use-bare-ptr-memref-call-conv",
+            "--convert-func-to-llvm=use-bare-ptr-memref-call-conv",
+            None,
+        ),
+        ("--sparse-compiler=vl=4", "--sparsifier='vl=4'", None),
+        ("--arith-bufferize=alignment=64", "--one-shot-bufferize", Some("`alignment=64`")),
+    ] {
+        let request = RunRequest {
+            pipeline: Some(pipeline.to_owned()),
+            ..request(source, Target::X86_64, &["[1, 2]"])
+        };
+        let error = refusal(&server, &request).await;
+        let (help, fixed) = (error.help.as_ref().unwrap(), fixed(&request, &error));
+        assert!(fixed.pipeline.as_ref().unwrap().contains(kept), "{pipeline}: {:?}", fixed.pipeline);
+        assert!(named.map_or(!help.contains("drops"), |option| help.contains(option)), "{pipeline}: {help}");
+        assert_eq!(results(&server, &fixed).await, "1 2", "{pipeline}");
+    }
+}

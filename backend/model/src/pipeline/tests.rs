@@ -124,6 +124,20 @@ fn a_run_line_may_have_been_through_a_forum_too() {
     assert_eq!(spell(parse(line).unwrap()), "builtin.module(cse,canonicalize{max-iterations=2 top-down})");
 }
 
+#[test]
+fn a_flag_is_off_in_every_spelling_that_llvm_reads() {
+    for (written, is_on) in [
+        ("x", true),
+        ("x=True", true),
+        ("x=", true),
+        ("x=False", false),
+        ("x=0", false),
+        ("x='FALSE'", false),
+    ] {
+        assert_eq!(parse(&format!("pass{{{written}}}")).unwrap()[0].flag("x"), Some(is_on), "{written}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 20_000,

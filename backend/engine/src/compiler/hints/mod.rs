@@ -2,6 +2,7 @@
 
 mod characters;
 mod names;
+mod op_names;
 mod passes;
 mod rewrites;
 mod spellings;

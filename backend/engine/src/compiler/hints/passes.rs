@@ -37,6 +37,10 @@ const REMOVED_PASSES: &[(&[&str], &str)] = &[
     (&["test-transform-dialect-interpreter"], "transform-interpreter"),
 ];
 
+/// `convert-to-llvm` has none of the options of `convert-std-to-llvm`. These passes do.
+const STANDARD_CONVERSIONS: &str = "expand-strided-metadata,lower-affine,finalize-memref-to-llvm,convert-math-to-llvm,\
+    convert-arith-to-llvm,convert-cf-to-llvm,convert-func-to-llvm,reconcile-unrealized-casts";
+
 /// Old options, and the pass that runs first in their place, if any.
 const REMOVED_OPTIONS: &[(&str, Option<&str>)] = &[
     ("allow-return-allocs", None),
@@ -58,7 +62,8 @@ pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
         |message: String, help: Option<String>| faults.push(Diagnostic::error(message).with_help(help));
     for mut pass in written.iter().cloned() {
         for &(option, instead) in REMOVED_OPTIONS {
-            if pass.option(option).is_some() {
+            if let Some(is_on) = pass.flag(option) {
+                let instead = instead.filter(|_| is_on);
                 let help =
                     instead.map_or("Drop it.".to_owned(), |instead| format!("Run the pass {instead} first."));
                 fault(format!("the option {option} of {} has been removed from MLIR", pass.name), Some(help));
@@ -68,11 +73,19 @@ pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
         }
         if let Some(&(_, now)) = REMOVED_PASSES.iter().find(|(names, _)| names.contains(&pass.name.as_str()))
         {
-            let help = format!("Use {}.", now.replace(',', ", then "));
+            let now =
+                if now == "convert-to-llvm" && !pass.options.is_empty() { STANDARD_CONVERSIONS } else { now };
+            let mut successors = parse(now);
+            let mut help = format!("Use {}.", now.replace(',', ", then "));
+            let dropped = hand_over_options(&pass, &mut successors, registry);
+            if !dropped.is_empty() {
+                help += &format!(" Nothing takes `{}` any more, so the fix drops that.", dropped.join(" "));
+            }
             fault(format!("the pass {} has been removed from MLIR", pass.name), Some(help));
             // One run bufferizes every dialect.
-            if now != ONE_SHOT || !passes.iter().any(|earlier| earlier.name == "one-shot-bufferize") {
-                passes.extend(parse(now));
+            match passes.iter_mut().find(|earlier| now == ONE_SHOT && earlier.name == "one-shot-bufferize") {
+                Some(earlier) => drop(hand_over_options(&pass, std::slice::from_mut(earlier), registry)),
+                None => passes.extend(successors),
             }
         } else if registry.is_pass(&pass.name) || registry.is_pipeline(&pass.name) {
             passes.push(pass);
@@ -88,4 +101,21 @@ pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
         }
     }
     Repair { faults, passes: is_cured.then_some(passes) }
+}
+
+/// Gives each option of a removed pass to every successor that takes it, and returns those that none takes.
+fn hand_over_options<'a>(removed: &'a Pass, successors: &mut [Pass], registry: &Passes) -> Vec<&'a str> {
+    let mut dropped = removed.option_words();
+    dropped.retain(|word| {
+        let mut is_taken = false;
+        for successor in &mut *successors {
+            let options = format!("{} {word}", successor.options).trim_start().to_owned();
+            let with_option = Pass { options, ..successor.clone() };
+            if registry.spell_out(&with_option.to_string()).is_ok() {
+                (*successor, is_taken) = (with_option, true);
+            }
+        }
+        !is_taken
+    });
+    dropped
 }

@@ -43,7 +43,7 @@ const fn computed(pattern: &'static str, help: &'static str, with: fn(&Captures)
 const POINTERS: &str =
     "Pointers have no element type any more: write `!llvm.ptr`, and name the type where it is used.";
 
-/// Applied in order, each to what the earlier ones left. Each has a case in `tests/tests/hints.rs`.
+/// Applied in order, each to what the earlier ones left. Each has a case in `tests/tests/compiler/spellings.txt`.
 #[rustfmt::skip]
 static SPELLINGS: &[Spelling] = &[
     template(r"OP(?:builtin\.)?func(\s+(?:private\s+|public\s+)?@)", "`func` is now `func.func`.", "${1}func.func${2}"),
@@ -51,9 +51,13 @@ static SPELLINGS: &[Spelling] = &[
         "The standard dialect was split up: its ops now start with `arith.`, `math.`, `memref.`, `cf.` or `func.`.",
         rewrites::standard_op),
     template(r#"(arith\.cmp[if]\s+)"([a-z]+)""#, "A comparison's predicate has no quotes.", "${1}${2}"),
-    template(r"(arith\.|vector\.reduction\s*<)(max|min)f\b",
-        "`maxf` is now `maximumf`, which passes a NaN on, or `maxnumf`, which skips it; `minf` likewise.", "${1}${2}imumf"),
-    template(r"math\.abs\b", "`math.abs` is now `math.absf`.", "math.absf"),
+    template(r"(arith\.|atomic_rmw\s+)(max|min)f\b",
+        "`maxf` is now `maximumf`, which passes a NaN on as it did; `maxnumf` would skip it. `minf` likewise.",
+        "${1}${2}imumf"),
+    template(r"(vector\.(?:reduction|multi_reduction|scan|kind)\s*<\s*)(max|min)f\b",
+        "The kind `maxf` is now `maxnumf`, which skips a NaN as it did; `maximumf` would pass it on. `minf` likewise.",
+        "${1}${2}numf"),
+    template(r"math\.abs(\s[^:]*:\s*(?:\w+<[^>]*x)?b?f\d)", "`math.abs` is now `math.absf`.", "math.absf${1}"),
     template(r"llvm\.mlir\.null\b", "`llvm.mlir.null` is now `llvm.mlir.zero`.", "llvm.mlir.zero"),
     computed(r"(llvm\.load\b[^:{\n]*(?:\{[^}]*\})?\s*:\s*)!llvm\.ptr(?:<(NESTED)>)?(\s*->)?",
         "`llvm.load` now names what it loads: `llvm.load %p : !llvm.ptr -> f32`.", rewrites::load),
