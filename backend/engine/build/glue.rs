@@ -14,7 +14,14 @@ pub fn build(tools: &Tools) {
     let archive = tools.out.join("libglue.a");
     // An old archive would keep the objects of deleted sources.
     std::fs::remove_file(&archive).ok();
-    run(tools.command("llvm-ar").arg("crs").arg(archive).args(objects));
+    run(tools.command("llvm-ar").arg("crs").arg(&archive).args(objects));
+
+    // The glue intercepts a function of MLIR's by defining `__wrap_` and its name.
+    let symbols =
+        run(tools.command("llvm-nm").args(["--defined-only", "--format=just-symbols"]).arg(archive));
+    for intercepted in symbols.lines().filter_map(|symbol| symbol.strip_prefix("__wrap_")) {
+        println!("cargo:rustc-link-arg=-Wl,--wrap={intercepted},--undefined=__wrap_{intercepted}");
+    }
 
     println!("cargo:rustc-link-search={}", tools.out.display());
     for library in ["glue", "lldELF", "lldWasm", "lldCommon"] {

@@ -1,10 +1,12 @@
-// Steers optimised LLVM IR around what LLVM 22's code generators get wrong.
+// Steers LLVM IR around what LLVM 22's optimiser and code generators get wrong.
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -26,6 +28,59 @@ void shiftLaneByLane(Instruction &shift) {
   }
   shift.replaceAllUsesWith(lanes);
   shift.eraseFromParent();
+}
+
+// wasm32's code generator never ends on a comparison of vectors of halves.
+void compareAsFloats(Instruction &comparison) {
+  Type *type = comparison.getOperand(0)->getType();
+  if (!type->isVectorTy() || !type->getScalarType()->isHalfTy())
+    return;
+  IRBuilder<> builder(&comparison);
+  for (Use &operand : comparison.operands())
+    operand.set(builder.CreateFPExt(operand, type->getWithNewType(builder.getFloatTy())));
+}
+
+// wasi-libc's `fma` rounds the product before it adds a zero, which takes the sign from one that underflows.
+void keepSignOfProduct(IntrinsicInst &fma) {
+  IRBuilder<> builder(fma.getNextNode());
+  auto isZero = [&](unsigned at) {
+    return builder.CreateFCmpOEQ(fma.getOperand(at), Constant::getNullValue(fma.getType()));
+  };
+  Value *isProduct = builder.CreateAnd(isZero(2), builder.CreateNot(builder.CreateOr(isZero(0), isZero(1))));
+  Value *result = builder.CreateSelect(isProduct, builder.CreateFMul(fma.getOperand(0), fma.getOperand(1)), &fma);
+  fma.replaceUsesWithIf(result, [&](Use &use) { return use.getUser() != result; });
+}
+
+void avoidFaultsOfWasm(Instruction &instruction) {
+  auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  if (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::fma && instruction.getType()->getScalarType()->isDoubleTy())
+    keepSignOfProduct(*intrinsic);
+  else if (isa<FCmpInst>(instruction))
+    compareAsFloats(instruction);
+  else
+    shiftLaneByLane(instruction);
+}
+
+// x86's instruction that rounds to bf16 turns subnormal numbers into zeros. Code that names its intrinsics keeps it.
+void roundToBf16InSoftware(Module &module, StringRef features) {
+  auto needsHardware = [](Function &function) {
+    return function.getName().starts_with("llvm.x86.") && function.getName().contains("bf16");
+  };
+  if (any_of(module, needsHardware))
+    return;
+  for (Function &function : module)
+    if (!function.isDeclaration() && !function.hasFnAttribute("target-features"))
+      function.addFnAttr("target-features", (features + ",-avx512bf16,-avxneconvert").str());
+}
+
+bool hasHalfPrecision(const Function &function) {
+  return any_of(instructions(function), [](auto &it) { return it.getType()->getScalarType()->is16bitFPTy(); });
+}
+
+// FastISel drops an unused call of a function that writes nothing, even if it never returns.
+void keepEndlessCalls(Function &function) {
+  if (!function.isDeclaration() && function.onlyReadsMemory() && !function.willReturn())
+    function.removeFnAttr(Attribute::Memory);
 }
 
 // An n-D vector, which is an array of rows.
@@ -113,13 +168,24 @@ void takeRowsApart(Function &function) {
 
 } // namespace
 
-extern "C" void mlirplay_avoid_miscompiles(LLVMModuleRef raw) {
+// For RISC-V, the loop vectorizer crashes on the absolute value of an f16 or a bf16. The attribute keeps it away.
+extern "C" void mlirplay_avoid_optimizer_crashes(LLVMModuleRef raw) {
+  Module &module = *unwrap(raw);
+  for (Function &function : module)
+    if (module.getTargetTriple().isRISCV() && hasHalfPrecision(function))
+      function.addFnAttr(Attribute::NoImplicitFloat);
+}
+
+extern "C" void mlirplay_avoid_miscompiles(LLVMModuleRef raw, const TargetMachine *machine) {
   Module &module = *unwrap(raw);
   const Triple &target = module.getTargetTriple();
+  for_each(module, keepEndlessCalls);
+  if (target.isX86() && any_of(module, hasHalfPrecision))
+    roundToBf16InSoftware(module, machine->getTargetFeatureString());
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (target.isWasm())
-        shiftLaneByLane(instruction);
+        avoidFaultsOfWasm(instruction);
       else if (auto *call = dyn_cast<CallInst>(&instruction); call && target.isRISCV())
         passRowsApart(*call);
     }

@@ -1,35 +1,40 @@
-// Rewrites for wasm32 that no stock pass offers by themselves.
+// Rewrites that MLIR's C API cannot express.
 
 #include "mlir/CAPI/IR.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 
-// The first half of `convert-vector-to-llvm`. Its second half takes `index` to be 64 bits, whatever the module says.
-extern "C" void mlirplay_simplify_vectors(MlirOperation root) {
-  using namespace vector;
-  RewritePatternSet patterns(unwrap(root)->getContext());
-  populateVectorToVectorCanonicalizationPatterns(patterns);
-  populateVectorBitCastLoweringPatterns(patterns);
-  populateVectorBroadcastLoweringPatterns(patterns);
-  populateVectorContractLoweringPatterns(patterns, VectorContractLowering::Dot);
-  populateVectorFromElementsUnrollPatterns(patterns);
-  populateVectorGatherLoweringPatterns(patterns);
-  populateVectorInsertExtractStridedSliceTransforms(patterns);
-  populateVectorInterleaveLoweringPatterns(patterns);
-  populateVectorMaskMaterializationPatterns(patterns, /*force32BitVectorIndices=*/true);
-  populateVectorMaskOpLoweringPatterns(patterns);
-  populateVectorRankReducingFMAPattern(patterns);
-  populateVectorShapeCastLoweringPatterns(patterns);
-  populateVectorStepLoweringPatterns(patterns);
-  populateVectorToElementsUnrollPatterns(patterns);
-  populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);
-  populateVectorTransposeLoweringPatterns(patterns, VectorTransposeLowering::EltWise);
+// `canonicalize` with only the patterns of one dialect's ops.
+extern "C" void mlirplay_canonicalize_dialect(MlirOperation root, MlirStringRef dialect) {
+  MLIRContext *context = unwrap(root)->getContext();
+  RewritePatternSet patterns(context);
+  for (RegisteredOperationName name : context->getRegisteredOperations())
+    if (name.getDialectNamespace() == unwrap(dialect))
+      name.getCanonicalizationPatterns(patterns, context);
+  auto config = GreedyRewriteConfig().setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
   // Whatever does not converge is reported later, as an op left behind.
-  (void)applyPatternsGreedily(unwrap(root), std::move(patterns));
+  (void)applyPatternsGreedily(unwrap(root), std::move(patterns), config);
+}
+
+// Clears `nuw` on every address, and on the sums and products that make up its offset.
+extern "C" void mlirplay_allow_negative_offsets(MlirOperation root) {
+  using namespace LLVM;
+  SmallVector<Value> offsets;
+  unwrap(root)->walk([&](GEPOp address) {
+    address.setNoWrapFlags(bitEnumClear(address.getNoWrapFlags(), GEPNoWrapFlags::nuw));
+    llvm::append_range(offsets, address.getDynamicIndices());
+  });
+  while (!offsets.empty()) {
+    auto term = offsets.pop_back_val().getDefiningOp<IntegerOverflowFlagsInterface>();
+    if (term && term.hasNoUnsignedWrap()) {
+      term.setOverflowFlags(bitEnumClear(term.getOverflowFlags(), IntegerOverflowFlags::nuw));
+      llvm::append_range(offsets, term->getOperands());
+    }
+  }
 }
 
 // Turns every bf16 into an i16 with the same bits. Only ops that merely move them may be left.

@@ -6,14 +6,6 @@
 
 #include "library.h"
 
-#define BIT_CAST(Type, value)                                                                                \
-  ({                                                                                                         \
-    __auto_type from = (value);                                                                              \
-    Type to;                                                                                                 \
-    memcpy(&to, &from, sizeof to);                                                                           \
-    to;                                                                                                      \
-  })
-
 // LLVM passes these types in float registers where the machine has a convention for that.
 #ifdef __wasm__
 typedef uint16_t F16;

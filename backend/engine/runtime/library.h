@@ -4,6 +4,15 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#define BIT_CAST(Type, value)                                                                                \
+  ({                                                                                                         \
+    __auto_type from = (value);                                                                              \
+    Type to;                                                                                                 \
+    memcpy(&to, &from, sizeof to);                                                                           \
+    to;                                                                                                      \
+  })
 
 // Weak, so that a program may define a function of the same name.
 #define LIBRARY __attribute__((weak, visibility("default")))

@@ -115,3 +115,12 @@ async fn a_large_result_that_is_not_read_yet_keeps_no_slot_and_loses_nothing() {
     assert_eq!(server.outcome(&addition()).await.status, Status::Ok);
     assert_eq!(Outcome::collect(&unread.rest().await)[0].results[0].elements.len(), 400_000);
 }
+
+#[tokio::test]
+async fn an_endless_loop_without_effects_runs_until_its_time_is_up() {
+    let server = Server::with_flags(&["--run-timeout", "200ms"]).await;
+    for target in Target::ALL {
+        let spin = request("func.func @spin() -> i32 {\ncf.br ^again\n^again:\ncf.br ^again\n}", target, &[]);
+        assert_eq!(server.outcome(&spin).await.status, Status::Timeout, "{target}");
+    }
+}

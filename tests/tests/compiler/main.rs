@@ -2,9 +2,11 @@
 
 mod fixes;
 mod long_programs;
+mod own_pipelines;
 mod shown;
 mod spellings;
 mod text;
+mod upstream;
 mod views;
 
 use mlirplay_model::diagnostic::{Diagnostic, FixedField};

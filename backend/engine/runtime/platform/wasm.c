@@ -1,5 +1,6 @@
 // Output and unreadable memory on wasm32, where the host catches crashes.
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -43,6 +44,27 @@ void mlirplay_copy(void *to, uintptr_t from, size_t length) {
 void *mlirplay_allocate_globals(size_t size, size_t alignment) {
   return (void *)(((uintptr_t)mlirplay_scratch((Word)size + alignment) + alignment - 1) & -alignment);
 }
+
+// wasi-libc's own give a number, and not NaN, for some arguments below -2.
+LIBRARY double acosh(double x) {
+  if (x < 1)
+    return NAN;
+  return x < 0x1p26 ? log1p(x - 1 + sqrt((x - 1) * (x + 1))) : log(x) + M_LN2;
+}
+
+LIBRARY float acoshf(float x) { return (float)acosh(x); }
+
+// wasi-libc's own rounds twice. Here an inexact sum becomes its odd neighbour, which is never a tie between floats.
+LIBRARY float fmaf(float x, float y, float z) {
+  double product = (double)x * y, sum = product + z, part = sum - product;
+  double error = (product - (sum - part)) + (z - part);
+  if (islessgreater(error, 0))
+    sum = BIT_CAST(double, (BIT_CAST(uint64_t, sum) - ((error < 0) != (sum < 0))) | 1);
+  return (float)sum;
+}
+
+// wasi-libc lacks it. The rounding mode is always to nearest.
+LIBRARY long double roundevenl(long double x) { return rintl(x); }
 
 // Debian builds compiler-rt with a stack protector, which its wasi-libc does not support.
 LIBRARY uintptr_t __stack_chk_guard;

@@ -1,5 +1,7 @@
 //! The functions of a module, and the choice of the entry among them.
 
+use std::collections::HashMap;
+
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::signature::{Function, Slot, default_entry};
@@ -32,6 +34,24 @@ pub fn definitions(module: Op) -> Vec<Op> {
 
 pub fn find(module: Op, name: &str) -> Option<Op> {
     definitions(module).into_iter().find(|function| function.symbol().as_deref() == Some(name))
+}
+
+/// How many functions with a body no chain of calls from the entry leads to. `ops` is a whole module, in order.
+pub fn count_uncalled(ops: &[Op], entry: Option<&str>) -> usize {
+    let mut uncalled: HashMap<_, Vec<_>> = HashMap::new();
+    let mut current = None;
+    for &op in ops {
+        if is_function(op) && op.has_body() {
+            current = op.symbol().map(|name| uncalled.entry(name).or_default());
+        } else if let (Some(callees), "func.call" | "llvm.call") = (&mut current, op.name()) {
+            callees.extend(op.text("callee"));
+        }
+    }
+    let mut called: Vec<_> = entry.map(|entry| entry.to_owned().into()).into_iter().collect();
+    while let Some(name) = called.pop() {
+        called.extend(uncalled.remove(&name).unwrap_or_default());
+    }
+    uncalled.len()
 }
 
 pub fn is_public(function: Op) -> bool {

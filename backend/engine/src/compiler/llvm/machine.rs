@@ -16,7 +16,8 @@ use super::ir::{Builder, Module, Value, take_message};
 use super::{qemu, thrift};
 
 unsafe extern "C" {
-    fn mlirplay_avoid_miscompiles(module: LLVMModuleRef);
+    fn mlirplay_avoid_miscompiles(module: LLVMModuleRef, machine: LLVMTargetMachineRef);
+    fn mlirplay_avoid_optimizer_crashes(module: LLVMModuleRef);
 }
 
 thread_local! {
@@ -151,6 +152,7 @@ impl Machine {
             CString::new(format!("globaldce,{matrices}default<O{}>", self.opt_level)).expect("it has no NUL");
         // SAFETY: the module and the machine are live, and the options and the error are disposed of once.
         unsafe {
+            mlirplay_avoid_optimizer_crashes(module.0);
             let options = LLVMCreatePassBuilderOptions();
             LLVMPassBuilderOptionsSetSLPVectorization(options, (self.opt_level > 1).into());
             LLVMPassBuilderOptionsSetLoopUnrolling(options, unrolls.into());
@@ -198,7 +200,7 @@ impl Machine {
         let (mut buffer, mut error) = (std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: the module and the machine are live, and the buffer is copied before it is disposed of.
         let code = unsafe {
-            mlirplay_avoid_miscompiles(module.0);
+            mlirplay_avoid_miscompiles(module.0, self.raw);
             if LLVMTargetMachineEmitToMemoryBuffer(self.raw, module.0, kind, &mut error, &mut buffer) != 0 {
                 return Err(take_message(error));
             }

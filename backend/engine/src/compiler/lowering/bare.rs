@@ -4,48 +4,60 @@ use melior::ir::TypeLike;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::Pass;
-use mlirplay_model::types::Type;
 
-use super::{Internal, Lowering};
+use super::census::Sign;
+use super::{Internal, Lowering, own_pipeline};
 use crate::compiler::mlir::{self, Op, TypeExt, Value};
 
 static ALIGNED: Internal = Internal {
     name: "return-aligned-pointer",
     reason: "For a bare result MLIR returns `allocated`, where the data of a global or of an aligned allocation \
-             is not. The entry returns `aligned` instead.",
+             is not. The function returns `aligned` instead.",
     stand_in: None,
     run: return_aligned,
 };
 
-/// Mends the entry's results as soon as `pass` has made them bare.
+/// Mends results as soon as `pass` has made them bare.
 pub fn after(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
-    if pass.option("use-bare-ptr-memref-call-conv").is_none_or(|value| matches!(value, "false" | "0")) {
+    if pass.flag("use-bare-ptr-memref-call-conv") != Some(true) {
         return Ok(());
     }
     lowering.is_bare = true;
     // The user's own pipeline may go on to give that function descriptors.
-    if let Some(why) = explain(lowering).filter(|_| lowering.job.pipeline.is_none()) {
+    if let Some(why) = explain(lowering).filter(|_| own_pipeline(lowering.job).is_none()) {
         return Err(lowering.report.fail(Status::CompileError, why));
     }
-    let returns_buffer =
-        lowering.entry.iter().flat_map(|entry| &entry.results).any(|slot| matches!(slot.ty, Type::Buffer(_)));
-    if returns_buffer { lowering.internal(&ALIGNED) } else { Ok(()) }
+    if returned_pointers(lowering).is_empty() { Ok(()) } else { lowering.internal(&ALIGNED) }
+}
+
+/// The ops that take a bare result out of its descriptor. In the user's own pipeline, only those of the entry, whose
+/// result could not be shown otherwise.
+fn returned_pointers(lowering: &Lowering) -> Vec<Op> {
+    let mut exits = lowering.find(Sign::Op("llvm.return"));
+    if own_pipeline(lowering.job).is_some() {
+        let entry = lowering.entry_op();
+        exits.retain(|exit| exit.parent() == entry);
+    }
+    let mut fields = Vec::new();
+    for exit in exits {
+        let mut returned: Vec<Value> = exit.operands().collect();
+        while let Some(value) = returned.pop() {
+            // What the conversion made has the place of the return. Anything else is the program's own.
+            match value.definition().filter(|op| op.place() == exit.place()) {
+                Some(packing) if packing.name() == "llvm.insertvalue" => returned.extend(packing.operands()),
+                Some(field) if field.name() == "llvm.extractvalue" && value.ty().is_llvm_pointer_type() => {
+                    fields.push(field);
+                }
+                _ => {}
+            }
+        }
+    }
+    fields
 }
 
 fn return_aligned(lowering: &mut Lowering) -> Result<(), Status> {
     let aligned = lowering.report.mlir.attribute("array<i64: 1>");
-    let ops = lowering.entry_op().map(Op::descendants).unwrap_or_default();
-    let mut returned: Vec<Value> =
-        ops.into_iter().filter(|op| op.name() == "llvm.return").flat_map(Op::operands).collect();
-    while let Some(value) = returned.pop() {
-        match value.definition() {
-            Some(packing) if packing.name() == "llvm.insertvalue" => returned.extend(packing.operands()),
-            Some(field) if field.name() == "llvm.extractvalue" && value.ty().is_llvm_pointer_type() => {
-                field.set_attribute("position", aligned);
-            }
-            _ => {}
-        }
-    }
+    returned_pointers(lowering).into_iter().for_each(|field| field.set_attribute("position", aligned));
     Ok(())
 }
 
@@ -56,8 +68,8 @@ pub fn explain(lowering: &Lowering) -> Option<Diagnostic> {
     functions.find_map(|function| {
         let (arguments, results) = function.type_attribute("function_type")?.signature();
         // Calls with an unranked memref are skipped too, so the runtime's printing goes on working.
-let is_harmless = |ty: mlir::Type| fits_a_pointer(ty) || ty.is_unranked_mem_ref() && !function.has_body();
-let ty = arguments.into_iter().chain(results).find(|&ty| !is_harmless(ty))?;
+        let is_harmless = |ty: mlir::Type| fits_a_pointer(ty) || ty.is_unranked_mem_ref() && !function.has_body();
+        let ty = arguments.into_iter().chain(results).find(|&ty| !is_harmless(ty))?;
         let name = function.symbol()?;
         let message = format!("@{name} cannot use bare pointers: a pointer has no room for the dynamic parts of {ty}");
         let help = "MLIR skips such a function without a word. Make its shapes, strides and offsets static, or pass \

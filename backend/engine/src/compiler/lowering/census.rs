@@ -1,11 +1,13 @@
 //! Counts what is in a module. It is all that the rules get to see.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use melior::ir::TypeLike;
 use melior::ir::r#type::RankedTensorType;
 
-use super::{bitcasts, blocks, chains, division, widths};
+use super::floats::widening;
+use super::workarounds::negative_strides;
+use super::{blocks, chains, libm, widths};
 use crate::compiler::mlir::{Op, Type, TypeExt};
 use crate::compiler::{functions, types};
 
@@ -27,12 +29,14 @@ pub enum Trait {
     MappedLayout,
     /// A float of fewer than 16 bits.
     SmallFloat,
+    /// An op that computes on such floats.
+    SmallFloatArithmetic,
     Bf16,
     F80,
     Scalable,
-    /// An allocation, or a call that may make one, inside a loop.
-    AllocationInLoop,
-    /// A function other than the entry that nothing calls.
+    /// A memref with a stride that is negative, or not known.
+    SignedStride,
+    /// In the module as a whole: a function that no chain of calls from the entry leads to.
     Uncalled,
     /// A function that has the name of one in libm which passes call.
     NamedAsInLibm,
@@ -47,45 +51,41 @@ pub enum Trait {
     DeclaredForPasses,
     /// A pointer into the address space in which wasm32 keeps its variables.
     AddressSpaceOne,
-    /// The end of a block that nothing leads to.
+    /// An op with a block that no path from the start of its region leads to.
     Unreachable,
     /// A load or store of a vector with several dimensions.
     BlockAccess,
     /// A function that returns an unranked memref.
     UnrankedResult,
-    /// A bitcast between vectors, neither of whose lane counts divides the other.
-    UnevenBitcast,
-    /// An `arith.floordivsi` of more than 64 bits.
-    WideFloorDivision,
     /// The last of a chain of casts that changes only the widths of integers.
     ResizingCast,
 }
 
 /// What makes a rule apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Sign {
     Op(&'static str),
     Dialect(&'static str),
     Has(Trait),
+    /// An op with one of these names that passes the test.
+    Where(&'static [&'static str], fn(Op) -> bool),
 }
 
-#[derive(Clone, Copy)]
-struct Tally {
-    count: usize,
-    /// The first op, and where it comes in the module.
-    first: (usize, Op),
-}
+/// Ops in the order of the module, each with its position there.
+type Found = Vec<(usize, Op)>;
 
 /// Good until the next step runs, like the ops in it.
-pub struct Census(HashMap<Sign, Tally>);
+#[derive(Default)]
+pub struct Census {
+    by_name: HashMap<&'static str, Found>,
+    by_dialect: HashMap<&'static str, Found>,
+    by_trait: HashMap<Trait, Found>,
+}
 
-const LOOPS: [&str; 6] =
-    ["scf.for", "scf.while", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"];
 /// Converting these takes memory that grows with their square.
 const MANY_SCF_OPS: usize = 400;
 /// `convert-to-llvm` searches the module for each callee.
 const MANY_CALLS: usize = 100;
-const LIBM_ONLY: [&str; 8] = ["acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p"];
 
 #[rustfmt::skip]
 const CALLED_BY_PASSES: [&str; 17] = [
@@ -96,37 +96,28 @@ const CALLED_BY_PASSES: [&str; 17] = [
 impl Census {
     pub fn of(root: Op, entry: Option<&str>) -> Self {
         let ops = root.descendants();
-        let calls = ops.iter().filter(|op| matches!(op.name(), "func.call" | "llvm.call"));
-        let mut called: HashSet<_> = calls.filter_map(|call| call.text("callee")).collect();
-        called.extend(entry.map(|entry| entry.to_owned().into()));
-
+        let mut census = Self::default();
         let mut type_traits = HashMap::new();
-        let mut tallies = HashMap::new();
-        let mut signs = Vec::new();
+        let mut traits = Vec::new();
         for (at, &op) in ops.iter().enumerate() {
-            signs.extend([Sign::Op(op.name()), Sign::Dialect(op.dialect())]);
+            census.by_name.entry(op.name()).or_default().push((at, op));
+            census.by_dialect.entry(op.dialect()).or_default().push((at, op));
             for ty in types_of(op) {
-                let traits = type_traits.entry(ty.to_raw().ptr).or_insert_with(|| traits_of_type(ty));
-                signs.extend(traits.iter().copied().map(Sign::Has));
+                traits.extend_from_slice(
+                    type_traits.entry(ty.to_raw().ptr).or_insert_with(|| traits_of_type(ty)),
+                );
             }
-            let has_tensor = signs.contains(&Sign::Has(Trait::Tensor));
-            signs.extend(trait_of_op(op, has_tensor).map(Sign::Has));
-            if functions::is_function(op)
-                && op.has_body()
-                && op.symbol().is_some_and(|name| !called.contains(&name))
-            {
-                signs.push(Sign::Has(Trait::Uncalled));
-            }
-            for sign in signs.drain(..) {
-                tallies.entry(sign).or_insert(Tally { count: 0, first: (at, op) }).count += 1;
-            }
+            traits.extend(trait_of_op(op, traits.contains(&Trait::Tensor)));
+            let computes = traits.contains(&Trait::SmallFloat) && widening::computes(op);
+            traits.extend(computes.then_some(Trait::SmallFloatArithmetic));
+            traits.extend(op.has_unreachable_block().then_some(Trait::Unreachable));
+            traits.drain(..).for_each(|found| census.by_trait.entry(found).or_default().push((at, op)));
         }
-        let mut census = Self(tallies);
-        census.add_whole_module_traits(&ops);
+        census.add_whole_module_traits(&ops, entry);
         census
     }
 
-    fn add_whole_module_traits(&mut self, ops: &[Op]) {
+    fn add_whole_module_traits(&mut self, ops: &[Op], entry: Option<&str>) {
         let has_many_tensors = self.count(&[Sign::Has(Trait::Tensor)]) > chains::MAX_SHARERS;
         let crowded = if has_many_tensors { chains::crowded(ops).len() } else { 0 };
         let surplus = |sign, most| self.count(&[sign]).saturating_sub(most);
@@ -134,36 +125,36 @@ impl Census {
             (Trait::Crowded, crowded),
             (Trait::MuchControlFlow, surplus(Sign::Dialect("scf"), MANY_SCF_OPS)),
             (Trait::ManyCalls, surplus(Sign::Op("func.call"), MANY_CALLS)),
+            (Trait::Uncalled, functions::count_uncalled(ops, entry)),
         ];
-        for (found, count) in counts {
-            if count > 0 {
-                self.0.insert(Sign::Has(found), Tally { count, first: (0, ops[0]) });
-            }
-        }
+        self.by_trait.extend(counts.map(|(found, count)| (found, vec![(0, ops[0]); count])));
     }
 
-    fn tallies(&self, signs: &[Sign]) -> impl Iterator<Item = &Tally> {
-        signs.iter().filter_map(|sign| self.0.get(sign))
+    fn matches(&self, sign: Sign) -> impl Iterator<Item = (usize, Op)> {
+        let (lists, test): (Vec<_>, fn(Op) -> bool) = match sign {
+            Sign::Op(name) => (vec![self.by_name.get(name)], |_| true),
+            Sign::Dialect(name) => (vec![self.by_dialect.get(name)], |_| true),
+            Sign::Has(wanted) => (vec![self.by_trait.get(&wanted)], |_| true),
+            Sign::Where(names, test) => (names.iter().map(|name| self.by_name.get(name)).collect(), test),
+        };
+        lists.into_iter().flatten().flatten().copied().filter(move |&(_, op)| test(op))
+    }
+
+    pub fn find(&self, sign: Sign) -> impl Iterator<Item = Op> {
+        self.matches(sign).map(|(_, op)| op)
     }
 
     pub fn count(&self, signs: &[Sign]) -> usize {
-        self.tallies(signs).map(|tally| tally.count).sum()
+        signs.iter().map(|&sign| self.matches(sign).count()).sum()
     }
 
     pub fn first(&self, signs: &[Sign]) -> Option<Op> {
-        self.tallies(signs).map(|tally| tally.first).min_by_key(|&(at, _)| at).map(|(_, op)| op)
-    }
-
-    /// Every op of a module with a trait that the op alone decides.
-    pub fn all(root: Op, wanted: Trait) -> Vec<Op> {
-        let has_it = |&op: &Op| trait_of_op(op, types_of(op).any(|ty| ty.is_tensor())) == Some(wanted);
-        root.children().into_iter().filter(has_it).collect()
+        signs.iter().flat_map(|&sign| self.matches(sign)).min_by_key(|&(at, _)| at).map(|(_, op)| op)
     }
 
     /// The first op of each name, in the order of the module.
     pub fn kinds(&self) -> Vec<Op> {
-        let named = self.0.iter().filter(|(sign, _)| matches!(sign, Sign::Op(_)));
-        let mut firsts: Vec<_> = named.map(|(_, tally)| tally.first).collect();
+        let mut firsts: Vec<_> = self.by_name.values().map(|found| found[0]).collect();
         firsts.sort_by_key(|&(at, _)| at);
         firsts.into_iter().map(|(_, op)| op).collect()
     }
@@ -194,6 +185,7 @@ fn traits_of_type(ty: Type) -> Vec<Trait> {
         (scalar.is_quantized_type(), Trait::Quantized),
         (ty.is_mem_ref() && ty.strides().is_none(), Trait::MappedLayout),
         (scalar.float_bits().is_some_and(|bits| bits < 16), Trait::SmallFloat),
+        (negative_strides::may_have_one(ty), Trait::SignedStride),
         (scalar.is_bf16(), Trait::Bf16),
         (scalar.float_bits() == Some(80), Trait::F80),
         (ty.is_scalable(), Trait::Scalable),
@@ -205,31 +197,20 @@ fn traits_of_type(ty: Type) -> Vec<Trait> {
 fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
     let named = |is_it: fn(&str) -> bool| op.symbol().is_some_and(|name| is_it(&name));
     match op.name() {
-        "memref.alloc" | "func.call" => {
-            op.ancestors().any(|outer| LOOPS.contains(&outer.name())).then_some(Trait::AllocationInLoop)
-        }
         "func.func" if !op.has_body() => {
             let is_silent = has_tensor && op.attribute("arg_attrs").is_none();
             let reader = (is_silent && named(functions::only_reads)).then_some(Trait::SilentReader);
             reader.or(named(|name| CALLED_BY_PASSES.contains(&name)).then_some(Trait::DeclaredForPasses))
         }
-        "func.func" => {
-            let is_in_libm = |name: &str| {
-                [Some(name), name.strip_suffix('f')].iter().flatten().any(|name| LIBM_ONLY.contains(name))
-            };
-            named(is_in_libm).then_some(Trait::NamedAsInLibm)
-        }
+        "func.func" => named(libm::is_function).then_some(Trait::NamedAsInLibm),
         "transform.named_sequence" => named(|name| name == "__transform_main").then_some(Trait::MainSchedule),
-        "cf.br" | "cf.cond_br" | "cf.switch" | "func.return" if op.is_unreachable() => {
-            Some(Trait::Unreachable)
-        }
         "vector.load" | "vector.store" => blocks::block_ranks(op).map(|_| Trait::BlockAccess),
         "func.return" => {
             op.operands().any(|result| result.ty().is_unranked_mem_ref()).then_some(Trait::UnrankedResult)
         }
-        "llvm.bitcast" => bitcasts::is_uneven(op).then_some(Trait::UnevenBitcast),
-        widths::CAST => widths::resizable_origin(op).map(|_| Trait::ResizingCast),
-        "arith.floordivsi" if !has_tensor => division::wide_bits(op).map(|_| Trait::WideFloorDivision),
+        widths::CAST => widths::resizable_origin(op)
+            .filter(|origin| origin.ty() != op.result().ty())
+            .map(|_| Trait::ResizingCast),
         "arith.constant" => None,
         "affine.for" | "affine.if" if has_tensor => Some(Trait::AffineOnTensors),
         _ if has_tensor && matches!(op.dialect(), "arith" | "math" | "complex") => {

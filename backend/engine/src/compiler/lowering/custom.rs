@@ -5,7 +5,7 @@ use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::{self, Pass};
 use mlirplay_model::target::Target;
 
-use super::{Lowering, division, leftovers, narrow, planner, probes, resolve};
+use super::{Lowering, leftovers, narrow, planner, probes, resolve, sparsifier};
 use crate::compiler::hints;
 
 pub fn run(lowering: &mut Lowering, text: &str) -> Result<(), Status> {
@@ -52,8 +52,11 @@ fn run_passes(lowering: &mut Lowering, written: &[Pass]) -> Result<(), Status> {
         if lowering.job.checked && !lowering.has_checks && probes::ends_accesses(pass) {
             probes::add_checks(lowering)?;
         }
-        division::before(pass, lowering)?;
-        lowering.pass(pass, "")?;
+        if sparsifier::has_hidden_options(pass) {
+            sparsifier::run(pass, lowering)?;
+        } else {
+            lowering.pass(pass, "")?;
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use mlirplay_model::event::Status;
 
-use super::census::{Census, Trait};
+use super::census::{Sign, Trait};
 use super::{Internal, Lowering};
 use crate::compiler::mlir::{Op, TypeExt};
 
@@ -22,7 +22,7 @@ pub static RENAMING: Internal = Internal {
 };
 
 fn mark_readers(lowering: &mut Lowering) -> Result<(), Status> {
-    for reader in Census::all(lowering.root(), Trait::SilentReader) {
+    for reader in lowering.find(Sign::Has(Trait::SilentReader)) {
         let count = reader.type_attribute("function_type").map_or(0, |ty| ty.signature().0.len());
         let marks = format!("[{}]", vec![r#"{bufferization.access = "read"}"#; count].join(", "));
         reader.set_attribute("arg_attrs", lowering.report.mlir.attribute(&marks));
@@ -31,7 +31,7 @@ fn mark_readers(lowering: &mut Lowering) -> Result<(), Status> {
 }
 
 fn rename_functions(lowering: &mut Lowering) -> Result<(), Status> {
-    for function in Census::all(lowering.root(), Trait::NamedAsInLibm) {
+    for function in lowering.find(Sign::Has(Trait::NamedAsInLibm)) {
         let old = function.symbol().unwrap_or_default();
         let taken: Vec<_> = lowering.root().children().into_iter().filter_map(Op::symbol).collect();
         let mut new = format!("{old}_");

@@ -1,16 +1,18 @@
 //! Takes a module to the LLVM dialect, by the user's pipeline or by rules that look at the IR.
 
+mod atomics;
 mod bare;
 mod bf16;
-mod bitcasts;
 mod blocks;
 mod branches;
 mod census;
 mod chains;
 mod custom;
-mod division;
+mod deallocation;
+mod floats;
 mod gaps;
 mod leftovers;
+mod libm;
 mod library;
 mod narrow;
 mod opening;
@@ -21,8 +23,9 @@ mod record;
 mod resolve;
 mod rules;
 mod scripts;
-mod small_floats;
+mod sparsifier;
 mod widths;
+mod workarounds;
 
 use std::time::Instant;
 
@@ -37,6 +40,8 @@ use super::functions;
 use super::mlir::{Builder, Module, Op};
 use super::report::Report;
 
+use census::Sign;
+use deallocation::OwnAllocations;
 pub use record::Recipe;
 use record::Record;
 
@@ -60,6 +65,8 @@ pub struct Lowering<'a, 'r> {
     has_checks: bool,
     /// A pass has been asked for the bare-pointer convention.
     is_bare: bool,
+    /// Set while the temporaries of bufferization are still to be freed.
+    own_allocations: Option<OwnAllocations>,
 }
 
 pub struct Lowered {
@@ -77,18 +84,32 @@ pub fn lower(
     job: &CompileJob,
     report: &mut Report,
 ) -> Result<Lowered, Status> {
-    let record = Record::new(&module, job);
-    let mut lowering = Lowering { job, report, module, entry, record, has_checks: false, is_bare: false };
+    let record = Record::new(&module, job, &report.mlir.take_withheld());
+    let mut lowering = Lowering {
+        job,
+        report,
+        module,
+        entry,
+        record,
+        has_checks: false,
+        is_bare: false,
+        own_allocations: None,
+    };
     let outcome = lowering.run();
     let Lowering { report, module, entry, record, .. } = lowering;
     let (pipeline, recipe) = record.publish(report);
     outcome.map(|()| Lowered { module, entry, pipeline, recipe })
 }
 
+/// The user's pipeline, which does what stock MLIR does, faults included.
+pub fn own_pipeline(job: &CompileJob) -> Option<&str> {
+    job.pipeline.as_deref().filter(|text| !text.trim().is_empty())
+}
+
 impl Lowering<'_, '_> {
     fn run(&mut self) -> Result<(), Status> {
         opening::run(self)?;
-        match self.job.pipeline.as_deref().filter(|text| !text.trim().is_empty()) {
+        match own_pipeline(self.job) {
             Some(text) => custom::run(self, text)?,
             None => planner::finish(self)?,
         }
@@ -103,6 +124,15 @@ impl Lowering<'_, '_> {
 
     fn root(&self) -> Op {
         self.module.root()
+    }
+
+    fn find(&self, sign: Sign) -> Vec<Op> {
+        let ops = self.root().descendants().into_iter();
+        match sign {
+            Sign::Op(name) => ops.filter(|op| op.name() == name).collect(),
+            Sign::Where(names, test) => ops.filter(|&op| names.contains(&op.name()) && test(op)).collect(),
+            Sign::Dialect(_) | Sign::Has(_) => planner::take_census(self).find(sign).collect(),
+        }
     }
 
     fn entry_op(&self) -> Option<Op> {
@@ -137,16 +167,29 @@ impl Lowering<'_, '_> {
             self.record.failed(spelled);
             return Err(self.report.relay_failure(&format!("the pass {} failed", pass.name)));
         }
-        self.record.pass(spelled, reason, started.elapsed(), &self.module);
+        let withheld = self.report.mlir.take_withheld();
+        self.record.pass(spelled, reason, &withheld, started.elapsed(), &self.module);
         self.after_step();
         Ok(())
     }
 
     fn internal(&mut self, step: &Internal) -> Result<(), Status> {
-        self.report.activity(format!("running the step {}", step.name));
+        self.record_internal(step.name, step.reason, step.stand_in.map(str::to_owned), step.run)
+    }
+
+    fn record_internal(
+        &mut self,
+        name: &str,
+        reason: &str,
+        stand_in: Option<String>,
+        run: impl FnOnce(&mut Self) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        self.report.activity(format!("running the step {name}"));
         let started = Instant::now();
-        (step.run)(self)?;
-        self.record.internal(step, started.elapsed(), &self.module);
+        run(self)?;
+        // The step is no stock pass, whatever was withheld from it.
+        self.report.mlir.take_withheld();
+        self.record.internal(name, reason, stand_in, started.elapsed(), &self.module);
         self.after_step();
         Ok(())
     }

@@ -7,6 +7,7 @@ use mlirplay_model::pipeline::Pass;
 use super::census::{Sign, Trait};
 use super::{Internal, Lowering, planner, widths};
 
+use crate::compiler::mlir::VectorOptions;
 use crate::compiler::report::Report;
 
 const STOCK_VECTORS: &str = "convert-vector-to-llvm";
@@ -26,13 +27,6 @@ pub static INDEX: Internal = Internal {
              `dlti.dl_spec = #dlti.dl_spec<index = 32 : i64>, llvm.data_layout = \"p:32:32\"`.",
     stand_in: None,
     run: set_index_width,
-};
-
-static VECTORS: Internal = Internal {
-    name: "convert-vector-to-llvm-32",
-    reason: "Vector ops become LLVM's, as in convert-vector-to-llvm, which knows only a 64-bit `index`.",
-    stand_in: Some(STOCK_VECTORS),
-    run: convert_vectors,
 };
 
 fn adapt(pass: &Pass) -> Pass {
@@ -65,7 +59,15 @@ pub fn announce(passes: &[Pass], report: &mut Report) {
 pub fn run(pass: &Pass, reason: &str, lowering: &mut Lowering) -> Result<(), Status> {
     let has = |lowering: &Lowering, wanted| planner::take_census(lowering).count(&[Sign::Has(wanted)]) > 0;
     if pass.name == STOCK_VECTORS {
-        return lowering.internal(&VECTORS);
+        let reason =
+            "Vector ops become LLVM's, as in convert-vector-to-llvm, which knows only a 64-bit `index`.";
+        let convert = |lowering: &mut Lowering| convert_vectors(pass, lowering);
+        return lowering.record_internal(
+            "convert-vector-to-llvm-32",
+            reason,
+            Some(pass.to_string()),
+            convert,
+        );
     }
     if pass.name == "convert-to-llvm" && has(lowering, Trait::UnrankedResult) {
         let functions =
@@ -89,11 +91,20 @@ fn set_index_width(lowering: &mut Lowering) -> Result<(), Status> {
     Ok(())
 }
 
-fn convert_vectors(lowering: &mut Lowering) -> Result<(), Status> {
-    lowering.module.simplify_vectors();
-    // Not valid until the widths are mended.
-    let conversion = "convert-to-llvm{dynamic=true filter-dialects=vector,arith,ub}";
-    if !lowering.report.mlir.passes.run(conversion, &mut lowering.module, false) {
+/// The options that enable another processor's dialects have nothing to act on here.
+fn convert_vectors(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
+    let options = VectorOptions {
+        reassociates_reductions: pass.flag("reassociate-fp-reductions").unwrap_or(false),
+        forces_32_bit_indices: pass.flag("force-32bit-vector-indices").unwrap_or(true),
+        uses_vector_alignment: pass.flag("use-vector-alignment").unwrap_or(false),
+        contract_lowering: pass.option("vector-contract-lowering").unwrap_or("dot"),
+        // The option and the enumeration behind it are spelled differently.
+        transpose_lowering: &pass
+            .option("vector-transpose-lowering")
+            .unwrap_or("eltwise")
+            .replace("shuffle", "shuffle_"),
+    };
+    if !lowering.module.convert_vectors_32(&options) {
         return Err(lowering.report.relay_failure("converting vector ops failed"));
     }
     widths::resize_operands(lowering);

@@ -5,33 +5,18 @@ use mlirplay_model::event::Status;
 use mlirplay_model::pipeline;
 use mlirplay_model::target::Target;
 
-use super::census::Sign::{self, Dialect, Has, Op};
+use super::census::Sign::{Dialect, Has};
 use super::census::{Census, Trait};
+use super::deallocation::OwnAllocations;
 use super::rules::{CLOSING, LOWERING, OPENING, PRUNING, Rule, Step, When};
 use super::{Lowering, leftovers, opening, reach};
 
 /// A rule runs again when later ones create work for it. No two should keep each other busy.
 const MAX_RUNS: usize = 4;
 
-/// Where these occur, MLIR's deallocation cannot tell who owns a buffer, or would free one still in use.
-const FOREIGN_BUFFERS: &[Sign] = &[
-    Dialect("async"),
-    Dialect("bufferization"),
-    Dialect("llvm"),
-    Dialect("ml_program"),
-    Dialect("sparse_tensor"),
-    Has(Trait::SparseTensor),
-    Op("cf.br"),
-    Op("cf.cond_br"),
-    Op("cf.switch"),
-    Op("func.call_indirect"),
-    Op("memref.alloc"),
-    Op("memref.dealloc"),
-    Op("memref.realloc"),
-];
-
 /// Lowers whatever is in the module, or says why that cannot be done.
 pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
+    lowering.report.mlir.set_safeguards(true, lowering.job.target);
     let census = take_census(lowering);
     if let (Some(unapplied), 0) =
         (census.first(&[Dialect("transform")]), census.count(&[Has(Trait::MainSchedule)]))
@@ -46,6 +31,7 @@ pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
     }
     let census = apply(PRUNING, census, lowering)?;
     reach::check_dialects(&census, lowering)?;
+    lowering.own_allocations = OwnAllocations::of(&census);
     let census = apply(LOWERING, census, lowering)?;
     leftovers::refuse_unlowerable(&census, lowering)
 }
@@ -70,10 +56,10 @@ struct History {
 }
 
 fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<Census, Status> {
-    let buffers_are_ours =
-        census.count(FOREIGN_BUFFERS) == 0 && census.count(&[Dialect("tosa"), Has(Trait::Tensor)]) > 0;
+    let mut had_signed_strides = false;
     let mut histories = vec![History::default(); rules.len()];
     loop {
+        had_signed_strides |= census.count(&[Has(Trait::SignedStride)]) > 0;
         let is_due = |(rule, history): &(&Rule, &mut History)| {
             let is_first = history.runs == 0;
             let is_allowed = match rule.when {
@@ -81,14 +67,15 @@ fn apply(rules: &[Rule], mut census: Census, lowering: &mut Lowering) -> Result<
                 When::Checked => lowering.job.checked && !lowering.has_checks,
                 When::BarePointers => is_first && lowering.job.bare_pointers,
                 When::OnWasm32 => is_first && lowering.job.target == Target::Wasm32,
-                When::BuffersAreOurs => is_first && buffers_are_ours,
+                When::TemporariesAreTracked => lowering.own_allocations.is_some(),
+                When::AfterSignedStrides => is_first && had_signed_strides,
                 When::NoLookupByName => is_first && opening::can_prune(&census, lowering),
             };
             is_allowed && census.count(rule.signs) > history.left
         };
         let Some((rule, history)) = rules.iter().zip(&mut histories).find(is_due) else { return Ok(census) };
-        rule.steps.iter().try_for_each(|step| run(step, rule.reason, lowering))?;
         let before = census.count(rule.signs);
+        rule.steps.iter().try_for_each(|step| run(step, rule.reason, lowering))?;
         census = take_census(lowering);
         let left = census.count(rule.signs);
         let tries_again = rule.when == When::Again && left < before;
@@ -100,7 +87,12 @@ pub fn run(step: &Step, reason: &str, lowering: &mut Lowering) -> Result<(), Sta
     let text = match step {
         Step::Passes(text) => (*text).to_owned(),
         Step::Chosen(choose) => choose(lowering),
-        Step::Internal(step) => return lowering.internal(step),
+        Step::Internal(step) => {
+            let stand_ins =
+                pipeline::parse(step.stand_in.unwrap_or_default()).expect("the rules are well-formed");
+            stand_ins.iter().for_each(|pass| lowering.record.plan(pass));
+            return lowering.internal(step);
+        }
     };
     let passes = pipeline::parse(&text).expect("the rules are well-formed");
     passes.iter().try_for_each(|pass| lowering.pass(pass, reason))

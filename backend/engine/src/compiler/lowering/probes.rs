@@ -6,7 +6,7 @@ use mlirplay_model::pipeline::Pass;
 
 use super::rules::Step;
 use super::{Internal, Lowering, blocks, planner};
-use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
+use crate::compiler::mlir::{Builder, Op, Predicate, TypeExt, Value};
 
 pub const CHECKS: &str = "generate-runtime-verification{verbose-level=0}";
 pub const REASON: &str = "Each access and view gets a bounds check.";
@@ -87,10 +87,10 @@ fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Bui
         builder.value("memref.dim", &[base, builder.constant("arith", cell.len() - 2, index)], index, &[]);
     let [starts, lengths] = [start, length].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
     let positions = builder.binary("arith.addi", starts, offsets);
-    let is_within = builder.is_below(positions, lengths);
+    let is_within = builder.compare(Predicate::UnsignedLess, positions, lengths);
     let is_fine = builder.value(
         "arith.select",
-        &[mask, is_within, builder.constant("arith", true, mask.ty())],
+        &[mask, is_within, builder.constant("arith", 1, mask.ty())],
         mask.ty(),
         &[],
     );

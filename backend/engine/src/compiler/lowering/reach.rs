@@ -6,7 +6,7 @@ use mlirplay_model::target::Target;
 
 use super::Lowering;
 use super::census::{Census, Sign, Trait};
-use crate::compiler::mlir::Op;
+use crate::compiler::mlir::{Op, TypeExt};
 use crate::compiler::report::Report;
 
 /// Dialects, and what they need that the playground lacks.
@@ -32,6 +32,12 @@ const INTRINSICS: &[(&str, Option<Target>)] = &[
     ("llvm.arm.", None),
     ("llvm.amdgcn.", None),
     ("llvm.nvvm.", None),
+];
+
+/// wasi-libc's `long double` versions of these call the `double` ones, or another of them.
+const DOUBLE_ONLY: [&str; 15] = [
+    "acosh", "asinh", "atanh", "cosh", "erf", "erfc", "exp", "expm1", "log", "log10", "log1p", "log2", "pow",
+    "sinh", "tanh",
 ];
 
 pub fn check_dialects(census: &Census, lowering: &mut Lowering) -> Result<(), Status> {
@@ -75,6 +81,10 @@ pub fn check_target(census: &Census, lowering: &mut Lowering) -> Result<(), Stat
         ));
     }
     for op in root.descendants() {
+        if let Some(name) = inexact_on_wasm32(op).filter(|_| target == Target::Wasm32) {
+            let message = format!("wasm32's libm computes {name} of an f128 with the digits of an f64 only");
+            return Err(refuse(op, message, report));
+        }
         let called = match op.name() {
             "llvm.call_intrinsic" => op.text("intrin"),
             "llvm.call" => op.text("callee"),
@@ -88,6 +98,14 @@ pub fn check_target(census: &Census, lowering: &mut Lowering) -> Result<(), Stat
         }
     }
     Ok(())
+}
+
+/// The function that `op` applies to an `f128`, if it is one of [`DOUBLE_ONLY`].
+fn inexact_on_wasm32(op: Op) -> Option<&'static str> {
+    op.results().next().filter(|result| result.ty().scalar().float_bits() == Some(128))?;
+    let callee = op.text("callee");
+    let name = op.name().strip_prefix("llvm.intr.").or_else(|| callee.as_ref()?.strip_suffix('l'))?;
+    DOUBLE_ONLY.into_iter().find(|function| *function == name)
 }
 
 fn refuse(op: Op, message: String, report: &mut Report) -> Status {

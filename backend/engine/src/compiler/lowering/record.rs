@@ -7,7 +7,6 @@ use mlirplay_model::event::{Listing, Pipeline, Stage};
 use mlirplay_model::pipeline::{Pass, spell};
 use mlirplay_model::request::View;
 
-use super::Internal;
 use crate::compiler::mlir::{Module, SOURCE_FILE};
 use crate::compiler::report::Report;
 
@@ -32,8 +31,13 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(module: &Module, job: &CompileJob) -> Self {
+    /// `withheld` is what the safeguards kept from the parser.
+    pub fn new(module: &Module, job: &CompileJob, withheld: &[String]) -> Self {
         Self {
+            remarks: difference("the parser", withheld)
+                .map(|said| format!("# {said}\n"))
+                .into_iter()
+                .collect(),
             shown: job.wants(View::Stages).then(|| (module.listing(), Vec::new())),
             stock_start: job.wants(View::Callers).then(|| (module.listing().text, 0)),
             ..Self::default()
@@ -48,9 +52,22 @@ impl Record {
         self.planned
     }
 
-    pub fn pass(&mut self, spelled: String, reason: &str, time: Duration, module: &Module) {
-        self.stage(&spelled, false, reason, time, module);
-        self.stock.push(spelled);
+    pub fn pass(
+        &mut self,
+        spelled: String,
+        reason: &str,
+        withheld: &[String],
+        time: Duration,
+        module: &Module,
+    ) {
+        self.stock.push(spelled.clone());
+        match difference(&spelled, withheld) {
+            None => self.stage(&spelled, false, reason, time, module),
+            Some(said) => {
+                self.stage(&spelled, true, &format!("{reason} {said}"), time, module);
+                self.leave_stock(&said, module);
+            }
+        }
     }
 
     /// The pass has no stage, but the stock command should fail in it too.
@@ -58,10 +75,22 @@ impl Record {
         self.stock.push(spelled);
     }
 
-    pub fn internal(&mut self, step: &Internal, time: Duration, module: &Module) {
-        self.stage(step.name, true, step.reason, time, module);
-        self.stock.extend(step.stand_in.map(str::to_owned));
-        self.remarks.push(format!("# Stock tools lack the step {}. {}\n", step.name, step.reason));
+    pub fn internal(
+        &mut self,
+        name: &str,
+        reason: &str,
+        stand_in: Option<String>,
+        time: Duration,
+        module: &Module,
+    ) {
+        self.stage(name, true, reason, time, module);
+        self.stock.extend(stand_in);
+        self.leave_stock(&format!("Stock tools lack the step {name}. {reason}"), module);
+    }
+
+    /// Notes that stock tools would not have come to this module.
+    fn leave_stock(&mut self, remark: &str, module: &Module) {
+        self.remarks.push(format!("# {remark}\n"));
         if let Some(start) = &mut self.stock_start {
             *start = (module.listing().text, self.stock.len());
         }
@@ -98,4 +127,11 @@ impl Record {
             self.stock_start.map(|(mlir, from)| Recipe { mlir, pipeline: spell(&self.stock[from..]) });
         (text, recipe)
     }
+}
+
+/// Says how a step differed from stock MLIR's, if it did.
+fn difference(step: &str, withheld: &[String]) -> Option<String> {
+    let listed = withheld.join(" and ");
+    (!listed.is_empty())
+        .then(|| format!("Unlike in stock tools, {step} runs without {listed}, which can change a result."))
 }

@@ -5,6 +5,7 @@ use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::{self, Pass};
 use mlirplay_model::spelling::nearest;
 
+use super::sparsifier;
 use crate::compiler::mlir::Passes;
 use crate::compiler::report::Report;
 
@@ -27,11 +28,13 @@ pub fn resolve(written: &[Pass], report: &mut Report) -> Result<Vec<Pass>, Statu
         let spelled =
             spelled.map_err(|said| report.fail(Status::CompileError, refusal(&nested, &said, registry)))?;
         if registry.is_pipeline(&pass.name) {
-            if pass.name == "sparsifier" {
-                announce_fixed_options(pass, report);
-            }
             let steps = pipeline::parse(&spelled).expect("MLIR prints pipelines that parse");
-            resolved.extend(steps.into_iter().map(|step| without_defaults(step, registry)));
+            let mut steps: Vec<Pass> =
+                steps.into_iter().map(|step| without_defaults(step, registry)).collect();
+            if pass.name == "sparsifier" {
+                sparsifier::carry_options(pass, &mut steps, report);
+            }
+            resolved.extend(steps);
         } else {
             resolved.push(nested);
         }
@@ -78,13 +81,4 @@ fn refusal(pass: &Pass, said: &str, registry: &Passes) -> Diagnostic {
         None => (!known.is_empty()).then(|| format!("Its defaults are `{}`.", defaults.options)),
     };
     Diagnostic::error(format!("{} does not take the options `{}`", pass.name, pass.options)).with_help(help)
-}
-
-/// The sparsifier's single passes cannot be given these options, and there is no sparse runtime to call anyway.
-fn announce_fixed_options(sparsifier: &Pass, report: &mut Report) {
-    for (option, default) in [("enable-runtime-library", "true"), ("enable-buffer-initialization", "false")] {
-        if sparsifier.option(option).unwrap_or(default) != "false" {
-            report.say(Diagnostic::note(format!("sparsifier runs here with {option}=false")));
-        }
-    }
 }

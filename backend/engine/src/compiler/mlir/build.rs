@@ -1,10 +1,34 @@
 //! Creates ops beside one that exists.
 
+use std::cmp::Ordering;
+
 use melior::Context;
+use melior::ir::attribute::{DenseElementsAttribute, FloatAttribute};
 use melior::ir::operation::{OperationBuilder, OperationLike};
-use melior::ir::{BlockLike, Identifier};
+use melior::ir::{Block, BlockLike, Identifier, Region, RegionLike, TypeLike};
 
 use super::{Attribute, Op, Type, TypeExt, Value};
+
+/// Says that the position of a `vector.extract` or `insert` is an operand.
+const DYNAMIC_POSITION: (&str, &str) = ("static_position", "array<i64: -9223372036854775808>");
+
+/// Of `arith.cmpi`, with MLIR's numbers.
+#[derive(Clone, Copy)]
+pub enum Predicate {
+    Equal = 0,
+    SignedLess = 2,
+    UnsignedLess = 6,
+}
+
+/// Of `arith.cmpf`, with MLIR's numbers. Only `Unordered` holds if an operand is NaN.
+#[derive(Clone, Copy)]
+pub enum FloatPredicate {
+    Equal = 1,
+    AtLeast = 3,
+    Less = 4,
+    NotEqual = 6,
+    Unordered = 14,
+}
 
 /// Inserts before its anchor, and gives new ops the anchor's location.
 #[derive(Clone, Copy)]
@@ -36,6 +60,17 @@ impl Builder {
 
     /// Attributes are spelled as in MLIR.
     pub fn op(self, name: &str, operands: &[Value], results: &[Type], attributes: &[(&str, &str)]) -> Op {
+        self.op_with_regions(name, operands, results, attributes, Vec::new())
+    }
+
+    fn op_with_regions(
+        self,
+        name: &str,
+        operands: &[Value],
+        results: &[Type],
+        attributes: &[(&str, &str)],
+        regions: Vec<Region<'static>>,
+    ) -> Op {
         let attribute = |&(name, text): &(&str, &str)| {
             let parsed =
                 Attribute::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is an attribute"));
@@ -45,6 +80,7 @@ impl Builder {
             .add_operands(&operands.iter().map(|operand| operand.0).collect::<Vec<_>>())
             .add_results(results)
             .add_attributes(&attributes.iter().map(attribute).collect::<Vec<_>>())
+            .add_regions_vec(regions)
             .build()
             .expect("no type is inferred");
         let block = self.anchor.0.block().expect("the anchor is in a block");
@@ -53,11 +89,10 @@ impl Builder {
 
     /// A constant of `dialect`, which fills `ty` if that is a vector.
     pub fn constant(self, dialect: &str, number: impl std::fmt::Display, ty: Type) -> Value {
-        use melior::ir::TypeLike;
-        let value =
-            if ty.is_vector() { format!("dense<{number}> : {ty}") } else { format!("{number} : {ty}") };
-        let name = if dialect == "llvm" { "llvm.mlir.constant" } else { "arith.constant" };
-        self.value(name, &[], ty, &[("value", &value)])
+        let text = format!("{number} : {}", ty.scalar());
+        let scalar =
+            Attribute::parse(self.context, &text).unwrap_or_else(|| panic!("`{text}` is an attribute"));
+        self.constant_of(dialect, scalar, ty)
     }
 
     /// An op whose result has the type of its operands.
@@ -65,17 +100,100 @@ impl Builder {
         self.value(name, &[left, right], left.ty(), &[])
     }
 
-    /// Compares integers as unsigned.
-    pub fn is_below(self, left: Value, right: Value) -> Value {
-        self.value(
-            "arith.cmpi",
-            &[left, right],
-            left.ty().with_element(self.ty("i1")),
-            &[("predicate", "6 : i64")],
-        )
+    /// The nearest float, which fills `ty` if that is a vector.
+    pub fn float(self, number: f64, ty: Type) -> Value {
+        self.constant_of("arith", FloatAttribute::new(self.context, ty.scalar(), number).into(), ty)
+    }
+
+    fn constant_of(self, dialect: &str, scalar: Attribute, ty: Type) -> Value {
+        let value = if ty.is_vector() {
+            DenseElementsAttribute::new(ty, &[scalar]).expect("a vector is shaped").into()
+        } else {
+            scalar
+        };
+        let constant =
+            self.op(if dialect == "llvm" { "llvm.mlir.constant" } else { "arith.constant" }, &[], &[ty], &[]);
+        constant.set_attribute("value", value);
+        constant.result()
+    }
+
+    pub fn compare(self, predicate: Predicate, left: Value, right: Value) -> Value {
+        self.comparison("arith.cmpi", predicate as u8, left, right)
+    }
+
+    pub fn compare_floats(self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
+        self.comparison("arith.cmpf", predicate as u8, left, right)
+    }
+
+    fn comparison(self, name: &str, predicate: u8, left: Value, right: Value) -> Value {
+        let truths = left.ty().with_element(self.ty("i1"));
+        self.value(name, &[left, right], truths, &[("predicate", &format!("{predicate} : i64"))])
+    }
+
+    pub fn select(self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.value("arith.select", &[condition, then, otherwise], then.ty(), &[])
+    }
+
+    /// Converts a float, or a vector of them, to floats of type `element`.
+    pub fn convert_float(self, value: Value, element: Type) -> Value {
+        let from = value.ty().scalar();
+        match from.float_bits().cmp(&element.float_bits()) {
+            _ if from == element => value,
+            Ordering::Less => self.cast("arith.extf", value, value.ty().with_element(element)),
+            Ordering::Greater => self.cast("arith.truncf", value, value.ty().with_element(element)),
+            Ordering::Equal => self.convert_float(self.convert_float(value, self.ty("f32")), element),
+        }
     }
 
     pub fn cast(self, name: &str, value: Value, to: Type) -> Value {
         self.value(name, &[value], to, &[])
+    }
+
+    /// A private `func.func` without a body.
+    pub fn declaration(self, name: &str, signature: &str) -> Op {
+        let name = format!("{name:?}");
+        let attributes =
+            [("sym_name", &*name), ("function_type", signature), ("sym_visibility", "\"private\"")];
+        self.op_with_regions("func.func", &[], &[], &attributes, vec![Region::new()])
+    }
+
+    /// An `scf.for` over the lanes of a one-dimensional vector type. `body` is given the lane and the values that the
+    /// loop carries, and returns those for the next lane.
+    pub fn for_each_lane<const N: usize>(
+        self,
+        vector: Type,
+        initial: [Value; N],
+        body: impl FnOnce(Self, Value, [Value; N]) -> [Value; N],
+    ) -> [Value; N] {
+        let (index, location) = (self.ty("index"), self.anchor.0.location());
+        let lanes = vector.shape().and_then(|shape| shape.sizes?[0]).expect("it is a vector");
+        let [start, mut end, step] = [0, lanes, 1].map(|number| self.constant("arith", number, index));
+        if vector.is_scalable() {
+            end = self.binary("arith.muli", end, self.value("vector.vscale", &[], index, &[]));
+        }
+        let types = initial.map(Value::ty);
+        let arguments: Vec<_> = [index].into_iter().chain(types).map(|ty| (ty, location)).collect();
+        let region = Region::new();
+        let terminator = OperationBuilder::new("scf.yield", location).build().expect("no type is inferred");
+        region.append_block(Block::new(&arguments)).append_operation(terminator);
+        let operands = [&[start, end, step], &initial[..]].concat();
+        let repeated = self.op_with_regions("scf.for", &operands, &types, &[], vec![region]);
+
+        // The builder needs an anchor, so the loop starts with an empty `scf.yield`, which is then replaced.
+        let (placeholder, arguments) = (repeated.children()[0], repeated.arguments());
+        let inside = Self { anchor: placeholder, ..self };
+        let carried = body(inside, arguments[0], std::array::from_fn(|at| arguments[at + 1]));
+        inside.op("scf.yield", &carried, &[], &[]);
+        placeholder.erase();
+        let results: Vec<Value> = repeated.results().collect();
+        std::array::from_fn(|at| results[at])
+    }
+
+    pub fn extract_lane(self, vector: Value, lane: Value) -> Value {
+        self.value("vector.extract", &[vector, lane], vector.ty().scalar(), &[DYNAMIC_POSITION])
+    }
+
+    pub fn insert_lane(self, element: Value, vector: Value, lane: Value) -> Value {
+        self.value("vector.insert", &[element, vector, lane], vector.ty(), &[DYNAMIC_POSITION])
     }
 }

@@ -19,9 +19,10 @@ use melior::ir::Location;
 use melior::utility::{register_all_dialects, register_all_llvm_translations, register_all_passes};
 use mlir_sys::{MlirContext, MlirStringCallback, MlirStringRef};
 use mlirplay_model::diagnostic::Severity;
+use mlirplay_model::target::Target;
 
-pub use build::Builder;
-pub use module::Module;
+pub use build::{Builder, FloatPredicate, Predicate};
+pub use module::{Module, VectorOptions};
 pub use op::{Op, Value};
 pub use passes::Passes;
 pub use shape::TypeExt;
@@ -35,6 +36,8 @@ pub const SOURCE_FILE: &str = "input.mlir";
 unsafe extern "C" {
     safe fn mlirplay_register_test_passes();
     fn mlirplay_each_op_name(context: MlirContext, visit: MlirStringCallback, data: *mut c_void);
+    fn mlirplay_set_safeguards(context: MlirContext, on: bool, index_bits: u32);
+    fn mlirplay_take_withheld(visit: MlirStringCallback, data: *mut c_void);
 }
 
 /// A line and a column in the user's source, both from 1. The column counts bytes.
@@ -78,6 +81,18 @@ impl Mlir {
     /// What MLIR has said since the last call.
     pub fn take_messages(&self) -> Vec<Message> {
         self.messages.try_iter().collect()
+    }
+
+    /// Whether the parser and the passes are kept from the wrong simplifications that `cpp/safeguards.cpp` lists.
+    pub fn set_safeguards(&self, on: bool, target: Target) {
+        // SAFETY: the context is alive, and no pass is running.
+        unsafe { mlirplay_set_safeguards(self.context.to_raw(), on, target.pointer_bytes() as u32 * 8) }
+    }
+
+    /// What the safeguards have kept from running since the last call, worded to follow "without".
+    pub fn take_withheld(&self) -> Vec<String> {
+        // SAFETY: the callback and its data come as a pair.
+        collect_strings(|visit, data| unsafe { mlirplay_take_withheld(visit, data) })
     }
 
     /// Panics on text that does not parse: it is ours, not the user's.

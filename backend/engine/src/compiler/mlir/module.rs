@@ -21,9 +21,28 @@ unsafe extern "C" {
         place: PlaceCallback,
         places: *mut c_void,
     );
-    fn mlirplay_simplify_vectors(root: MlirOperation);
+    fn mlirplay_convert_vectors_32(root: MlirOperation, options: &VectorOptions<MlirStringRef>) -> bool;
+    fn mlirplay_canonicalize_dialect(root: MlirOperation, dialect: MlirStringRef);
+    fn mlirplay_allow_negative_offsets(root: MlirOperation);
+    fn mlirplay_sparsify(
+        root: MlirOperation,
+        options: MlirStringRef,
+        frees: bool,
+        initializes: bool,
+        only_analyses: bool,
+    ) -> bool;
     fn mlirplay_bf16_to_bits(root: MlirOperation);
     fn mlirplay_lower_scf_backwards(root: MlirOperation);
+}
+
+/// The options of `convert-vector-to-llvm`.
+#[repr(C)]
+pub struct VectorOptions<Text> {
+    pub reassociates_reductions: bool,
+    pub forces_32_bit_indices: bool,
+    pub uses_vector_alignment: bool,
+    pub contract_lowering: Text,
+    pub transpose_lowering: Text,
 }
 
 pub struct Module(pub(super) melior::ir::Module<'static>);
@@ -41,6 +60,13 @@ impl Module {
     pub fn root(&self) -> Op {
         // SAFETY: a module is an op.
         unsafe { Op::from_raw(mlirModuleGetOperation(self.0.to_raw())) }
+    }
+
+    pub fn duplicate(&self) -> Self {
+        // SAFETY: the copy of a module is a module, and belongs to nothing else.
+        Self(unsafe {
+            melior::ir::Module::from_raw(mlirModuleFromOperation(mlirOperationClone(self.root().raw())))
+        })
     }
 
     pub fn verify(&self) -> bool {
@@ -101,10 +127,37 @@ impl Module {
         }
     }
 
-    /// Rewrites vector ops into those that convert directly to LLVM.
-    pub fn simplify_vectors(&self) {
+    /// `convert-vector-to-llvm` for a 32-bit `index`.
+    pub fn convert_vectors_32(&self, options: &VectorOptions<&str>) -> bool {
+        let raw = VectorOptions {
+            reassociates_reductions: options.reassociates_reductions,
+            forces_32_bit_indices: options.forces_32_bit_indices,
+            uses_vector_alignment: options.uses_vector_alignment,
+            contract_lowering: string_ref(options.contract_lowering),
+            transpose_lowering: string_ref(options.transpose_lowering),
+        };
+        // SAFETY: the module is live, and the options are only read.
+        unsafe { mlirplay_convert_vectors_32(self.root().raw(), &raw) }
+    }
+
+    /// Folds, and applies the canonicalization patterns of that dialect's ops alone.
+    pub fn canonicalize_dialect(&self, dialect: &str) {
+        // SAFETY: the module is live, and the name is only read.
+        unsafe { mlirplay_canonicalize_dialect(self.root().raw(), string_ref(dialect)) }
+    }
+
+    /// `sparsification-and-bufferization`, with its own `options` and those of the pipeline `sparsifier`.
+    pub fn sparsify(&self, options: &str, frees: bool, initializes: bool, only_analyses: bool) -> bool {
+        // SAFETY: the module is live, and the options are only read.
+        unsafe {
+            mlirplay_sparsify(self.root().raw(), string_ref(options), frees, initializes, only_analyses)
+        }
+    }
+
+    /// Clears `nuw` on every address of the LLVM dialect.
+    pub fn allow_negative_offsets(&self) {
         // SAFETY: the module is live.
-        unsafe { mlirplay_simplify_vectors(self.root().raw()) }
+        unsafe { mlirplay_allow_negative_offsets(self.root().raw()) }
     }
 
     /// Turns loops and conditionals into branches, except parallel loops and what they hold.

@@ -1,9 +1,11 @@
 //! Ops and values, to be read and changed in place.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ffi::c_void;
 use std::hash::{Hash, Hasher};
 
+use melior::ir::attribute::{DenseI64ArrayAttribute, FloatAttribute, IntegerAttribute};
 use melior::ir::operation::{OperationLike, OperationMutLike, OperationRefMut};
 use melior::ir::{AttributeLike, BlockLike, Location, OperationRef, RegionLike, ValueLike};
 use mlir_sys::*;
@@ -99,12 +101,18 @@ impl Op {
         self.0.region(0).ok()?.first_block()
     }
 
-    /// Whether nothing leads to the op's block.
-    pub fn is_unreachable(self) -> bool {
-        let is_entry = |block: &melior::ir::BlockRef| {
-            block.parent_region().and_then(|region| region.first_block()) == Some(*block)
-        };
-        self.0.block().is_some_and(|block| !is_entry(&block) && block.predecessor_count() == 0)
+    /// Whether a region has a block that no path from its first block leads to.
+    pub fn has_unreachable_block(self) -> bool {
+        let firsts = (0..self.0.region_count()).filter_map(|at| self.0.region(at).ok()?.first_block());
+        firsts.filter(|first| first.next_in_region().is_some()).any(|first| {
+            let (mut reached, mut pending) = (HashSet::new(), vec![first]);
+            while let Some(block) = pending.pop() {
+                if let (true, Some(end)) = (reached.insert(block.to_raw().ptr), block.terminator()) {
+                    pending.extend((0..end.successor_count()).filter_map(|at| end.successor(at).ok()));
+                }
+            }
+            std::iter::successors(Some(first), |block| block.next_in_region()).count() > reached.len()
+        })
     }
 
     pub fn has_body(self) -> bool {
@@ -179,6 +187,24 @@ impl Op {
             }
         };
         Some(String::from_utf8_lossy(text))
+    }
+
+    pub fn integer(self, name: &str) -> Option<i64> {
+        IntegerAttribute::try_from(self.attribute(name)?).ok().map(|integer| integer.value())
+    }
+
+    /// The elements of an `array<i64>`.
+    pub fn integers(self, name: &str) -> Vec<i64> {
+        let array =
+            self.attribute(name).and_then(|attribute| DenseI64ArrayAttribute::try_from(attribute).ok());
+        array
+            .into_iter()
+            .flat_map(|array| (0..array.len()).filter_map(move |at| array.element(at).ok()))
+            .collect()
+    }
+
+    pub fn float(self, name: &str) -> Option<f64> {
+        FloatAttribute::try_from(self.attribute(name)?).ok().map(|float| float.value())
     }
 
     pub fn type_attribute(self, name: &str) -> Option<Type> {

@@ -11,6 +11,13 @@ pub struct Shape {
     pub element: Type,
 }
 
+/// The size of one dimension of a vector.
+#[derive(Clone, Copy)]
+pub struct Lanes {
+    count: i64,
+    is_scalable: bool,
+}
+
 pub trait TypeExt: Copy {
     fn shape(self) -> Option<Shape>;
     /// What a complex number's two parts are.
@@ -32,6 +39,14 @@ pub trait TypeExt: Copy {
     fn scalar(self) -> Type;
     /// A vector of the same shape with other elements, or just `element` for what is no vector.
     fn with_element(self, element: Type) -> Type;
+    /// A vector's dimensions.
+    fn lanes(self) -> Vec<Lanes>;
+    /// A vector with elements of this type.
+    fn vector_of(self, lanes: &[Lanes]) -> Type;
+    /// A ranked memref like this one, with other elements.
+    fn memref_of(self, element: Type) -> Type;
+    /// The memref of rank 0 that stands for this one's allocation.
+    fn base_buffer(self) -> Type;
 }
 
 impl TypeExt for Type {
@@ -135,21 +150,53 @@ impl TypeExt for Type {
     }
 
     fn with_element(self, element: Type) -> Type {
-        let Some(sizes) = self.shape().filter(|_| self.is_vector()).and_then(|shape| shape.sizes) else {
-            return element;
-        };
-        let sizes: Vec<i64> = sizes.into_iter().flatten().map(|size| size as i64).collect();
-        let rank = sizes.len() as isize;
-        // SAFETY: the type is a vector, and both arrays have its rank.
+        if self.is_vector() { element.vector_of(&self.lanes()) } else { element }
+    }
+
+    fn lanes(self) -> Vec<Lanes> {
+        let sizes =
+            self.shape().filter(|_| self.is_vector()).and_then(|shape| shape.sizes).unwrap_or_default();
+        // SAFETY: the type is a vector, and the position is within its rank.
+        let is_scalable = |at| unsafe { mlirVectorTypeIsDimScalable(self.to_raw(), at) };
+        (0..)
+            .zip(sizes.into_iter().flatten())
+            .map(|(at, count)| Lanes { count: count as i64, is_scalable: is_scalable(at) })
+            .collect()
+    }
+
+    fn vector_of(self, lanes: &[Lanes]) -> Type {
+        let (sizes, scalable): (Vec<i64>, Vec<bool>) =
+            lanes.iter().map(|it| (it.count, it.is_scalable)).unzip();
+        // SAFETY: both arrays have that length.
         unsafe {
-            let scalable: Vec<bool> =
-                (0..rank).map(|at| mlirVectorTypeIsDimScalable(self.to_raw(), at)).collect();
             Type::from_raw(mlirVectorTypeGetScalable(
-                rank,
+                lanes.len() as isize,
                 sizes.as_ptr(),
                 scalable.as_ptr(),
-                element.to_raw(),
+                self.to_raw(),
             ))
+        }
+    }
+
+    fn memref_of(self, element: Type) -> Type {
+        assert!(self.is_mem_ref(), "{self} is a ranked memref");
+        let raw = self.to_raw();
+        // SAFETY: the type is a ranked memref, and `sizes` has its rank.
+        unsafe {
+            let rank = mlirShapedTypeGetRank(raw) as isize;
+            let sizes: Vec<i64> = (0..rank).map(|at| mlirShapedTypeGetDimSize(raw, at)).collect();
+            let (layout, space) = (mlirMemRefTypeGetLayout(raw), mlirMemRefTypeGetMemorySpace(raw));
+            Type::from_raw(mlirMemRefTypeGet(element.to_raw(), rank, sizes.as_ptr(), layout, space))
+        }
+    }
+
+    fn base_buffer(self) -> Type {
+        assert!(self.is_mem_ref(), "{self} is a ranked memref");
+        let raw = self.to_raw();
+        // SAFETY: the type is a ranked memref, and rank 0 needs no sizes.
+        unsafe {
+            let (element, space) = (mlirShapedTypeGetElementType(raw), mlirMemRefTypeGetMemorySpace(raw));
+            Type::from_raw(mlirMemRefTypeContiguousGet(element, 0, std::ptr::null(), space))
         }
     }
 }

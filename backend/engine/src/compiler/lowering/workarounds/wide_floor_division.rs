@@ -1,33 +1,28 @@
 //! Works round MLIR 22, whose expansion of `arith.floordivsi` takes -1 to have only 64 bits.
 
+use melior::ir::TypeLike;
 use mlirplay_model::event::Status;
-use mlirplay_model::pipeline::Pass;
 
-use super::{Internal, Lowering};
+use crate::compiler::lowering::census::Sign;
+use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, Op, TypeExt};
 
-pub static FLOORING: Internal = Internal {
+pub const SIGN: Sign = Sign::Where(&["arith.floordivsi"], |division| wide_bits(division).is_some());
+
+pub static STEP: Internal = Internal {
     name: "expand-wide-floordivsi",
     reason: "MLIR rounds a quotient of more than 64 bits down wrongly, so the rounding is spelled out.",
     stand_in: None,
     run: expand_all,
 };
 
-/// The width of an `arith.floordivsi` that needs this.
-pub fn wide_bits(op: Op) -> Option<u32> {
-    let bits = (op.name() == "arith.floordivsi").then(|| op.result().ty().scalar().integer_bits())?;
-    bits.filter(|&bits| bits > 64)
-}
-
-/// Gets ahead of a pass in the user's own pipeline that would expand one.
-pub fn before(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
-    let expands = ["arith-expand", "convert-arith-to-llvm", "convert-to-llvm"].contains(&pass.name.as_str());
-    let is_due = expands && lowering.root().descendants().into_iter().any(|op| wide_bits(op).is_some());
-    if is_due { lowering.internal(&FLOORING) } else { Ok(()) }
+fn wide_bits(division: Op) -> Option<u32> {
+    let ty = division.result().ty();
+    ty.scalar().integer_bits().filter(|&bits| bits > 64 && !ty.is_tensor())
 }
 
 fn expand_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for op in lowering.root().descendants() {
+    for op in lowering.find(SIGN) {
         if let Some(bits) = wide_bits(op) {
             expand(op, bits, lowering.before(op));
         }

@@ -2,10 +2,13 @@
 
 use mlirplay_model::event::Status;
 
-use super::{Internal, Lowering};
+use crate::compiler::lowering::census::Sign;
+use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, Op, Type, TypeExt};
 
-pub static SPLITTING: Internal = Internal {
+pub const SIGN: Sign = Sign::Where(&["llvm.bitcast"], is_uneven);
+
+pub static STEP: Internal = Internal {
     name: "split-uneven-bitcasts",
     reason: "LLVM miscompiles a bitcast of a constant whose lanes straddle the result's, so it goes lane by lane.",
     stand_in: None,
@@ -16,15 +19,13 @@ fn lanes(ty: Type) -> Option<u64> {
     ty.shape().filter(|_| !ty.is_scalable())?.sizes?.first().copied()?
 }
 
-pub fn is_uneven(bitcast: Op) -> bool {
+fn is_uneven(bitcast: Op) -> bool {
     let counts = lanes(bitcast.operand(0).ty()).zip(lanes(bitcast.result().ty()));
     counts.is_some_and(|(from, to)| from % to != 0 && to % from != 0)
 }
 
 fn split_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for op in
-        lowering.root().descendants().into_iter().filter(|&op| op.name() == "llvm.bitcast" && is_uneven(op))
-    {
+    for op in lowering.find(SIGN) {
         split(op, lowering.before(op));
     }
     Ok(())

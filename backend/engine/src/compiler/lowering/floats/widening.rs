@@ -1,0 +1,56 @@
+//! No processor computes on floats under 16 bits, so each op computes in `f32` and its result is rounded.
+
+use mlirplay_model::event::Status;
+
+use super::is_small;
+use crate::compiler::lowering::census::{Sign, Trait};
+use crate::compiler::lowering::workarounds::reductions::enclosing_mask;
+use crate::compiler::lowering::{Internal, Lowering};
+use crate::compiler::mlir::{Op, TypeExt};
+
+pub const SIGN: Sign = Sign::Has(Trait::SmallFloatArithmetic);
+
+pub static STEP: Internal = Internal {
+    name: "widen-small-floats",
+    reason: "No CPU computes on floats this small: they are widened to f32, and stored as integers.",
+    stand_in: Some(
+        "arith-emulate-unsupported-floats{source-types=f4E2M1FN,f6E2M3FN,f6E3M2FN,f8E3M4,f8E4M3,f8E4M3FN,f8E4M3FNUZ,\
+         f8E5M2,f8E5M2FNUZ,f8E8M0FNU target-type=f32},math-extend-to-supported-types{extra-types=f16,bf16 target-type=f32}",
+    ),
+    run: widen_all,
+};
+
+/// Whether the op looks at its numbers. All others move their bits, or are conversions, which have a step of their own.
+pub fn computes(op: Op) -> bool {
+    match op.name().split_once('.') {
+        Some(("arith", name)) => {
+            !["bitcast", "constant", "extf", "select", "sitofp", "truncf", "uitofp"].contains(&name)
+        }
+        Some(("vector", name)) => {
+            ["contract", "fma", "multi_reduction", "outerproduct", "reduction", "scan"].contains(&name)
+        }
+        Some((dialect, _)) => dialect == "math",
+        None => false,
+    }
+}
+
+fn widen_all(lowering: &mut Lowering) -> Result<(), Status> {
+    for op in lowering.find(SIGN) {
+        // A `vector.mask` holds exactly one op, so the conversions go around it.
+        let outermost = enclosing_mask(op).unwrap_or(op);
+        let (before, after) = (lowering.before(outermost), lowering.after(outermost));
+        for (at, operand) in op.operands().enumerate().filter(|(_, operand)| is_small(operand.ty())) {
+            op.set_operand(at, before.convert_float(operand, before.ty("f32")));
+        }
+        for (inner, outer) in op.results().zip(outermost.results()).filter(|(inner, _)| is_small(inner.ty()))
+        {
+            let (small, uses) = (inner.ty(), outer.uses());
+            for result in [inner, outer] {
+                result.set_type(small.with_element(before.ty("f32")));
+            }
+            let rounded = after.convert_float(outer, small.scalar());
+            uses.into_iter().for_each(|(user, at)| user.set_operand(at, rounded));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! A named pipeline runs as its single passes. The main pass of `sparsifier` gets some of that pipeline's options in
+//! a way that no text can spell, so they are carried over here.
+
+use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::event::Status;
+use mlirplay_model::pipeline::Pass;
+
+use super::Lowering;
+use crate::compiler::report::Report;
+
+const MAIN_PASS: &str = "sparsification-and-bufferization";
+/// With their defaults in the pipeline. In the single pass, all are off.
+const HIDDEN_OPTIONS: [(&str, bool); 3] = [
+    ("create-sparse-deallocs", true),
+    ("enable-buffer-initialization", false),
+    ("test-bufferization-analysis-only", false),
+];
+
+/// Notes the hidden options of `sparsifier` on the main pass among its `steps`, for [`run`].
+pub fn carry_options(sparsifier: &Pass, steps: &mut [Pass], report: &mut Report) {
+    // There is no sparse runtime to call.
+    if sparsifier.flag("enable-runtime-library") != Some(false) {
+        report.say(Diagnostic::note("sparsifier runs here with enable-runtime-library=false"));
+    }
+    for step in steps.iter_mut().filter(|step| step.name == MAIN_PASS) {
+        for (option, default) in HIDDEN_OPTIONS {
+            step.set_option(option, sparsifier.flag(option).unwrap_or(default).then_some("true"));
+        }
+    }
+}
+
+pub fn has_hidden_options(pass: &Pass) -> bool {
+    pass.name == MAIN_PASS && HIDDEN_OPTIONS.iter().any(|(option, _)| pass.option(option).is_some())
+}
+
+pub fn run(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
+    let [frees, initializes, only_analyses] = HIDDEN_OPTIONS.map(|(option, _)| pass.option(option).is_some());
+    let mut plain = pass.clone();
+    HIDDEN_OPTIONS.iter().for_each(|(option, _)| plain.set_option(option, None));
+    let reason = "Only the pipeline `sparsifier` can give this pass all of these options.";
+    lowering.record_internal(&pass.to_string(), reason, Some(plain.to_string()), |lowering| {
+        if lowering.module.sparsify(&plain.options, frees, initializes, only_analyses) {
+            Ok(())
+        } else {
+            Err(lowering.report.relay_failure(&format!("the pass {MAIN_PASS} failed")))
+        }
+    })
+}

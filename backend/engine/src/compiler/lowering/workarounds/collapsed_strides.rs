@@ -1,0 +1,80 @@
+//! A collapsed dimension takes the stride of its last part whose size is not 1. `expand-strided-metadata` skips only
+//! the parts whose size is 1 in the type, and so misreads a column whose width turns out to be 1 at run time.
+
+use mlirplay_model::event::Status;
+
+use crate::compiler::lowering::census::Sign;
+use crate::compiler::lowering::{Internal, Lowering};
+use crate::compiler::mlir::{Builder, Op, Predicate, TypeExt, Value};
+
+pub const SIGN: Sign = Sign::Where(&["memref.collapse_shape"], |collapse| {
+    let source = collapse.operand(0).ty();
+    let has_dynamic_size =
+        source.shape().and_then(|shape| shape.sizes).is_some_and(|sizes| sizes.contains(&None));
+    let has_dynamic_stride =
+        collapse.result().ty().strides().is_some_and(|(_, strides)| strides.contains(&None));
+    has_dynamic_size && has_dynamic_stride && !source.has_identity_layout()
+});
+
+pub static STEP: Internal = Internal {
+    name: "expand-collapsed-strides",
+    reason: "A dimension whose size is 1 at run time has no say in the stride of a collapsed one, which MLIR forgets.",
+    stand_in: None,
+    run: replace_all,
+};
+
+fn replace_all(lowering: &mut Lowering) -> Result<(), Status> {
+    for collapse in lowering.find(SIGN) {
+        if let Some(view) = reinterpret(collapse, lowering.before(collapse)) {
+            collapse.replace_with(view);
+        }
+    }
+    Ok(())
+}
+
+/// How many dimensions of the source each one of the result stands for. MLIR prints the groups as `[[0, 1], [2]]`.
+fn group_lengths(collapse: Op) -> Option<Vec<usize>> {
+    let groups = collapse.attribute("reassociation")?.to_string();
+    Some(groups.split("],").map(|group| group.split(',').count()).collect())
+}
+
+fn reinterpret(collapse: Op, builder: Builder) -> Option<Value> {
+    let (source, result, index) = (collapse.operand(0), collapse.result().ty(), builder.ty("index"));
+    let rank = source.ty().shape()?.sizes?.len();
+    let types = [vec![source.ty().base_buffer()], vec![index; 1 + 2 * rank]].concat();
+    let metadata: Vec<Value> =
+        builder.op("memref.extract_strided_metadata", &[source], &types, &[]).results().collect();
+    let mut parts = metadata[2..2 + rank].iter().copied().zip(metadata[2 + rank..].iter().copied());
+    let one = builder.constant("arith", 1, index);
+    let merge = |(outer_size, outer_stride), (size, stride)| {
+        let is_unit = builder.compare(Predicate::Equal, size, one);
+        (builder.binary("arith.muli", outer_size, size), builder.select(is_unit, outer_stride, stride))
+    };
+    let merged = group_lengths(collapse)?.into_iter().map(|length| parts.by_ref().take(length).reduce(merge));
+    let (sizes, strides): (Vec<Value>, Vec<Value>) = merged.collect::<Option<_>>()?;
+
+    // What the result's type fixes is an attribute, and only the rest are operands.
+    let (fixed_offset, fixed_strides) = result.strides()?;
+    let fixed_sizes = result.shape()?.sizes?.into_iter().map(|size| size.map(|size| size as i64)).collect();
+    let mut operands = vec![metadata[0]];
+    let [offsets, sizes, strides] =
+        [(vec![fixed_offset], vec![metadata[1]]), (fixed_sizes, sizes), (fixed_strides, strides)].map(
+            |(fixed, values)| {
+                let before = operands.len();
+                operands.extend(
+                    fixed.iter().zip(values).filter_map(|(fixed, value)| fixed.is_none().then_some(value)),
+                );
+                let numbers: Vec<String> =
+                    fixed.iter().map(|number| number.unwrap_or(i64::MIN).to_string()).collect();
+                (format!("array<i64: {}>", numbers.join(", ")), operands.len() - before)
+            },
+        );
+    let segments = format!("array<i32: 1, {}, {}, {}>", offsets.1, sizes.1, strides.1);
+    let attributes = [
+        ("static_offsets", &*offsets.0),
+        ("static_sizes", &sizes.0),
+        ("static_strides", &strides.0),
+        ("operandSegmentSizes", &segments),
+    ];
+    Some(builder.value("memref.reinterpret_cast", &operands, result, &attributes))
+}

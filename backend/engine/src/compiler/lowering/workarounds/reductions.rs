@@ -1,0 +1,78 @@
+//! MLIR starts some reductions of floats from a value that is not neutral: a masked `maximumf` or `minimumf` from
+//! a finite number (221658), and a sum from +0, which turns a sum of -0 into +0.
+
+use melior::ir::TypeLike;
+use mlirplay_model::event::Status;
+
+use crate::compiler::lowering::census::Sign;
+use crate::compiler::lowering::{Internal, Lowering};
+use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
+
+pub const SIGN: Sign = Sign::Where(&["vector.reduction"], |reduction| {
+    let is_plain_sum = kind(reduction) == "add" && reduction.operands().count() == 1;
+    reduction.result().ty().is_float() && (is_plain_sum || enclosing_mask(reduction).is_some())
+});
+
+pub static STEP: Internal = Internal {
+    name: "set-reduction-identities",
+    reason: "MLIR's start value would change this reduction. A sum starts from -0, and a lane that is masked off \
+             becomes the identity.",
+    stand_in: None,
+    run: rewrite_all,
+};
+
+/// As in `#vector.kind<add>`.
+pub fn kind(op: Op) -> String {
+    let written = op.attribute("kind").map(|kind| kind.to_string()).unwrap_or_default();
+    written.trim_start_matches("#vector.kind<").trim_end_matches('>').to_owned()
+}
+
+pub fn enclosing_mask(op: Op) -> Option<Op> {
+    op.parent().filter(|parent| parent.name() == "vector.mask")
+}
+
+fn identity(kind: &str) -> f64 {
+    match kind {
+        "add" => -0.0,
+        "mul" => 1.0,
+        "maximumf" => f64::NEG_INFINITY,
+        "minimumf" => f64::INFINITY,
+        _ => f64::NAN,
+    }
+}
+
+fn rewrite_all(lowering: &mut Lowering) -> Result<(), Status> {
+    for reduction in lowering.find(SIGN) {
+        let outermost = enclosing_mask(reduction).unwrap_or(reduction);
+        outermost.replace_with(rewrite(reduction, lowering.before(outermost)));
+    }
+    Ok(())
+}
+
+fn rewrite(reduction: Op, builder: Builder) -> Value {
+    let (kind, result) = (kind(reduction), reduction.result().ty());
+    let mask = enclosing_mask(reduction).map(|mask| mask.operand(0));
+    // The smallest floats lack infinities or -0, and are computed in f32 anyway.
+    let element = if result.float_bits() < Some(16) { builder.ty("f32") } else { result };
+    let mut operands: Vec<Value> =
+        reduction.operands().map(|operand| builder.convert_float(operand, element)).collect();
+    if let Some(mask) = mask {
+        operands[0] = builder.select(mask, operands[0], builder.float(identity(&kind), operands[0].ty()));
+    }
+    if kind == "add" && operands.len() == 1 {
+        let start = builder.float(-0.0, element);
+        operands.push(mask.map_or(start, |mask| {
+            // The sum of no lane at all is +0.
+            let any =
+                builder.value("vector.reduction", &[mask], builder.ty("i1"), &[("kind", "#vector.kind<or>")]);
+            builder.select(any, start, builder.float(0.0, element))
+        }));
+    }
+    let reduced = builder.value("vector.reduction", &operands, element, &[]);
+    for name in ["kind", "fastmath"] {
+        if let (Some(new), Some(attribute)) = (reduced.definition(), reduction.attribute(name)) {
+            new.set_attribute(name, attribute);
+        }
+    }
+    builder.convert_float(reduced, result)
+}
