@@ -27,7 +27,7 @@ completions fish fish/vendor_completions.d/mlirplay.fish
 
 manual=$tree/usr/share/doc/mlirplay
 mkdir -p "$manual" "$tree/DEBIAN" "$out"
-cp -R --no-preserve=mode README.md docs www/examples "$manual"
+cp -R --no-preserve=mode README.md CHANGELOG.md docs www/examples "$manual"
 
 # dpkg-shlibdeps insists on a source package around it.
 touch "$work/debian/control"
