@@ -35,6 +35,23 @@ async fn a_misspelt_name_gets_the_nearest_one() {
 }
 
 #[tokio::test]
+async fn the_name_of_another_operation_gets_no_fix() {
+    let server = Server::start().await;
+    for (op, ty) in [
+        ("arith.floordivui %x, %x", "i32"),
+        ("index.floordivu %x, %x", "index"),
+        ("arith.nandi %x, %x", "i32"),
+        ("math.sign %x", "f32"),
+        ("math.cot %x", "f32"),
+        ("math.acot %x", "f32"),
+    ] {
+        let source = format!("func.func @f(%x: {ty}) -> {ty} {{\n%r = {op} : {ty}\nreturn %r : {ty} }}");
+        let error = refusal(&server, &request(&source, Target::X86_64, &["1"])).await;
+        assert!(error.help.is_some() && error.fix.is_none(), "{op}: {error:?}");
+    }
+}
+
+#[tokio::test]
 async fn a_faulty_pipeline_is_one_click_from_working() {
     let server = Server::start().await;
     for (pipeline, mention) in [

@@ -269,7 +269,8 @@ async fn functions_of_integers() {
                 power.wrapping_mul(power).wrapping_mul(x.pow((n >> bit) as u32 & 1))
             }),
         };
-        let references: [(&str, &dyn Fn(u64, u64) -> u64); 5] = [
+        type Reference<'a> = &'a dyn Fn(u64, u64) -> u64;
+        let references: [(&str, Reference); 5] = [
             ("absi %x0", &|x, _| signed(x).unsigned_abs()),
             ("ctlz %x0", &|x, _| (x.leading_zeros() - (64 - bits)).into()),
             ("cttz %x0", &|x, _| x.trailing_zeros().min(bits).into()),

@@ -1,7 +1,7 @@
 //! MLIR's types as the model knows them.
 
 use melior::ir::TypeLike;
-use melior::ir::r#type::{IntegerType, RankedTensorType};
+use melior::ir::r#type::IntegerType;
 use mlirplay_model::types::{
     Buffer, BufferKind, Element, MAX_INTEGER_BITS, Scalar, Signedness, Strided, Type,
 };
@@ -15,7 +15,7 @@ pub fn convert(ty: mlir::Type) -> Type {
 }
 
 fn buffer(ty: mlir::Type) -> Result<Buffer, String> {
-    if RankedTensorType::try_from(ty).is_ok_and(|tensor| is_sparse(&tensor)) {
+    if ty.is_sparse() {
         return Err(
             "a sparse tensor is several buffers; take or return a dense one, and use sparse_tensor.convert"
                 .into(),
@@ -30,11 +30,6 @@ fn buffer(ty: mlir::Type) -> Result<Buffer, String> {
     };
     let kind = if ty.is_tensor() { BufferKind::Tensor } else { BufferKind::Memref };
     Ok(Buffer { kind, shape: shape.sizes, element: element(shape.element)?, layout })
-}
-
-pub fn is_sparse(tensor: &RankedTensorType) -> bool {
-    use melior::ir::AttributeLike;
-    tensor.encoding().is_some_and(|encoding| encoding.is_sparse_tensor_encoding_attr())
 }
 
 fn element(ty: mlir::Type) -> Result<Element, String> {

@@ -61,7 +61,7 @@ fn mistakes_are_named() {
 #[test]
 fn options_can_be_read_and_changed() {
     let mut pass = parse("--a='x y={1 2} z=3'").unwrap().remove(0);
-    assert_eq!((pass.option("x"), pass.option("y"), pass.option("w")), (Some("true"), Some("{1 2}"), None));
+    assert_eq!((pass.option("x"), pass.option("y"), pass.option("w")), (Some("true"), Some("1 2"), None));
     pass.set_option("z", Some("4"));
     pass.set_option("x", None);
     assert_eq!(pass.to_string(), "a{y={1 2} z=4}");

@@ -226,6 +226,7 @@ fn an_expect_line_that_is_not_read_is_found() {
         "//EXPECT  Argument 0 on wasm32 : 1",
         "/// expect status on wasm32: ok",
         "// expect resutl: 1",
+        "// expect-result: 1",
         "// expect result 1",
         "// expect status crashed",
         "// expect: 1",
@@ -251,6 +252,8 @@ fn an_expect_line_that_is_not_read_is_found() {
     }
     let idle = with_header("// expect result on wasm32: 1").unread_expectation().unwrap();
     assert!(idle.message.contains("`expect result on wasm32` is not checked"));
+    let replaced = with_header("// expect result: 1\n// expect status on x86_64: ok").unread_expectation();
+    assert!(replaced.unwrap().message.contains("`expect result` is not checked"));
     let twice = with_header("// expect status: crashed\n// expect status: ok");
     assert_eq!(report(twice.check(&printed(""))), "status: expected crashed, got ok");
 }

@@ -1,7 +1,9 @@
 //! Finds `expect` lines that no check would hold a run to.
 
+use std::ptr;
+
 use super::Snippet;
-use super::expectation::KEYS;
+use super::expectation::{KEYS, claims_on};
 use super::header;
 use super::read::{expectation_key, words};
 use crate::diagnostic::{Diagnostic, Position};
@@ -15,10 +17,15 @@ impl Snippet {
                         line. If this is only a comment, reword it.";
             return Some(error.at(Position { line: line.number, column: 1 }).with_help(help.to_owned()));
         }
-        let is_run = |target| self.request.targets.contains(target);
-        let idle = self.expected.iter().find(|it| !it.on.is_empty() && !it.on.iter().any(is_run))?;
-        let message = format!("`{}` is not checked, since `targets` leaves that out", idle.key_and_value().0);
-        Some(Diagnostic::error(message))
+        let checked: Vec<_> =
+            self.request.targets.iter().flat_map(|&it| claims_on(it, &self.expected)).collect();
+        let idle = self.expected.iter().find(|it| !checked.iter().any(|&claim| ptr::eq(claim, &it.claim)))?;
+        let cause = if idle.on.is_empty() {
+            "every target has lines of its own"
+        } else {
+            "`targets` leaves that out"
+        };
+        Some(Diagnostic::error(format!("`{}` is not checked, since {cause}", idle.key_and_value().0)))
     }
 }
 
@@ -27,6 +34,7 @@ fn holds_expectation(line: &str) -> bool {
     let Some(at) = line.find("//") else { return false };
     let is_in_string = line[..at].matches('"').count() % 2 == 1;
     let comment = line[at..].trim_start_matches('/').trim_start().to_ascii_lowercase();
+    let comment = comment.replacen("expect-", "expect ", 1).replacen("expect_", "expect ", 1);
     let (key, has_colon) = comment.split_once(':').map_or((&*comment, false), |(key, _)| (key, true));
     let Some(key) = expectation_key(key).filter(|_| !is_in_string) else { return false };
     let mut key = words(key);

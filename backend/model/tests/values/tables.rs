@@ -81,10 +81,13 @@ fn a_first_row_of_numbers_is_no_title() {
         "¥1,¥2",
         "１,２",
         "x,2",
+        "NA_real_,NA_real_",
     ] {
         assert_refused(&[(MATRIX, &format!("{first}\n3,4"), "line 1, column 1")]);
     }
     assert_all_refused("a title or a row", &["l 2\n3 4"]);
+    assert_all_refused("a second header or a row", &["a,b\nfailed,failed\n1,2"]);
+    assert_read(&[(MATRIX, "tensor(1.5),tensor(2.5)\n1,2", "[[1.5, 2.5], [1, 2]]")]);
 }
 
 #[test]
@@ -118,6 +121,11 @@ fn a_column_of_missing_values_is_not_dropped() {
         "a column may be missing",
         &["a,b,c\n4,1\n5,2", "a b c\n 4.0 1.0\n 5.0 2.0", "a  b  c\n4     1\n5     2"],
     );
+    assert_all_refused("a space too many", &[" 1.5 2.5\n3.5  4.5\n5.5 6.5 "]);
+    assert_read(&[
+        (MATRIX, " 1 10\n10  1", "[[1, 10], [10, 1]]"),
+        (MATRIX, "1  10\n10 1 ", "[[1, 10], [10, 1]]"),
+    ]);
     assert_refused(&[("tensor<2x2xf32>", "a,b,c\n,4,1\n,5,2", "every cell is empty")]);
 }
 
@@ -145,7 +153,11 @@ fn labels_do_not_become_data() {
         ],
     );
     assert_refused(&[("tensor<2x2xf32>", "     a\n0  1.0\n1  2.0", "row labels")]);
-    assert_all_refused("numbers the columns", &["0,1\n0.37,0.95", "0;1\n1,0;4\n2,5;5", "0\n1.0\n2.5"]);
+    assert_all_refused(
+        "numbers the columns",
+        &["0,1\n0.37,0.95", "0;1\n1,0;4\n2,5;5", "0\n1.0\n2.5", "0\n1.5\n2.5", "0,1\n1.5,2\n3.5,4"],
+    );
+    assert_all_refused("no other is quoted", &["\"2019\",\"2020\"\n1.5,2.5"]);
 }
 
 #[test]

@@ -41,7 +41,9 @@ fn explain_op(error: Diagnostic, offset: usize, report: &Report) -> Diagnostic {
         dialect.is_empty() || known.iter().any(|op| op.starts_with(&format!("{dialect}.")));
     let meant = op_names::meant(name, &report.source.text[offset..], &known, is_known_dialect);
     if is_known_dialect || !meant.is_empty() {
-        return suggest(error, offset, &meant, &report.source);
+        let mut error = suggest(error, offset, &meant, &report.source);
+        error.fix.take_if(|_| !op_names::is_slip(name, &meant[0]));
+        return error;
     }
     Diagnostic { message: format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22"), ..error }.with_help(format!(
             "Written in the generic form, as in `\"{name}\"(%x) : (i32) -> i32`, it can be rewritten by PDL patterns in \

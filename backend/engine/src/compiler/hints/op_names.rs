@@ -28,6 +28,18 @@ pub fn meant(name: &str, text: &str, known: &[String], is_known_dialect: bool) -
     guesses.into_iter().find(|guess| !guess.is_empty()).unwrap_or_default()
 }
 
+/// Whether letters were only swapped, doubled or left out, or the dialect is wrong. Any other name may be that of
+/// another operation, as `math.cot` is beside `math.cos`.
+pub fn is_slip(written: &str, meant: &str) -> bool {
+    let [mut written, mut meant] = [written, meant]
+        .map(|name| name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase().into_bytes());
+    let mut letters = meant.iter();
+    let only_lacks = written.chunk_by(|a, b| a == b).all(|run| letters.any(|letter| *letter == run[0]));
+    written.sort_unstable();
+    meant.sort_unstable();
+    only_lacks || written == meant
+}
+
 /// Judges by the first type after the op's colon. `None` if that is no number, or is hidden in an alias.
 fn is_on_floats(text: &str) -> Option<bool> {
     let element = Regex::new(r"^[^:]*:\s*\(?(?:(?:vector|tensor)<(?:[\d?*\[\]]+x)*)?(?:(b?f\d)|i\d|index)");

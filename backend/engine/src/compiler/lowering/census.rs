@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 
 use melior::ir::TypeLike;
-use melior::ir::r#type::RankedTensorType;
 
 use super::floats::widening;
 use super::workarounds::negative_strides;
 use super::{blocks, chains, libm, widths};
+use crate::compiler::functions;
 use crate::compiler::mlir::{Op, Type, TypeExt};
-use crate::compiler::{functions, types};
 
 /// Something about an op besides its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Trait {
     Tensor,
     SparseTensor,
+    /// A linalg op other than `generic` has a sparse operand.
+    SparseNamedOp,
     /// An op of `arith` or `math` whose operands are whole tensors.
     TensorArithmetic,
     /// In the module as a whole: a tensor whose buffer too many ops may share.
@@ -178,10 +179,9 @@ fn traits_of_type(ty: Type) -> Vec<Trait> {
         return members.into_iter().flat_map(traits_of_type).collect();
     }
     let scalar = ty.scalar();
-    let is_sparse = RankedTensorType::try_from(ty).is_ok_and(|tensor| types::is_sparse(&tensor));
     let traits = [
         (ty.is_tensor(), Trait::Tensor),
-        (is_sparse, Trait::SparseTensor),
+        (ty.is_sparse(), Trait::SparseTensor),
         (scalar.is_quantized_type(), Trait::Quantized),
         (ty.is_mem_ref() && ty.strides().is_none(), Trait::MappedLayout),
         (scalar.float_bits().is_some_and(|bits| bits < 16), Trait::SmallFloat),
@@ -213,6 +213,9 @@ fn trait_of_op(op: Op, has_tensor: bool) -> Option<Trait> {
             .map(|_| Trait::ResizingCast),
         "arith.constant" => None,
         "affine.for" | "affine.if" if has_tensor => Some(Trait::AffineOnTensors),
+        name if op.dialect() == "linalg" && name != "linalg.generic" => {
+            op.operands().any(|operand| operand.ty().is_sparse()).then_some(Trait::SparseNamedOp)
+        }
         _ if has_tensor && matches!(op.dialect(), "arith" | "math" | "complex") => {
             Some(Trait::TensorArithmetic)
         }

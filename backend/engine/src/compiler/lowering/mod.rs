@@ -37,7 +37,7 @@ use mlirplay_model::signature::Function;
 use mlirplay_model::target::Target;
 
 use super::functions;
-use super::mlir::{Builder, Module, Op};
+use super::mlir::{Builder, Module, Op, Value};
 use super::report::Report;
 
 use census::Sign;
@@ -133,6 +133,14 @@ impl Lowering<'_, '_> {
             Sign::Where(names, test) => ops.filter(|&op| names.contains(&op.name()) && test(op)).collect(),
             Sign::Dialect(_) | Sign::Has(_) => planner::take_census(self).find(sign).collect(),
         }
+    }
+
+    /// Replaces each op that shows `sign` by the value that `build` makes in front of it.
+    fn replace_each(&mut self, sign: Sign, build: fn(Op, Builder) -> Value) -> Result<(), Status> {
+        for op in self.find(sign) {
+            op.replace_with(build(op, self.before(op)));
+        }
+        Ok(())
     }
 
     fn entry_op(&self) -> Option<Op> {

@@ -1,5 +1,6 @@
 //! What no lowering can make a target run.
 
+use melior::ir::r#type::IntegerType;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 use mlirplay_model::target::Target;
@@ -22,6 +23,12 @@ const FOREIGN: &[(&[&str], &str)] = &[
 
 /// Ops that read or write files through MLIR's sparse runtime.
 const SPARSE_FILES: &[Sign] = &[Sign::Op("sparse_tensor.new"), Sign::Op("sparse_tensor.out")];
+
+/// TOSA defines these for signed numbers alone, and MLIR compares any integer as one.
+const UNSIGNED_EXTREMUM: Sign = Sign::Where(&["tosa.reduce_max", "tosa.reduce_min", "tosa.argmax"], |op| {
+    let element = op.operand(0).ty().scalar();
+    element.integer_bits() == Some(1) || IntegerType::try_from(element).is_ok_and(|it| it.is_unsigned())
+});
 
 /// The prefixes of LLVM's intrinsics that belong to one architecture.
 const INTRINSICS: &[(&str, Option<Target>)] = &[
@@ -48,6 +55,12 @@ pub fn check_dialects(census: &Census, lowering: &mut Lowering) -> Result<(), St
         let help = "PDL patterns in a nested `module @patterns` can rewrite it into ops that can.".to_owned();
         let why = Diagnostic::error(message).at(report.position(unknown.place())).with_help(help);
         return Err(report.fail(Status::CompileError, why));
+    }
+    if let Some(op) = census.first(&[UNSIGNED_EXTREMUM]) {
+        let (name, element) = (op.name(), op.operand(0).ty().scalar());
+        let message =
+            format!("{name} would compare {element} as signed; cast it to a wider signless type first");
+        return Err(refuse(op, message, report));
     }
     let needs = |op: Op| {
         FOREIGN.iter().find(|(dialects, _)| dialects.contains(&op.dialect())).map(|(_, what)| (op, *what))

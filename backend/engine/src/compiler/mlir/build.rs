@@ -53,6 +53,14 @@ impl Builder {
         Type::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is a type"))
     }
 
+    /// A tensor of the shape of `like`, without an encoding.
+    pub fn dense_tensor(self, like: Type, element: Type) -> Type {
+        let spell = |size: Option<u64>| size.map_or("?x".to_owned(), |size| format!("{size}x"));
+        let sizes = like.shape().and_then(|shape| shape.sizes);
+        let sizes = sizes.map_or("*x".to_owned(), |sizes| sizes.into_iter().map(spell).collect());
+        self.ty(&format!("tensor<{sizes}{element}>"))
+    }
+
     /// An op with one result.
     pub fn value(self, name: &str, operands: &[Value], result: Type, attributes: &[(&str, &str)]) -> Value {
         self.op(name, operands, &[result], attributes).result()

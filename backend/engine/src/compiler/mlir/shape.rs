@@ -1,6 +1,7 @@
 //! The questions about types that melior leaves to the C API.
 
-use melior::ir::TypeLike;
+use melior::ir::r#type::RankedTensorType;
+use melior::ir::{AttributeLike, TypeLike};
 use mlir_sys::*;
 
 use super::Type;
@@ -23,6 +24,9 @@ pub trait TypeExt: Copy {
     /// What a complex number's two parts are.
     fn complex_part(self) -> Option<Type>;
     fn is_scalable(self) -> bool;
+    fn is_sparse(self) -> bool;
+    /// What a shaped type holds, or else the type itself.
+    fn element(self) -> Type;
     /// A memref's offset and strides, if its layout has them.
     fn strides(self) -> Option<(Option<i64>, Vec<Option<i64>>)>;
     fn has_identity_layout(self) -> bool;
@@ -64,6 +68,15 @@ impl TypeExt for Type {
     fn complex_part(self) -> Option<Type> {
         // SAFETY: the type is complex.
         self.is_complex().then(|| unsafe { Type::from_raw(mlirComplexTypeGetElementType(self.to_raw())) })
+    }
+
+    fn is_sparse(self) -> bool {
+        let encoding = RankedTensorType::try_from(self).ok().and_then(|tensor| tensor.encoding());
+        encoding.is_some_and(|encoding| encoding.is_sparse_tensor_encoding_attr())
+    }
+
+    fn element(self) -> Type {
+        self.shape().map_or(self, |shape| shape.element)
     }
 
     fn is_scalable(self) -> bool {

@@ -1,7 +1,7 @@
 //! Refuses a table in which a row or a column may be data that would be lost, or labels that would become data.
 
 use super::decimal_mark::{could_be_one_number, is_digits, unsigned};
-use super::line::{Line, may_be_number};
+use super::line::{Kind, Line, may_be_number};
 use super::table::Table;
 use crate::arguments::error::Problem;
 use crate::arguments::scan;
@@ -62,6 +62,7 @@ impl<'a> Table<'a> {
         if !self.type_fixes_width() {
             self.check_margins()?;
             self.check_quoted_labels()?;
+            self.check_single_spaces()?;
         }
         if !self.type_fixes_height() {
             self.check_empty_rows()?;
@@ -135,6 +136,30 @@ impl<'a> Table<'a> {
             .help(FILL_OR_REMOVE))
     }
 
+    /// Where one space separates, a missing value leaves two. Spaces that align columns can look the same.
+    fn check_single_spaces(&self) -> Result<(), Problem> {
+        let count = |row: Line| row.text.split(' ').count();
+        let has_even_gaps = self.separator.is_none()
+            && count(self.first_row) > self.width()
+            && self.rows().all(|row| count(row) == count(self.first_row) && !row.text.contains('\t'));
+        let empty_cells = |row: Line<'a>| row.text.split(' ').map(str::is_empty);
+        let columns = |row: Line<'a>, edge: fn(&str) -> usize| {
+            row.quoted_cells(None)
+                .map(move |cell| cell.as_ptr().addr() - row.text.as_ptr().addr() + edge(cell))
+        };
+        let line_up = |edge| self.rows().all(|row| columns(row, edge).eq(columns(self.first_row, edge)));
+        let are_aligned = || {
+            self.rows().all(|row| empty_cells(row).eq(empty_cells(self.first_row)))
+                || line_up(|_| 0)
+                || line_up(str::len)
+        };
+        if has_even_gaps && !are_aligned() {
+            return Err(Problem::new("each row has a space too many, which may stand for a missing value")
+                .help(FILL_OR_REMOVE));
+        }
+        Ok(())
+    }
+
     /// R quotes row labels, and no numbers.
     fn check_quoted_labels(&self) -> Result<(), Problem> {
         let has_label = |row| {
@@ -183,6 +208,16 @@ impl<'a> Table<'a> {
             Some(header) if self.is_mistyped_row(header) => {
                 (header, "a title or a row with a mistyped number", "Put `# ` before a title.")
             }
+            Some(header) if self.is_row_of_words(header) => (
+                header,
+                "a second header or a row of missing values",
+                "Put `# ` before it, or write nan for each value.",
+            ),
+            None if self.only_first_row_is_quoted() => (
+                self.first_row,
+                "data or a header, since no other is quoted",
+                "Remove it, or its quotes to keep it.",
+            ),
             None if self.has_numbered_columns() => (
                 self.first_row,
                 "data, or a header that numbers the columns",
@@ -199,13 +234,45 @@ impl<'a> Table<'a> {
             && self.cells(header).skip(1).all(may_be_number)
     }
 
+    /// Words such as `failed` directly below a header. Units in brackets are none.
+    fn is_row_of_words(&self, line: Line<'a>) -> bool {
+        let is_header_above = |above: Line<'a>| {
+            above.number + 1 == line.number
+                && above.kind() == Kind::Words
+                && above.extent(self.separator).0 == self.columns
+                && above.text.contains(", ") == line.text.contains(", ")
+        };
+        self.separator.is_some()
+            && self.width() > 1
+            && !self.cells(line).all(|cell| cell.starts_with(['(', '[']))
+            && self.headings().any(is_header_above)
+    }
+
+    fn only_first_row_is_quoted(&self) -> bool {
+        let is_quoted = |cell: &str| cell.starts_with('"');
+        // Quotes around a decimal comma say nothing.
+        self.height > 1
+            && self.quoted_cells(self.first_row).all(|cell| is_quoted(cell) && !cell.contains(','))
+            && !self.rows().skip(1).flat_map(|row| self.quoted_cells(row)).any(is_quoted)
+    }
+
     /// pandas heads unnamed columns 0, 1, 2, and writes every float with a point, even a whole one.
     fn has_numbered_columns(&self) -> bool {
-        let below = || self.rows().skip(1).flat_map(|row| self.cells(row));
-        self.height > 1
-            && self.cells(self.first_row).enumerate().all(|(at, cell)| cell == at.to_string())
-            && (below().any(|cell| cell.ends_with(".0") || cell.ends_with(",0"))
-                || self.width() > 1 && !below().any(|cell| is_digits(unsigned(cell))))
+        if self.height == 1 || self.cells(self.first_row).enumerate().any(|(at, cell)| cell != at.to_string())
+        {
+            return false;
+        }
+        let mut has_integer = vec![false; self.width()];
+        for (at, cell) in self.rows().skip(1).flat_map(|row| self.cells(row).enumerate()) {
+            if cell.ends_with(".0") || cell.ends_with(",0") {
+                return true;
+            }
+            has_integer[at] |= is_digits(unsigned(cell));
+        }
+        match self.height {
+            2 => self.width() > 1 && !has_integer.contains(&true),
+            _ => has_integer.contains(&false),
+        }
     }
 }
 

@@ -10,7 +10,8 @@ use crate::spelling::nearest;
 pub const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 
 /// What programs and people write for a missing value, without its punctuation.
-const MISSING: [&str; 10] = ["", "na", "nat", "nd", "ka", "nil", "null", "none", "missing", "undefined"];
+const MISSING: [&str; 12] =
+    ["", "na", "nareal", "nainteger", "nat", "nd", "ka", "nil", "null", "none", "missing", "undefined"];
 const NAMED_NUMBERS: [&str; 5] = ["nan", "inf", "infinity", "true", "false"];
 
 #[derive(Clone, Copy)]
@@ -111,7 +112,7 @@ pub fn may_be_number(word: &str) -> bool {
     let bare = word.trim_start_matches(|c: char| !c.is_alphanumeric()).to_ascii_lowercase();
     let name = bare.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     bare.starts_with(char::is_numeric) && !is_undecoded(word)
-        || bare.starts_with("np.")
+        || ["np.", "tensor(", "array("].iter().any(|call| bare.starts_with(call))
         || NAMED_NUMBERS.contains(&name)
         || nearest(&bare, ["true", "false"]).is_some()
 }

@@ -1,10 +1,8 @@
 //! `math.isinf` and `math.isnormal`, which no stock pass lowers.
 
-use mlirplay_model::event::Status;
-
 use super::formats::Format;
+use crate::compiler::lowering::Internal;
 use crate::compiler::lowering::census::Sign;
-use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, FloatPredicate, Op, Type, TypeExt, Value};
 
 pub const SIGN: Sign = Sign::Where(&["math.isinf", "math.isnormal"], |_| true);
@@ -13,15 +11,8 @@ pub static STEP: Internal = Internal {
     name: "expand-float-classes",
     reason: "math.isinf and math.isnormal become comparisons of a number's magnitude.",
     stand_in: None,
-    run: expand_all,
+    run: |lowering| lowering.replace_each(SIGN, expand),
 };
-
-fn expand_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for op in lowering.find(SIGN) {
-        op.replace_with(expand(op, lowering.before(op)));
-    }
-    Ok(())
-}
 
 fn expand(op: Op, builder: Builder) -> Value {
     let own = op.operand(0).ty().scalar();

@@ -31,7 +31,7 @@ impl Codec {
 
     /// Low bits that the wide format has no room for count only as being zero or not. That is all that a later
     /// rounding to a narrow format asks of them.
-    pub fn from_integer(self, integer: Value, is_signed: bool) -> Option<Value> {
+    pub fn encode_integer(self, integer: Value, is_signed: bool) -> Option<Value> {
         let bits = integer.ty().scalar().integer_bits().filter(|&bits| bits <= self.wide.bits())?;
         let (extend, convert) =
             if is_signed { ("arith.extsi", "arith.sitofp") } else { ("arith.extui", "arith.uitofp") };

@@ -1,11 +1,10 @@
 //! `math.fma` on `bf16` and smaller floats. By way of `f32`, as LLVM does it, the sum would be rounded twice.
 
 use melior::ir::TypeLike;
-use mlirplay_model::event::Status;
 
 use super::is_small;
+use crate::compiler::lowering::Internal;
 use crate::compiler::lowering::census::Sign;
-use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, FloatPredicate, Op, Predicate, TypeExt, Value};
 
 pub const SIGN: Sign = Sign::Where(&["math.fma"], |fma| {
@@ -17,15 +16,8 @@ pub static STEP: Internal = Internal {
     name: "expand-narrow-fma",
     reason: "A fused multiply-add rounds once, so for this narrow type it is computed exactly in f64.",
     stand_in: None,
-    run: expand_all,
+    run: |lowering| lowering.replace_each(SIGN, expand),
 };
-
-fn expand_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for fma in lowering.find(SIGN) {
-        fma.replace_with(expand(fma, lowering.before(fma)));
-    }
-    Ok(())
-}
 
 /// The product is exact. An inexact sum becomes its odd neighbour, which a narrow type never takes for a tie.
 fn expand(fma: Op, builder: Builder) -> Value {

@@ -109,7 +109,7 @@ fn expand(conversion: Op, builder: Builder) -> Option<Value> {
     let is_wide = from.integer_bits().or(from.float_bits())? > 64;
     let codec = Codec::new(builder, to, is_wide);
     let exact = if from.is_integer() {
-        codec.from_integer(source, conversion.name() == "arith.sitofp")?
+        codec.encode_integer(source, conversion.name() == "arith.sitofp")?
     } else if is_small(from) {
         codec.decode(source, Format::of(from)?)
     } else {

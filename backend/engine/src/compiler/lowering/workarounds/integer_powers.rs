@@ -1,10 +1,8 @@
 //! MLIR and LLVM compute `math.fpowi` by repeated multiplication. Its error grows with the exponent, and `2^-128`
 //! becomes 0 in `f32`, because `2^128` overflows first.
 
-use mlirplay_model::event::Status;
-
+use crate::compiler::lowering::Internal;
 use crate::compiler::lowering::census::Sign;
-use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
 
 /// Wider floats keep MLIR's way: on wasm32, `pow` has no more digits than an `f64`.
@@ -15,15 +13,8 @@ pub static STEP: Internal = Internal {
     name: "fpowi-to-powf",
     reason: "Repeated multiplication loses digits, so this power is computed by libm, in f64.",
     stand_in: Some("convert-math-to-funcs"),
-    run: replace_all,
+    run: |lowering| lowering.replace_each(SIGN, by_powf),
 };
-
-fn replace_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for power in lowering.find(SIGN) {
-        power.replace_with(by_powf(power, lowering.before(power)));
-    }
-    Ok(())
-}
 
 fn by_powf(power: Op, builder: Builder) -> Value {
     let (base, exponent) = (builder.convert_float(power.operand(0), builder.ty("f64")), power.operand(1));

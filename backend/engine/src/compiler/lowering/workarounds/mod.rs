@@ -5,7 +5,7 @@
 
 pub mod clamp;
 pub mod collapsed_strides;
-pub mod complex_sine;
+pub mod complex_functions;
 pub mod contractions;
 pub mod empty_reductions;
 pub mod index_division;
@@ -16,7 +16,9 @@ pub mod negative_strides;
 pub mod nested_masks;
 pub mod padded_elements;
 pub mod reductions;
+pub mod sparse_zeros;
 pub mod strided_masks;
+pub mod tosa_casts;
 pub mod tosa_extrema;
 pub mod uneven_bitcasts;
 pub mod wide_extrema;

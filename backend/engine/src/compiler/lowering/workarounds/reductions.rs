@@ -1,16 +1,19 @@
 //! MLIR starts some reductions of floats from a value that is not neutral: a masked `maximumf` or `minimumf` from
 //! a finite number (221658), and a sum from +0, which turns a sum of -0 into +0.
+//! It also cannot lower every masked reduction of `index`, nor can LLVM one of very wide integers.
 
 use melior::ir::TypeLike;
 use mlirplay_model::event::Status;
 
 use crate::compiler::lowering::census::Sign;
 use crate::compiler::lowering::{Internal, Lowering};
-use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
+use crate::compiler::mlir::{Builder, Op, Type, TypeExt, Value};
 
 pub const SIGN: Sign = Sign::Where(&["vector.reduction"], |reduction| {
     let is_plain_sum = kind(reduction) == "add" && reduction.operands().count() == 1;
-    reduction.result().ty().is_float() && (is_plain_sum || enclosing_mask(reduction).is_some())
+    let (ty, is_masked) = (reduction.result().ty(), enclosing_mask(reduction).is_some());
+    ty.is_float() && is_plain_sum
+        || is_masked && (ty.is_float() || ty.is_index() || ty.integer_bits() > Some(64))
 });
 
 pub static STEP: Internal = Internal {
@@ -31,13 +34,26 @@ pub fn enclosing_mask(op: Op) -> Option<Op> {
     op.parent().filter(|parent| parent.name() == "vector.mask")
 }
 
-fn identity(kind: &str) -> f64 {
+fn identity(kind: &str, ty: Type, builder: Builder) -> Value {
+    if ty.scalar().is_float() {
+        let number = match kind {
+            "add" => -0.0,
+            "mul" => 1.0,
+            "maximumf" => f64::NEG_INFINITY,
+            "minimumf" => f64::INFINITY,
+            _ => f64::NAN,
+        };
+        return builder.float(number, ty);
+    }
+    // The extremes are computed, since an index has no fixed width.
+    let constant = |number: i8| builder.constant("arith", number, ty);
+    let largest = || builder.binary("arith.shrui", constant(-1), constant(1));
     match kind {
-        "add" => -0.0,
-        "mul" => 1.0,
-        "maximumf" => f64::NEG_INFINITY,
-        "minimumf" => f64::INFINITY,
-        _ => f64::NAN,
+        "mul" => constant(1),
+        "and" | "minui" => constant(-1),
+        "minsi" => largest(),
+        "maxsi" => builder.binary("arith.xori", largest(), constant(-1)),
+        _ => constant(0),
     }
 }
 
@@ -53,13 +69,13 @@ fn rewrite(reduction: Op, builder: Builder) -> Value {
     let (kind, result) = (kind(reduction), reduction.result().ty());
     let mask = enclosing_mask(reduction).map(|mask| mask.operand(0));
     // The smallest floats lack infinities or -0, and are computed in f32 anyway.
-    let element = if result.float_bits() < Some(16) { builder.ty("f32") } else { result };
+    let element = if result.float_bits().is_some_and(|bits| bits < 16) { builder.ty("f32") } else { result };
     let mut operands: Vec<Value> =
         reduction.operands().map(|operand| builder.convert_float(operand, element)).collect();
     if let Some(mask) = mask {
-        operands[0] = builder.select(mask, operands[0], builder.float(identity(&kind), operands[0].ty()));
+        operands[0] = builder.select(mask, operands[0], identity(&kind, operands[0].ty(), builder));
     }
-    if kind == "add" && operands.len() == 1 {
+    if result.is_float() && kind == "add" && operands.len() == 1 {
         let start = builder.float(-0.0, element);
         operands.push(mask.map_or(start, |mask| {
             // The sum of no lane at all is +0.

@@ -1,9 +1,7 @@
 //! LLVM's code generators for x86-64 and wasm32 abort on `maximumf` and `minimumf` of an `f80` or an `f128`.
 
-use mlirplay_model::event::Status;
-
+use crate::compiler::lowering::Internal;
 use crate::compiler::lowering::census::Sign;
-use crate::compiler::lowering::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, FloatPredicate, Op, TypeExt, Value};
 
 pub const SIGN: Sign = Sign::Where(&["arith.maximumf", "arith.minimumf"], |extremum| {
@@ -14,15 +12,8 @@ pub static STEP: Internal = Internal {
     name: "expand-wide-extrema",
     reason: "LLVM has no maximum or minimum for floats this wide, so they become comparisons.",
     stand_in: None,
-    run: expand_all,
+    run: |lowering| lowering.replace_each(SIGN, expand),
 };
-
-fn expand_all(lowering: &mut Lowering) -> Result<(), Status> {
-    for extremum in lowering.find(SIGN) {
-        extremum.replace_with(expand(extremum, lowering.before(extremum)));
-    }
-    Ok(())
-}
 
 fn expand(extremum: Op, builder: Builder) -> Value {
     let (left, right) = (extremum.operand(0), extremum.operand(1));
