@@ -9,16 +9,13 @@ use crate::dtype::Dtype;
 impl Reader<'_> {
     /// Reads `name(inner)`; `None` if the name is not an array's or a NumPy scalar's.
     pub fn python(&self, name: &str, inner: &str) -> Result<Option<Literal>, Problem> {
+        // `np.float32(1), np.float32(2)` is a row.
+        if inner.find(')').is_some_and(|end| !inner[..end].contains('(')) {
+            return Ok(None);
+        }
         if scalar_dtype(name).is_some() {
-            // `np.float32(1), np.float32(2)` is a row.
-            if inner.find(')').is_some_and(|end| !inner[..end].contains('(')) {
-                return Ok(None);
-            }
             self.check_dtype(name)?;
-        } else if !["array", "asarray", "tensor", "matrix"]
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
-        {
+        } else if !is_array(name) {
             return Ok(None);
         }
         let mut pieces = scan::split(inner, |c| c == ',');
@@ -44,7 +41,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The number in a scalar as NumPy 2 prints it, `np.float32(1.0)` or `np.True_`. Other words stay as they are.
+    /// The number in a scalar as Python prints it: `np.float32(1.0)`, `np.True_` or `tensor(1.5)`. Other words stay as they are.
     pub fn unwrapped<'w>(&self, word: &'w str) -> Result<&'w str, Problem> {
         if !word.starts_with(|c: char| c.is_ascii_alphabetic()) {
             return Ok(word);
@@ -53,6 +50,7 @@ impl Reader<'_> {
             (Some((name, inner)), _) if scalar_dtype(name).is_some() => {
                 self.check_dtype(name).map(|()| inner)
             }
+            (Some((name, inner)), _) if is_array(name) => Ok(inner),
             (_, Some(truth @ ("True_" | "False_"))) => Ok(truth.trim_end_matches('_')),
             _ => Ok(word),
         }
@@ -72,6 +70,10 @@ impl Reader<'_> {
             None => "Nothing is cast for you. Leave the dtype out.".to_owned(),
         }))
     }
+}
+
+fn is_array(name: &str) -> bool {
+    ["array", "asarray", "tensor", "matrix"].iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn scalar_dtype(name: &str) -> Option<Dtype> {

@@ -57,6 +57,8 @@ fn numpy_scalars_and_other_names_of_dtypes() {
         ("tensor<?xi1>", "[np.True_, np.False_, np.bool_(True)]", "[true, false, true]"),
         ("tensor<?xf32>", "[np.float32(1.0), numpy.float32(-inf)]", "[1, -inf]"),
         ("tensor<?xf32>", "np.float32(1.0), np.float32(2.0)", "[1, 2]"),
+        ("tensor<?xf32>", "[tensor(1.5), tensor(2.)]", "[1.5, 2]"),
+        ("tensor<?xf32>", "tensor(1.5), tensor(2.)", "[1.5, 2]"),
         ("tensor<?xf32>", "np.float32([1, 2])", "[1, 2]"),
         ("tensor<?xi64>", "(np.int64(1), np.int64(2))", "[1, 2]"),
         (MATRIX, "np.float32(1.0),np.float32(2.0)\n3,4", "[[1, 2], [3, 4]]"),
