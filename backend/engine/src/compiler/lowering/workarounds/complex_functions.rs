@@ -119,7 +119,9 @@ impl Formulas {
 
     fn pow(self, base: Parts, exponent: Parts) -> Parts {
         let is_positive = self.0.compare_floats(Less, self.number(0.0, base[0]), exponent[0]);
-        let vanishes = self.0.binary("arith.andi", self.is_zero(self.magnitudes(base)[0]), is_positive);
+        let both = |left, right| self.0.binary("arith.andi", left, right);
+        let is_number = self.0.compare_floats(Equal, exponent[1], exponent[1]);
+        let vanishes = both(both(self.is_zero(base[0]), self.is_zero(base[1])), both(is_positive, is_number));
         self.choose(vanishes, self.real(0.0, base), self.stock("complex.pow", &[base, exponent]))
     }
 
