@@ -184,7 +184,7 @@ fn traits_of_type(ty: Type) -> Vec<Trait> {
         (ty.is_sparse(), Trait::SparseTensor),
         (scalar.is_quantized_type(), Trait::Quantized),
         (ty.is_mem_ref() && ty.strides().is_none(), Trait::MappedLayout),
-        (scalar.float_bits().is_some_and(|bits| bits < 16), Trait::SmallFloat),
+        (ty.has_small_floats(), Trait::SmallFloat),
         (negative_strides::may_have_one(ty), Trait::SignedStride),
         (scalar.is_bf16(), Trait::Bf16),
         (scalar.float_bits() == Some(80), Trait::F80),

@@ -2,6 +2,7 @@
 
 use mlirplay_model::event::Status;
 
+use super::census::Sign;
 use super::{Internal, Lowering};
 
 pub static CONSTANT_LOADS: Internal = Internal {
@@ -29,7 +30,7 @@ pub static SHAPES: Internal = Internal {
 };
 
 fn split_sincos(lowering: &mut Lowering) -> Result<(), Status> {
-    for both in lowering.root().descendants().into_iter().filter(|op| op.name() == "math.sincos") {
+    for both in lowering.find(Sign::Op("math.sincos")) {
         for (result, name) in both.results().zip(["math.sin", "math.cos"]) {
             result.replace_uses(lowering.before(both).cast(name, both.operand(0), result.ty()));
         }
@@ -39,9 +40,7 @@ fn split_sincos(lowering: &mut Lowering) -> Result<(), Status> {
 }
 
 fn expand_constant_loads(lowering: &mut Lowering) -> Result<(), Status> {
-    for load in
-        lowering.root().descendants().into_iter().filter(|op| op.name() == "ml_program.global_load_const")
-    {
+    for load in lowering.find(Sign::Op("ml_program.global_load_const")) {
         let global = load.attribute("global").expect("the verifier has seen it").to_string();
         load.replace_with(lowering.before(load).value(
             "ml_program.global_load",

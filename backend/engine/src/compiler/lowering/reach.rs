@@ -94,7 +94,9 @@ pub fn check_target(census: &Census, lowering: &mut Lowering) -> Result<(), Stat
         ));
     }
     for op in root.descendants() {
-        if let Some(name) = inexact_on_wasm32(op).filter(|_| target == Target::Wasm32) {
+        if target == Target::Wasm32
+            && let Some(name) = inexact_on_wasm32(op)
+        {
             let message = format!("wasm32's libm computes {name} of an f128 with the digits of an f64 only");
             return Err(refuse(op, message, report));
         }
@@ -121,6 +123,7 @@ fn inexact_on_wasm32(op: Op) -> Option<&'static str> {
     DOUBLE_ONLY.into_iter().find(|function| *function == name)
 }
 
-fn refuse(op: Op, message: String, report: &mut Report) -> Status {
+/// Ends the run as `unsupported`, on the line of `op`.
+pub fn refuse(op: Op, message: String, report: &mut Report) -> Status {
     report.fail(Status::Unsupported, Diagnostic::error(message).at(report.position(op.place())))
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use melior::ir::TypeLike;
 use mlirplay_model::event::Status;
 
+use super::census::Sign;
 use super::{Internal, Lowering};
 use crate::compiler::mlir::{Builder, Op, Type, TypeExt, Value};
 
@@ -36,7 +37,7 @@ fn is_alike(from: Type, to: Type) -> bool {
 }
 
 fn resize_casts(lowering: &mut Lowering) -> Result<(), Status> {
-    let casts: Vec<Op> = lowering.root().descendants().into_iter().filter(|op| op.name() == CAST).collect();
+    let casts = lowering.find(Sign::Op(CAST));
     for &cast in &casts {
         if let Some(origin) = resizable_origin(cast) {
             cast.result().replace_uses(resize(origin, cast.result().ty(), lowering.before(cast)));

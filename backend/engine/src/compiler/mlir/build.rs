@@ -30,6 +30,12 @@ pub enum FloatPredicate {
     Unordered = 14,
 }
 
+/// Spells an `array<i64>` attribute.
+pub fn i64_array(numbers: impl IntoIterator<Item = impl ToString>) -> String {
+    let numbers: Vec<String> = numbers.into_iter().map(|number| number.to_string()).collect();
+    format!("array<i64: {}>", numbers.join(", "))
+}
+
 /// Inserts before its anchor, and gives new ops the anchor's location.
 #[derive(Clone, Copy)]
 pub struct Builder {

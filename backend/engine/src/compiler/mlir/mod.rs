@@ -21,7 +21,7 @@ use mlir_sys::{MlirContext, MlirStringCallback, MlirStringRef};
 use mlirplay_model::diagnostic::Severity;
 use mlirplay_model::target::Target;
 
-pub use build::{Builder, FloatPredicate, Predicate};
+pub use build::{Builder, FloatPredicate, Predicate, i64_array};
 pub use module::{Module, VectorOptions};
 pub use op::{Op, Value};
 pub use passes::Passes;

@@ -278,6 +278,14 @@ impl Value {
         uses
     }
 
+    /// Gives the value another type. Its users get what `convert_back` makes of it instead.
+    pub fn retype(self, ty: Type, convert_back: impl FnOnce(Self) -> Self) {
+        let uses = self.uses();
+        self.set_type(ty);
+        let converted = convert_back(self);
+        uses.into_iter().for_each(|(user, at)| user.set_operand(at, converted));
+    }
+
     pub fn replace_uses(self, with: Self) {
         // SAFETY: both values are live.
         unsafe { mlirValueReplaceAllUsesOfWith(self.0.to_raw(), with.0.to_raw()) }

@@ -25,6 +25,8 @@ pub trait TypeExt: Copy {
     fn complex_part(self) -> Option<Type>;
     fn is_scalable(self) -> bool;
     fn is_sparse(self) -> bool;
+    /// Whether its numbers are floats of under 16 bits, on which no processor computes.
+    fn has_small_floats(self) -> bool;
     /// What a shaped type holds, or else the type itself.
     fn element(self) -> Type;
     /// A memref's offset and strides, if its layout has them.
@@ -73,6 +75,10 @@ impl TypeExt for Type {
     fn is_sparse(self) -> bool {
         let encoding = RankedTensorType::try_from(self).ok().and_then(|tensor| tensor.encoding());
         encoding.is_some_and(|encoding| encoding.is_sparse_tensor_encoding_attr())
+    }
+
+    fn has_small_floats(self) -> bool {
+        self.scalar().float_bits().is_some_and(|bits| bits < 16)
     }
 
     fn element(self) -> Type {

@@ -2,14 +2,13 @@
 
 use melior::ir::TypeLike;
 
-use super::is_small;
 use crate::compiler::lowering::Internal;
 use crate::compiler::lowering::census::Sign;
 use crate::compiler::mlir::{Builder, FloatPredicate, Op, Predicate, TypeExt, Value};
 
 pub const SIGN: Sign = Sign::Where(&["math.fma"], |fma| {
     let ty = fma.result().ty();
-    is_small(ty) || ty.scalar().is_bf16()
+    ty.has_small_floats() || ty.scalar().is_bf16()
 });
 
 pub static STEP: Internal = Internal {

@@ -7,12 +7,11 @@ mod formats;
 pub mod widening;
 
 use melior::ir::TypeLike;
-use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
 
 use super::census::Sign;
-use super::{Internal, Lowering};
-use crate::compiler::mlir::{Builder, Op, Type, TypeExt, Value};
+use super::{Internal, Lowering, reach};
+use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
 use codec::{Codec, Rounding};
 use formats::Format;
 
@@ -37,7 +36,7 @@ pub static CONVERSIONS: Internal = Internal {
 };
 
 pub const SMALL_PRINT: Sign =
-    Sign::Where(&["vector.print"], |print| print.operands().any(|value| is_small(value.ty())));
+    Sign::Where(&["vector.print"], |print| print.operands().any(|value| value.ty().has_small_floats()));
 
 pub static PRINTING: Internal = Internal {
     name: "widen-printed-floats",
@@ -52,17 +51,13 @@ pub static PRINTING: Internal = Internal {
     },
 };
 
-fn is_small(ty: Type) -> bool {
-    ty.scalar().float_bits().is_some_and(|bits| bits < 16)
-}
-
 fn needs_expansion(conversion: Op) -> bool {
     let (from, to) = (conversion.operand(0).ty().scalar(), conversion.result().ty().scalar());
     // LLVM goes to bf16 by way of f32, which rounds once already.
     let outgrows_f32 =
         from.integer_bits().is_some_and(|bits| (25..=128).contains(&bits)) || from.float_bits() > Some(32);
-    is_small(from)
-        || is_small(to)
+    from.has_small_floats()
+        || to.has_small_floats()
         || conversion.attribute("roundingmode").is_some()
         || to.is_bf16() && outgrows_f32
 }
@@ -90,12 +85,8 @@ fn expand_conversions(lowering: &mut Lowering) -> Result<(), Status> {
     for conversion in lowering.find(INEXACT) {
         let Some(converted) = expand(conversion, lowering.before(conversion)) else {
             let (from, to) = (conversion.operand(0).ty(), conversion.result().ty());
-            let why = Diagnostic::error(format!(
-                "this conversion from {from} to {to} cannot be rounded as it asks"
-            ));
-            return Err(lowering
-                .report
-                .fail(Status::Unsupported, why.at(lowering.report.position(conversion.place()))));
+            let message = format!("this conversion from {from} to {to} cannot be rounded as it asks");
+            return Err(reach::refuse(conversion, message, lowering.report));
         };
         conversion.replace_with(converted);
     }
@@ -110,7 +101,7 @@ fn expand(conversion: Op, builder: Builder) -> Option<Value> {
     let codec = Codec::new(builder, to, is_wide);
     let exact = if from.is_integer() {
         codec.encode_integer(source, conversion.name() == "arith.sitofp")?
-    } else if is_small(from) {
+    } else if from.has_small_floats() {
         codec.decode(source, Format::of(from)?)
     } else {
         builder.convert_float(source, codec.float_type())

@@ -2,7 +2,6 @@
 
 use mlirplay_model::event::Status;
 
-use super::is_small;
 use crate::compiler::lowering::census::{Sign, Trait};
 use crate::compiler::lowering::workarounds::reductions::enclosing_mask;
 use crate::compiler::lowering::{Internal, Lowering};
@@ -39,17 +38,16 @@ fn widen_all(lowering: &mut Lowering) -> Result<(), Status> {
         // A `vector.mask` holds exactly one op, so the conversions go around it.
         let outermost = enclosing_mask(op).unwrap_or(op);
         let (before, after) = (lowering.before(outermost), lowering.after(outermost));
-        for (at, operand) in op.operands().enumerate().filter(|(_, operand)| is_small(operand.ty())) {
+        for (at, operand) in op.operands().enumerate().filter(|(_, operand)| operand.ty().has_small_floats())
+        {
             op.set_operand(at, before.convert_float(operand, before.ty("f32")));
         }
-        for (inner, outer) in op.results().zip(outermost.results()).filter(|(inner, _)| is_small(inner.ty()))
+        for (inner, outer) in
+            op.results().zip(outermost.results()).filter(|(inner, _)| inner.ty().has_small_floats())
         {
-            let (small, uses) = (inner.ty(), outer.uses());
-            for result in [inner, outer] {
-                result.set_type(small.with_element(before.ty("f32")));
-            }
-            let rounded = after.convert_float(outer, small.scalar());
-            uses.into_iter().for_each(|(user, at)| user.set_operand(at, rounded));
+            let (small, wide) = (inner.ty().scalar(), inner.ty().with_element(before.ty("f32")));
+            inner.set_type(wide);
+            outer.retype(wide, |result| after.convert_float(result, small));
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use mlirplay_model::event::Status;
 
 use crate::compiler::lowering::census::Sign;
 use crate::compiler::lowering::{Internal, Lowering};
-use crate::compiler::mlir::{Builder, Op, Predicate, TypeExt, Value};
+use crate::compiler::mlir::{Builder, Op, Predicate, TypeExt, Value, i64_array};
 
 pub const SIGN: Sign = Sign::Where(&["memref.collapse_shape"], |collapse| {
     let source = collapse.operand(0).ty();
@@ -64,9 +64,7 @@ fn reinterpret(collapse: Op, builder: Builder) -> Option<Value> {
                 operands.extend(
                     fixed.iter().zip(values).filter_map(|(fixed, value)| fixed.is_none().then_some(value)),
                 );
-                let numbers: Vec<String> =
-                    fixed.iter().map(|number| number.unwrap_or(i64::MIN).to_string()).collect();
-                (format!("array<i64: {}>", numbers.join(", ")), operands.len() - before)
+                (i64_array(fixed.iter().map(|number| number.unwrap_or(i64::MIN))), operands.len() - before)
             },
         );
     let segments = format!("array<i32: 1, {}, {}, {}>", offsets.1, sizes.1, strides.1);

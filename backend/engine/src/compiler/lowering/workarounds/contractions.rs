@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::reductions::{enclosing_mask, kind};
 use crate::compiler::lowering::census::Sign;
 use crate::compiler::lowering::{Internal, Lowering};
-use crate::compiler::mlir::{Builder, Op, TypeExt, Value};
+use crate::compiler::mlir::{Builder, Op, TypeExt, Value, i64_array};
 
 pub const SIGN: Sign = Sign::Where(&["vector.contract"], |contraction| {
     let element = contraction.result().ty().scalar();
@@ -77,7 +77,7 @@ fn reduce_products(contraction: Op, outside: Builder, inside: Builder) {
     if let Some(mask) = enclosing_mask(contraction) {
         mask.set_operand(0, transpose(mask.operand(0), &order, outside));
     }
-    let dimensions = dense_array(&(0..reduced.len()).collect::<Vec<_>>());
+    let dimensions = i64_array(0..reduced.len());
     contraction.replace_with(inside.value(
         "vector.multi_reduction",
         &[products, accumulator.value],
@@ -114,9 +114,5 @@ fn transpose(vector: Value, permutation: &[usize], builder: Builder) -> Value {
     let lanes = vector.ty().lanes();
     let permuted: Vec<_> = permutation.iter().map(|&at| lanes[at]).collect();
     let ty = vector.ty().scalar().vector_of(&permuted);
-    builder.value("vector.transpose", &[vector], ty, &[("permutation", &dense_array(permutation))])
-}
-
-fn dense_array(numbers: &[usize]) -> String {
-    format!("array<i64: {}>", numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", "))
+    builder.value("vector.transpose", &[vector], ty, &[("permutation", &i64_array(permutation))])
 }

@@ -4,7 +4,7 @@ use mlirplay_model::event::Status;
 
 use crate::compiler::lowering::census::Sign;
 use crate::compiler::lowering::{Internal, Lowering};
-use crate::compiler::mlir::{Builder, Op, Predicate};
+use crate::compiler::mlir::{Builder, Op, Predicate, i64_array};
 
 pub const SIGN: Sign = Sign::Op("scf.index_switch");
 
@@ -18,9 +18,7 @@ pub static STEP: Internal = Internal {
 fn renumber_all(lowering: &mut Lowering) -> Result<(), Status> {
     for switch in lowering.find(SIGN) {
         if let Some(cases) = renumber(switch, lowering.before(switch)) {
-            let listed: Vec<String> = cases.iter().map(i64::to_string).collect();
-            let attribute = lowering.report.mlir.attribute(&format!("array<i64: {}>", listed.join(", ")));
-            switch.set_attribute("cases", attribute);
+            switch.set_attribute("cases", lowering.report.mlir.attribute(&i64_array(cases)));
         }
     }
     Ok(())

@@ -89,10 +89,10 @@ fn widen(access: Op, before: Builder, after: Builder) -> Option<()> {
         access.set_operand(at, before.cast("arith.extui", integers, ty.with_element(wide)));
     }
     let loaded = access.results().next()?;
-    let (ty, uses) = (loaded.ty(), loaded.uses());
-    loaded.set_type(ty.with_element(wide));
-    let elements = reinterpret(after.cast("arith.trunci", loaded, ty.with_element(narrow)), ty, after);
-    uses.into_iter().for_each(|(user, at)| user.set_operand(at, elements));
+    let ty = loaded.ty();
+    loaded.retype(ty.with_element(wide), |padded| {
+        reinterpret(after.cast("arith.trunci", padded, ty.with_element(narrow)), ty, after)
+    });
     Some(())
 }
 

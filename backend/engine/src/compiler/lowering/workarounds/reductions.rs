@@ -69,7 +69,7 @@ fn rewrite(reduction: Op, builder: Builder) -> Value {
     let (kind, result) = (kind(reduction), reduction.result().ty());
     let mask = enclosing_mask(reduction).map(|mask| mask.operand(0));
     // The smallest floats lack infinities or -0, and are computed in f32 anyway.
-    let element = if result.float_bits().is_some_and(|bits| bits < 16) { builder.ty("f32") } else { result };
+    let element = if result.has_small_floats() { builder.ty("f32") } else { result };
     let mut operands: Vec<Value> =
         reduction.operands().map(|operand| builder.convert_float(operand, element)).collect();
     if let Some(mask) = mask {

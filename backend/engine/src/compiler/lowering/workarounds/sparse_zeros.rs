@@ -141,10 +141,9 @@ fn densify_all(lowering: &mut Lowering) -> Result<(), Status> {
         }
         let (result, ty) = (kernel.result(), kernel.result().ty());
         if ty.is_sparse() {
-            let uses = result.uses();
-            result.set_type(dense(result));
-            let sparse = lowering.after(kernel).cast("sparse_tensor.convert", result, ty);
-            uses.into_iter().for_each(|(user, at)| user.set_operand(at, sparse));
+            result.retype(dense(result), |dense| {
+                lowering.after(kernel).cast("sparse_tensor.convert", dense, ty)
+            });
         }
     }
     Ok(())
