@@ -32,11 +32,15 @@ pub struct Diagnostic {
     pub help: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Box<Fix>>,
+    /// The request has a pipeline of its own, and would get past this error with `finish`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub finishable: bool,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), line: None, column: None, help: None, fix: None }
+        let message = message.into();
+        Self { severity, message, line: None, column: None, help: None, fix: None, finishable: false }
     }
 
     pub fn error(message: impl Into<String>) -> Self {

@@ -143,6 +143,8 @@ impl Timings {
 pub struct Pipeline {
     /// What stock `mlir-opt --pass-pipeline` accepts.
     pub text: String,
+    /// The whole pipeline, internal steps included. A request can send it as its `pipeline`, for any target.
+    pub with_internal: String,
     /// A shell command that lowers `input.mlir` the same way with stock tools.
     pub command: String,
     /// The module as parsed, which the first stage is compared with.
@@ -163,6 +165,9 @@ pub struct Stage {
     /// Why the planner chose it; empty for a pass of the user's own.
     pub reason: String,
     pub changed: bool,
+    /// The lowering ended in this step, and `ir` is what the step was given.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub failed: bool,
     pub op_count: u64,
     pub time_ns: u64,
 }

@@ -102,6 +102,7 @@ impl Record {
         stages.push(Stage {
             pass: pass.to_owned(),
             changed: text != *stages.last().map_or(&input.text, |last| &last.ir),
+            failed: false,
             ir: text,
             source_lines,
             internal,
@@ -120,7 +121,8 @@ impl Record {
                 "{}mlir-opt {SOURCE_FILE} --pass-pipeline={quoted} |\n  mlir-translate --mlir-to-llvmir",
                 self.remarks.concat()
             );
-            report.note(CompileNote::Pipeline(Pipeline { text: text.clone(), command, input }));
+            let pipeline = Pipeline { text: text.clone(), with_internal: text.clone(), command, input };
+            report.note(CompileNote::Pipeline(pipeline));
             stages.into_iter().for_each(|stage| report.note(CompileNote::Stage(stage)));
         }
         let recipe =
