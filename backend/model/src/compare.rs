@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::cell::product;
 use crate::number::{Format, hex_digits, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
@@ -76,6 +77,36 @@ pub fn differences(expected: &Value, got: &Value, tolerance: Tolerance) -> Compa
 /// Whether there are no exact [`differences`]. It stops at the first, which matters for a million cells.
 pub fn same_value(a: &Value, b: &Value) -> bool {
     differing_cells(a, b, Tolerance::EXACT).is_some_and(|mut cells| cells.next().is_none())
+}
+
+/// What two values come to past the elements that both hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rest {
+    /// Neither is cut, or their digests are equal.
+    Same,
+    Differs,
+    Unknown,
+}
+
+pub fn rest(a: &Value, b: &Value) -> Rest {
+    let is_known = |value: &Value| !value.cut || value.digest.is_some();
+    if !is_known(a) || !is_known(b) {
+        Rest::Unknown
+    } else if !a.cut && !b.cut || a.whole_digest() == b.whole_digest() {
+        Rest::Same
+    } else {
+        Rest::Differs
+    }
+}
+
+/// Whether nothing that is known tells apart what two targets made of one value in one run.
+pub fn agree(a: &Value, b: &Value) -> bool {
+    same_value(a, b) && (!a.cut || a.changed == b.changed) && rest(a, b) != Rest::Differs
+}
+
+/// `the first 100 of 400 elements`: as many as both values hold.
+pub fn extent(a: &Value, b: &Value) -> String {
+    format!("the first {} of {} elements", a.elements.len().min(b.elements.len()), product(&a.shape))
 }
 
 /// `None` if the shapes differ.

@@ -4,9 +4,13 @@ mod elements;
 
 pub use elements::Elements;
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::cell::product;
+use crate::number::parts;
 use crate::type_text;
 use crate::types::Element;
 
@@ -27,13 +31,16 @@ pub struct Value {
     /// It is an argument whose buffer the call changed, even if only past the cut.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub changed: bool,
+    /// Only in a share that recorded just the start of the value: a checksum of all its elements.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl Value {
     /// It is cut if `elements` stops short of `shape`.
     pub fn new(ty: impl Into<String>, shape: Vec<u64>, elements: Elements) -> Self {
         let cut = (elements.len() as u64) < product(&shape);
-        Self { ty: ty.into(), shape, elements, cut, changed: false }
+        Self { ty: ty.into(), shape, elements, cut, changed: false, digest: None }
     }
 
     /// The type of its cells; `None` if `ty` is no type that crosses a call.
@@ -50,6 +57,25 @@ impl Value {
     pub fn is_whole(&self) -> bool {
         self.elements.len() as u64 == product(&self.shape)
     }
+
+    /// The checksum of all its elements; `None` if it was cut without one.
+    pub fn whole_digest(&self) -> Option<String> {
+        if self.cut { self.digest.clone() } else { Some(digest(&self.elements)) }
+    }
+}
+
+/// 64-bit FNV-1a of the text of each number and a comma. Shares store it, so it must never change.
+fn digest(elements: &Elements) -> String {
+    let mut hasher = FnvHasher::default();
+    for element in elements.iter() {
+        for number in parts(&element) {
+            // Comparisons take these for the same number.
+            let number = if matches!(number, "-0" | "-nan") { &number[1..] } else { number };
+            hasher.write(number.as_bytes());
+            hasher.write(b",");
+        }
+    }
+    format!("{:016x}", hasher.finish())
 }
 
 /// As [`nested`], but an empty value keeps its shape.

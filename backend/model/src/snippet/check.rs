@@ -1,9 +1,9 @@
-//! Holds a run against a snippet's expectations, or against a recorded run.
+//! Holds a run against a snippet's expectations.
 
 use super::expectation::claims_on;
 use super::{Claim, DEFAULT_TOLERANCE, Difference, Outcome, Place, Snippet};
 use crate::arguments;
-use crate::compare::{self, Tolerance};
+use crate::compare::Tolerance;
 use crate::event::Status;
 use crate::layout::Abi;
 use crate::limits::Limits;
@@ -57,7 +57,7 @@ impl Snippet {
             });
         }
         if results > 0 && outcome.results.len() > results {
-            differences.push(count("results", results, outcome.results.len()));
+            differences.push(Difference::of_counts("results", results, outcome.results.len()));
         }
         differences
     }
@@ -89,10 +89,6 @@ fn mentions(outcome: &Outcome, words: &str) -> bool {
     let words = words.to_lowercase();
     let mut texts = outcome.diagnostics.iter().flat_map(|it| [Some(&it.message), it.help.as_ref()]).flatten();
     texts.any(|text| text.to_lowercase().contains(&words))
-}
-
-fn count(what: &str, expected: usize, got: usize) -> Difference {
-    Difference::Other(format!("number of {what}: expected {expected}, got {got}"))
 }
 
 fn check_value(place: Place, text: &str, outcome: &Outcome, tolerance: Tolerance) -> Option<Difference> {
@@ -142,44 +138,4 @@ fn read_unranked(text: &str, element: Element, target: Target) -> Result<Value, 
     let abi = Abi { target, index_bytes: 8, bare_pointers: false };
     let limits = Limits { elements: u64::MAX, ..Limits::default() };
     arguments::value(&slot, text, abi, &limits).map_err(|error| error.cause)
-}
-
-impl Outcome {
-    /// Empty if `fresh` reproduces this recorded outcome exactly, as far as it was recorded.
-    pub fn differences(&self, fresh: &Self) -> Vec<Difference> {
-        if self.status != fresh.status {
-            return vec![Difference::Status { expected: self.status, got: fresh.status }];
-        }
-        let mut differences = Vec::new();
-        let lists = [
-            ("results", Place::Result as fn(usize) -> Place, &self.results, &fresh.results),
-            ("arguments", Place::Argument, &self.arguments, &fresh.arguments),
-        ];
-        for (what, place, recorded, fresh) in lists {
-            if recorded.len() != fresh.len() {
-                differences.push(count(what, recorded.len(), fresh.len()));
-            }
-            let pairs = recorded.iter().zip(fresh).enumerate();
-            differences.extend(pairs.filter_map(|(index, (recorded, fresh))| {
-                Difference::of_values(place(index), recorded, fresh, Tolerance::EXACT)
-            }));
-        }
-        let (recorded_output, fresh_output) = self.comparable_output(fresh);
-        differences.extend(Difference::of_output(recorded_output, fresh_output, Tolerance::EXACT));
-        if let (Some(recorded), Some(fresh)) = (self.error(), fresh.error())
-            && !compare::same_message(&recorded.message, &fresh.message)
-        {
-            let words = format!("error: expected `{}`, got `{}`", recorded.message, fresh.message);
-            differences.push(Difference::Other(words));
-        }
-        differences
-    }
-
-    /// Both outputs, up to the last whole line of one that was cut.
-    fn comparable_output<'a>(&'a self, other: &'a Self) -> (&'a str, &'a str) {
-        let cut = [self, other].into_iter().filter(|outcome| outcome.output_cut);
-        let whole_lines = cut.map(|outcome| outcome.stdout.matches('\n').count()).min().unwrap_or(usize::MAX);
-        let start = |text: &'a str| &text[..text.split_inclusive('\n').take(whole_lines).map(str::len).sum()];
-        (start(&self.stdout), start(&other.stdout))
-    }
 }

@@ -63,6 +63,10 @@ impl Difference {
         }
     }
 
+    pub(super) fn of_counts(what: &str, expected: usize, got: usize) -> Self {
+        Self::Other(format!("number of {what}: expected {expected}, got {got}"))
+    }
+
     pub(super) fn of_output(expected: &str, got: &str, tolerance: Tolerance) -> Option<Self> {
         if compare::same_output(expected, got, tolerance) {
             return None;

@@ -7,6 +7,7 @@ mod expectation;
 mod header;
 mod outcome;
 mod read;
+mod reproduction;
 mod share;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub use difference::{Difference, Place};
 pub use expectation::{Claim, Expectation};
 pub use header::{HeaderSpan, SnippetError};
 pub use outcome::Outcome;
+pub use reproduction::Reproduction;
 pub use share::{Recording, Share};
 
 use crate::request::RunRequest;

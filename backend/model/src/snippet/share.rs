@@ -24,6 +24,8 @@ pub struct Recording {
 
 /// The quotes and the comma around an element in JSON.
 const ELEMENT_OVERHEAD: usize = 3;
+/// For one target. A digest formats every element, and nothing can cancel that.
+const MOST_DIGESTED: usize = 1 << 22;
 
 impl Recording {
     /// Keeps about `budget` bytes of values, output and diagnostics, and marks what it cuts.
@@ -44,11 +46,17 @@ fn shorten(outcome: &mut Outcome, mut budget: usize) {
 
     let reserved = outcome.stdout.len().min(budget / 4);
     budget -= reserved;
+    let mut digestible = MOST_DIGESTED;
     for value in outcome.results.iter_mut().chain(&mut outcome.arguments) {
         let mut affords = |bytes: usize| budget.checked_sub(bytes).map(|left| budget = left).is_some();
         let kept = value.elements.iter().take_while(|text| affords(text.len() + ELEMENT_OVERHEAD)).count();
-        value.cut |= kept < value.elements.len();
-        value.elements.truncate(kept);
+        if kept < value.elements.len() {
+            if let Some(left) = digestible.checked_sub(value.elements.len()) {
+                (digestible, value.digest) = (left, value.whole_digest());
+            }
+            value.cut = true;
+            value.elements.truncate(kept);
+        }
     }
 
     let room = budget + reserved;

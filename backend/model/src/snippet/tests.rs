@@ -182,9 +182,16 @@ fn failures_are_checked_by_words_and_line() {
 #[test]
 fn addresses_in_the_output_do_not_count() {
     let recorded = printed("Unranked Memref base@ = 0x55aa10 rank = 1\n[1,  2]\n");
-    assert_eq!(recorded.differences(&printed("Unranked Memref base@ = 0x7f3000 rank = 1\n[1,  2]\n")), []);
     assert_eq!(
-        report(recorded.differences(&printed("Unranked Memref base@ = 0x7f3000 rank = 1\n[1,  3]\n"))),
+        recorded.reproduction(&printed("Unranked Memref base@ = 0x7f3000 rank = 1\n[1,  2]\n")).differences,
+        []
+    );
+    assert_eq!(
+        report(
+            recorded
+                .reproduction(&printed("Unranked Memref base@ = 0x7f3000 rank = 1\n[1,  3]\n"))
+                .differences
+        ),
         "output, line 2:\n  expected: [1,  2]\n  got:      [1,  3]"
     );
 }
@@ -195,8 +202,17 @@ fn a_crash_is_reproduced_at_any_address() {
         diagnostics: vec![Diagnostic::error(message)],
         ..ended(Target::X86_64, Status::Crashed)
     };
-    assert_eq!(crashed("the memory at 0x11230").differences(&crashed("the memory at 0x4000802000")), []);
-    assert_eq!(crashed("instruction, 0x0000000b").differences(&crashed("instruction, 0x0000002b")).len(), 1);
+    assert_eq!(
+        crashed("the memory at 0x11230").reproduction(&crashed("the memory at 0x4000802000")).differences,
+        []
+    );
+    assert_eq!(
+        crashed("instruction, 0x0000000b")
+            .reproduction(&crashed("instruction, 0x0000002b"))
+            .differences
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -210,12 +226,28 @@ fn a_recording_keeps_to_its_budget_and_drops_timeouts() {
     let [recorded] = &recording.outcomes[..] else { panic!("{recording:?}") };
     assert!(recorded.output_cut && recorded.results[0].cut);
     assert!(serde_json::to_string(recorded).unwrap().len() < 700);
-    assert_eq!(recorded.differences(&whole), []);
+    let reproduction = recorded.reproduction(&whole);
+    assert_eq!(reproduction.differences, []);
+    assert_eq!(reproduction.partial, ["the first 12 lines of the output"]);
     let mut changed = whole;
     changed.results[0].elements.set(5, "8".to_owned());
-    assert!(
-        matches!(&recorded.differences(&changed)[..], [Difference::Cells { cells, .. }] if *cells == [5])
+    let differences = recorded.reproduction(&changed).differences;
+    assert!(matches!(&differences[..], [Difference::Cells { cells, .. }] if *cells == [5]));
+}
+
+#[test]
+fn what_a_recording_cuts_off_is_compared_by_its_digest_or_said_to_be_unknown() {
+    let ending_in = |last: &str| returned(value("tensor<99xf32>", &[99], &("1 ".repeat(98) + last)));
+    let mut recorded = Recording::new(String::new(), vec![ending_in("0")], 40).outcomes.remove(0);
+    assert_eq!(recorded.results[0].digest.as_deref(), Some("9a2c9b9b45fb6691"));
+    assert_eq!(recorded.reproduction(&ending_in("-0")), Reproduction::default());
+    assert_eq!(
+        report(recorded.reproduction(&ending_in("2")).differences),
+        "result 0: the first 10 of 99 elements are the same, but the checksum of the rest is not"
     );
+
+    recorded.results[0].digest = None;
+    assert_eq!(recorded.reproduction(&ending_in("2")).partial, ["the first 10 of 99 elements of result 0"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use futures_util::{StreamExt, stream};
 use mlirplay_model::event::Status;
 use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::{Blessing, Difference, Outcome};
+use mlirplay_model::snippet::{Blessing, Difference, Outcome, Reproduction};
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
@@ -118,20 +118,31 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
         bless(path, snippet.blessed(&outcomes), flags.force, told)
     } else if failures.is_empty() {
         let targets: Vec<_> = outcomes.iter().map(|outcome| outcome.target.name()).collect();
-        let caveat = if snippet.expected.is_empty() { "; it expects only that it runs" } else { "" };
-        Ok(Finding::Passed(targets.join(" ") + caveat))
+        Ok(Finding::Passed(targets.join(" ") + &caveat(&input, &outcomes)))
     } else {
         Ok(Finding::Failed(described(&input, failures)))
     }
 }
 
 /// A link's expectations leave out what its recording holds only in part, so that part is compared directly.
+fn against_cut_recording(input: &Input, outcome: &Outcome) -> Reproduction {
+    let mut recorded = input.recorded.iter().flat_map(|recording| &recording.outcomes);
+    let cut = recorded.find(|recorded| recorded.target == outcome.target && recorded.is_cut());
+    cut.map(|recorded| recorded.reproduction(outcome)).unwrap_or_default()
+}
+
 fn differences(input: &Input, outcome: &Outcome) -> Vec<Difference> {
     let differences = input.snippet.check(outcome);
-    let mut recorded = input.recorded.iter().flat_map(|recording| &recording.outcomes);
-    match recorded.find(|recorded| recorded.target == outcome.target && recorded.is_cut()) {
-        Some(recorded) if differences.is_empty() => recorded.differences(outcome),
-        _ => differences,
+    if differences.is_empty() { against_cut_recording(input, outcome).differences } else { differences }
+}
+
+/// What a check that passed did not cover.
+fn caveat(input: &Input, outcomes: &[Outcome]) -> String {
+    let mut partial = outcomes.iter().map(|outcome| against_cut_recording(input, outcome).partial);
+    match partial.find(|parts| !parts.is_empty()) {
+        Some(parts) => format!("; only {} were compared", parts.join(", ")),
+        None if input.snippet.expected.is_empty() => "; it expects only that it runs".to_owned(),
+        None => String::new(),
     }
 }
 

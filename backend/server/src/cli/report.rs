@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use mlirplay_model::compare;
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::{Event, EventBody, Status};
 use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Outcome, Recording};
+use mlirplay_model::snippet::{Outcome, Recording, Reproduction};
 use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
 use super::input::Input;
@@ -87,8 +87,7 @@ impl<'a> Report<'a> {
         });
         let Some(call) = call else { return Ok(()) };
         if !self.is_live() {
-            let agree = if group.len() > 1 { " agree" } else { "" };
-            writeln!(out, "{BOLD}== {}{agree} =={BOLD:#}", names(group.iter().copied()))?;
+            writeln!(out, "{BOLD}== {}{} =={BOLD:#}", names(group.iter().copied()), agreement(group))?;
             pass_on(io::stdout(), &outcome.stdout)?;
         }
         let results = outcome.results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
@@ -136,8 +135,23 @@ impl<'a> Report<'a> {
 }
 
 fn agree(a: &Outcome, b: &Outcome) -> bool {
-    let differ_past_the_cut = |(a, b): (&Value, &Value)| a.cut && a.changed != b.changed;
-    a.differences(b).is_empty() && !a.arguments.iter().zip(&b.arguments).any(differ_past_the_cut)
+    a.reproduction(b).differences.is_empty()
+        && a.arguments.iter().zip(&b.arguments).all(|(a, b)| compare::agree(a, b))
+}
+
+/// What follows the names of targets that share their tables.
+fn agreement(group: &[&Outcome]) -> String {
+    let mut partial: Vec<String> = Vec::new();
+    for part in group[1..].iter().flat_map(|other| group[0].reproduction(other).partial) {
+        if !partial.contains(&part) {
+            partial.push(part);
+        }
+    }
+    match group {
+        [_] => String::new(),
+        _ if partial.is_empty() => " agree".to_owned(),
+        _ => format!(" agree, but only {} were compared", partial.join(", ")),
+    }
 }
 
 fn names<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> String {
@@ -181,10 +195,15 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
 
 fn print_reproduction(recorded: &Recording, fresh: &Outcome) {
     let Some(then) = recorded.outcomes.iter().find(|outcome| outcome.target == fresh.target) else { return };
-    let (target, toolchain, differences) =
-        (fresh.target, harmless(&recorded.toolchain), then.differences(fresh));
-    if differences.is_empty() {
+    let (target, toolchain) = (fresh.target, harmless(&recorded.toolchain));
+    let Reproduction { differences, partial } = then.reproduction(fresh);
+    if differences.is_empty() && partial.is_empty() {
         anstream::eprintln!("{target}: {GREEN}reproduced{GREEN:#} what was recorded with {toolchain}");
+    } else if differences.is_empty() {
+        let partial = partial.join(", ");
+        anstream::eprintln!(
+            "{target}: matches what was recorded with {toolchain}, but only {partial} were compared"
+        );
     } else {
         anstream::eprintln!("{target}: {RED}differs{RED:#} from what was recorded with {toolchain}");
         differences
