@@ -113,7 +113,7 @@ install_page_tools() {
 
 set_up_build() {
   [[ $(uname -sm) == "Linux x86_64" ]] || give_up "mlirplay needs Linux on x86-64, and this is $(uname -sm)."
-  export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$TOOLS/binaryen/node_modules/.bin:$PATH:$TOOLS/seaweedfs/bin:/usr/sbin
+  export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$TOOLS/binaryen/node_modules/.bin:$PATH:$TOOLS/seaweedfs/bin:$TOOLS/geckodriver/bin:/usr/sbin
   install_packages "${BUILD_PACKAGES[@]}"
   install_rust
   install_page_tools
@@ -124,8 +124,9 @@ set_up_build() {
 
 set_up_tests() {
   set_up_build
-  install_packages "${TEST_PACKAGES[@]}"
+  install_packages "${TEST_PACKAGES[@]}" firefox-esr
   have weed || install_conda seaweedfs seaweedfs
+  have geckodriver || install_conda geckodriver geckodriver
 }
 
 set_up_fuzzing() {

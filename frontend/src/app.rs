@@ -3,18 +3,19 @@
 use yew::prelude::*;
 
 use crate::effects::{current_place, use_effects};
-use crate::lessons::Course;
+use crate::lazy::{Lazy, Part};
+use crate::notices::notices;
 use crate::panes::RunPane;
 use crate::source::{CallPane, SourcePane};
-use crate::state::{Action, Place, Preferences, State, Store, use_new_store};
+use crate::state::{Place, Preferences, State, Store, use_new_store};
 use crate::toolbar::{EmbedToolbar, Toolbar};
-use crate::widgets::{Icon, IconButton, Split, prose};
+use crate::widgets::Split;
 
 #[component]
 pub fn App() -> Html {
     let store = use_new_store(|| {
-        let (place, tab) = current_place();
-        State::new(place, tab, Preferences::load())
+        let (place, fragment) = current_place();
+        State::new(place, fragment, Preferences::load())
     });
     use_effects(&store);
     let is_embedded = matches!(store.place, Place::Embed(_));
@@ -26,22 +27,12 @@ pub fn App() -> Html {
         <ContextProvider<Store> context={store.clone()}>
             <div class={classes!("app", is_embedded.then_some("embedded"))}>
                 if let Place::Embed(id) = &store.place { <EmbedToolbar id={id.clone()} /> } else { <Toolbar /> }
-                { notice(&store) }
+                { notices(&store) }
                 <main>
-                    if let Place::Lessons(slug) = &store.place { <Course slug={slug.clone()} /> }
+                    if let Place::Lessons(_) = &store.place { <Lazy part={Part::Lessons} /> }
                     <Split key={name} {name} first={program} second={html!(<RunPane />)} />
                 </main>
             </div>
         </ContextProvider<Store>>
     }
-}
-
-fn notice(store: &Store) -> Option<Html> {
-    Some(html! {
-        <div class="notice" role="alert" data-testid="notice">
-            { Icon::Warning.html() }
-            <span>{ prose(store.notice.as_ref()?) }</span>
-            <IconButton icon={Icon::Close} label="Dismiss" onclick={store.act(|_| Action::Notify(None))} />
-        </div>
-    })
 }

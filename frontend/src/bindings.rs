@@ -47,4 +47,15 @@ extern "C" {
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
     pub fn download(name: &str, bytes: &[u8]);
+
+    #[wasm_bindgen(js_name = listDrafts)]
+    pub async fn list_drafts() -> JsValue;
+    #[wasm_bindgen(catch, js_name = readDraft)]
+    pub async fn read_draft(id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = writeDraft)]
+    pub async fn write_draft(summary: &str, body: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = renameDraft)]
+    pub async fn rename_draft(id: &str, name: Option<&str>) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_name = deleteDraft)]
+    pub async fn delete_draft(id: &str) -> Result<(), JsValue>;
 }

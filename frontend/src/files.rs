@@ -34,7 +34,7 @@ pub fn open_as_argument(store: &Store, file: File, index: usize) {
         let array = import::binary_argument(name, bytes).transpose();
         let text = array.unwrap_or_else(|| import::text_argument(name, text));
         let text = text.map_err(|error| format!("{error}."))?;
-        Ok(Action::Edit(Edit::Argument(index, text)))
+        Ok(Action::Replace(Edit::Argument(index, text)))
     });
 }
 
@@ -45,10 +45,11 @@ fn snippet(name: &str, bytes: &[u8], text: &str) -> Result<Action, String> {
     if text.contains('\0') {
         return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
     }
-    let mut snippet =
+    let snippet =
         Snippet::parse(text).map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
-    snippet.title.get_or_insert_with(|| name.to_owned());
-    Ok(Action::Open(Document::new(snippet).from(Origin::File)))
+    let mut document = Document::new(snippet, Origin::File);
+    document.draft.name = Some(name.to_owned());
+    Ok(Action::Open(document))
 }
 
 /// `action` gets the file's name, its bytes, and its text as the browser decodes it by the byte order mark.
@@ -68,19 +69,16 @@ fn read(
                 _ => Err(format!("{name} cannot be read as a file.")),
             }
         };
-        store.dispatch(action.unwrap_or_else(|message| Action::Notify(Some(message))));
+        // A complaint about an earlier file must not seem to be about this one.
+        store.dispatch(Action::Notify(action.as_ref().err().cloned()));
+        action.into_iter().for_each(|action| store.dispatch(action));
     });
 }
 
-/// The file expects the results on show, if they are those of this very request.
+/// Under the draft's name, or else the function's.
 pub fn download_snippet(state: &State) {
-    let mut snippet = Snippet { request: (*state.request).clone(), ..(*state.document.snippet).clone() };
-    if snippet.request != state.document.snippet.request {
-        snippet.expected.clear();
-    }
-    if snippet.expected.is_empty() && state.run_is_current() && state.run.is_complete() {
-        snippet.expect(&state.run.outcomes());
-    }
-    let name = state.function().map_or("snippet", |function| &function.name);
-    bindings::download(&format!("{name}.mlir"), snippet.to_string().as_bytes());
+    let function = state.function().map_or("snippet", |function| &function.name);
+    let name = state.document.draft.name.as_deref().unwrap_or(function);
+    let extension = if name.to_ascii_lowercase().ends_with(".mlir") { "" } else { ".mlir" };
+    bindings::download(&format!("{name}{extension}"), state.snippet().to_string().as_bytes());
 }

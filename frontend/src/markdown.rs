@@ -2,14 +2,16 @@
 
 use mlirplay_model::arguments;
 use mlirplay_model::compare::{self, Tolerance, same_value};
+use mlirplay_model::diagnostic::{Diagnostic, Severity};
 use mlirplay_model::event::Status;
 use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
+use mlirplay_model::request::RunRequest;
 use mlirplay_model::signature::Function;
-use mlirplay_model::snippet::{Outcome, Share};
 use mlirplay_model::value::Value;
 
 use crate::results::groups::gather;
+use crate::state::{Run, TargetRun};
 use crate::table::Plane;
 use crate::words;
 
@@ -17,56 +19,74 @@ const MOST_ROWS: usize = 16;
 const MOST_COLUMNS: usize = 12;
 const LONGEST_QUOTE: usize = 2000;
 
-/// The source, the call, what it gave, and the link.
-pub fn post(share: &Share, function: Option<&Function>, link: &str) -> String {
-    let (request, outcomes) = (&share.request, &share.recorded.outcomes);
-    let args =
-        request.args.as_ref().or_else(|| outcomes.iter().find_map(|outcome| outcome.made_up_args.as_ref()));
-    let args = args.map_or(&[][..], Vec::as_slice);
+/// The source, the call with its options, what the sharer's own `run` gave on each target, and the link.
+pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str) -> String {
+    let request = &*run.request;
+    let args = request.args.clone().or_else(|| function.map(arguments::made_up)).unwrap_or_default();
     let mut blocks = vec![fenced("mlir", &request.source)];
     if let Some(pipeline) = &request.pipeline {
-        blocks.extend(["Pipeline:".to_owned(), fenced("text", pipeline)]);
+        let heading = if request.finish { "Pipeline, finished automatically:" } else { "Pipeline:" };
+        blocks.extend([heading.to_owned(), fenced("text", pipeline)]);
     }
+    let options = words::options(request);
+    blocks.extend((!options.is_empty()).then(|| format!("Options: {}", options.join(", "))));
     if let Some(function) = function {
         let passed = function
             .arguments
             .iter()
-            .zip(args)
+            .zip(&args)
             .map(|(slot, text)| format!("{} = {}", slot.name, shortened(text)));
         let call = format!("@{}({})", function.name, passed.collect::<Vec<_>>().join(", "));
         blocks.extend(["Call:".to_owned(), fenced("text", &call)]);
     }
-    for (targets, outcome) in
-        gather(outcomes.iter().map(|outcome| (outcome.target, outcome)), |a, b| agree(a, b))
-    {
-        let status = if outcome.status == Status::Ok {
-            String::new()
-        } else {
-            format!(" {}", words::status(outcome.status))
+    for (targets, run) in gather(run.targets.iter().map(|run| (run.target, run)), |a, b| agree(a, b)) {
+        let ending = match run.status {
+            Some(Status::Ok) => String::new(),
+            Some(status) => format!(" {}", words::status(status)),
+            None => " did not finish".to_owned(),
         };
-        blocks.push(format!("**On {}:**{status}", words::targets(&targets)));
-        blocks.extend(outcome.error().map(|error| fenced("text", &error.message)));
-        blocks.extend(
-            outcome.results.iter().enumerate().map(|(at, value)| table(&format!("result {at}"), value)),
-        );
+        blocks.push(format!("**On {}:**{ending}", words::targets(&targets)));
+        blocks.extend(run.diagnostics.iter().map(|it| fenced("text", &diagnostic(it, request))));
+        blocks
+            .extend(run.results.iter().enumerate().map(|(at, value)| table(&format!("result {at}"), value)));
         let slots = function.iter().flat_map(|function| &function.arguments);
-        for ((slot, text), after) in slots.zip(args).zip(&outcome.arguments) {
-            let before = arguments::value(slot, text, Abi::of(outcome.target), &Limits::default());
+        for ((slot, text), after) in slots.zip(&args).zip(&run.arguments) {
+            let before = arguments::value(slot, text, Abi::of(run.target), &Limits::default());
             if after.changed || !before.is_ok_and(|before| same_value(&before, after)) {
                 blocks.push(table(&format!("`{}` after the call", slot.name), after));
             }
         }
-        if !outcome.stdout.is_empty() {
-            blocks.push(fenced("text", &shortened(&outcome.stdout)));
+        for (heading, text) in [("Output:", &run.stdout), ("Standard error:", &run.stderr)] {
+            if !text.is_empty() {
+                blocks.extend([heading.to_owned(), fenced("text", &shortened(text))]);
+            }
         }
     }
-    blocks.push(format!("[Run it in mlirplay]({link}) ({})\n", share.recorded.toolchain));
+    blocks.push(format!("[Run it in mlirplay]({link}) ({toolchain})\n"));
     blocks.join("\n\n")
 }
 
-fn agree(a: &Outcome, b: &Outcome) -> bool {
-    (a.status, &a.results, &a.arguments, a.error()) == (b.status, &b.results, &b.arguments, b.error())
+fn agree(a: &TargetRun, b: &TargetRun) -> bool {
+    (a.status, &a.results, &a.arguments, &a.diagnostics)
+        == (b.status, &b.results, &b.arguments, &b.diagnostics)
         && compare::same_output(&a.stdout, &b.stdout, Tolerance::EXACT)
+        && compare::same_output(&a.stderr, &b.stderr, Tolerance::EXACT)
+}
+
+/// A post's code has no line numbers, so the line is quoted.
+fn diagnostic(diagnostic: &Diagnostic, request: &RunRequest) -> String {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    };
+    let mut text = format!("{severity}: {}", shortened(&diagnostic.message));
+    if let Some(line) = diagnostic.line {
+        let code = request.source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
+        text += &format!("\nline {line}: {}", shortened(code.trim()));
+    }
+    text.extend(diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")));
+    text
 }
 
 fn shortened(text: &str) -> String {

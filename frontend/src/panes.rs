@@ -2,11 +2,11 @@
 
 use yew::prelude::*;
 
-use crate::convention::ConventionTab;
-use crate::lowering::Lowering;
+use crate::enlarge;
+use crate::lazy::{Lazy, Part};
 use crate::output::Output;
 use crate::results::{LookControls, Results, StatusBar, Verdict};
-use crate::state::{Action, Phase, Store, Tab, use_store};
+use crate::state::{Action, Pane, Phase, Store, Tab, use_store};
 use crate::widgets::{Icon, rove};
 
 #[component]
@@ -15,20 +15,21 @@ pub fn RunPane() -> Html {
     let has_tables = matches!(store.tab, Tab::Results | Tab::Output);
     let content = match store.tab {
         Tab::Results => html!(<Results />),
-        Tab::Convention => html!(<ConventionTab />),
-        Tab::Lowering => html!(<Lowering />),
+        Tab::Convention => html!(<Lazy part={Part::Convention} />),
+        Tab::Lowering => html!(<Lazy part={Part::Lowering} />),
         Tab::Output => html!(<div class="scroll"><div class="results"><Output /></div></div>),
     };
     html! {
-        <section class="pane run-pane" aria-label="The run" aria-busy={store.is_busy().to_string()}>
+        <section
+            class={classes!("pane", "run-pane", enlarge::class(&store, Pane::Run))}
+            aria-label="The run"
+            aria-busy={store.is_busy().to_string()}
+        >
             <div class="bar">
                 <Tabs />
-                <h2>
-                    if !store.run_is_current() && !store.is_busy() {
-                        <span class="badge caution" data-testid="stale">{ "edited since this run" }</span>
-                    }
-                </h2>
+                <h2>{ staleness(&store) }</h2>
                 if has_tables { <LookControls /> }
+                { enlarge::button(&store, Pane::Run) }
             </div>
             { refusal(&store) }
             if store.tab != Tab::Results { <Verdict brief=true /> }
@@ -36,6 +37,17 @@ pub fn RunPane() -> Html {
             <StatusBar />
         </section>
     }
+}
+
+/// Says so when what is on show is not the outcome of what the editor and the form hold.
+fn staleness(store: &Store) -> Option<Html> {
+    let (class, words) = match store.is_busy() {
+        true if store.shows_earlier_run() => ("badge caution delayed", "from the run before"),
+        false if store.shows_earlier_run() => ("badge caution", "from the run before"),
+        false if !store.run_is_current() => ("badge caution", "edited since this run"),
+        _ => return None,
+    };
+    Some(html!(<span {class} data-testid="stale">{ words }</span>))
 }
 
 #[component]

@@ -20,15 +20,3 @@ pub fn write(key: &str, value: &impl Serialize) -> bool {
     let (Some(storage), Ok(json)) = (local(), serde_json::to_string(value)) else { return false };
     storage.set_item(&format!("{PREFIX}{key}"), &json).is_ok()
 }
-
-pub fn remove(key: &str) {
-    if let Some(storage) = local() {
-        let _ = storage.remove_item(&format!("{PREFIX}{key}"));
-    }
-}
-
-pub fn keys() -> Vec<String> {
-    let Some(storage) = local() else { return Vec::new() };
-    let key = |at| Some(storage.key(at).ok()??.strip_prefix(PREFIX)?.to_owned());
-    (0..storage.length().unwrap_or(0)).filter_map(key).collect()
-}

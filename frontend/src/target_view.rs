@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
-use crate::state::{Action, Edit, Store, TargetRun};
+use crate::state::{Action, Edit, Fragment, Store, TargetRun};
 use crate::widgets::Segmented;
 
 pub struct TargetView {
@@ -18,17 +18,16 @@ pub struct TargetView {
 /// Keeps the last run until the next `is_ready`, so that nothing flickers or loses the focus in between.
 #[hook]
 pub fn use_target_view(store: &Store, is_ready: fn(&TargetRun) -> bool) -> TargetView {
-    let (chosen, shown) = (use_state(|| None), use_mut_ref(|| None));
-    let targets = &store.request.targets;
-    let target = chosen.filter(|target| targets.contains(target)).unwrap_or(targets[0]);
+    let (shown, targets) = (use_mut_ref(|| None), &store.request.targets);
+    let target = store.target.filter(|target| targets.contains(target)).unwrap_or(targets[0]);
     let current = store.run.on(target);
     if !store.run.is_running() || current.is_some_and(|run| is_ready(run)) {
         shown.replace(current.cloned());
     }
-    let choose_target = store.with(move |store, target| {
-        chosen.set(Some(target));
+    let choose_target = store.with(|store, target| {
+        store.dispatch(Action::Show(Fragment { target: Some(target), step: None, tab: store.tab }));
         if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
-            store.dispatch(Action::EditAndRun(Edit::Target(target, true)));
+            store.dispatch(Action::ReplaceAndRun(Edit::Target(target, true)));
         }
     });
     TargetView { target, run: shown.borrow().clone(), choose_target }

@@ -1,6 +1,7 @@
 //! Numbers and names as the page words them.
 
 use mlirplay_model::event::Status;
+use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
 
 pub fn duration(nanoseconds: u64) -> String {
@@ -42,6 +43,19 @@ pub fn targets(targets: &[Target]) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => labels.concat(),
     }
+}
+
+/// The options that are not at their defaults.
+pub fn options(request: &RunRequest) -> Vec<String> {
+    let default = RunRequest::new("");
+    let changed = [
+        (request.opt_level != default.opt_level).then(|| format!("O{}", request.opt_level)),
+        (request.vlen != default.vlen).then(|| format!("VLEN {}", request.vlen)),
+        (request.repeat != default.repeat).then(|| count(request.repeat as usize, "call")),
+        request.checked.then(|| "checked".to_owned()),
+        request.bare_pointers.then(|| "bare pointers".to_owned()),
+    ];
+    changed.into_iter().flatten().collect()
 }
 
 pub fn status(status: Status) -> String {

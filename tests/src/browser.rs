@@ -1,10 +1,13 @@
-//! A headless Chromium with a profile of its own. Whatever looks for an element waits for it.
+//! A headless browser, used as a person would. Whatever looks for an element waits for it.
+
+mod launch;
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use fantoccini::elements::Element;
+use fantoccini::wd::WindowHandle;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -13,12 +16,10 @@ use tempfile::TempDir;
 use crate::{PATIENCE, Process, eventually, free_port, http_client};
 
 pub use fantoccini::key::Key;
+pub use launch::Engine;
 
 /// The editor's text area.
 pub const EDITOR: &str = ".editor.mlir .cm-content";
-
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1440,900";
 
 /// The selector of a `data-testid`.
 pub fn testid(name: &str) -> String {
@@ -28,6 +29,7 @@ pub fn testid(name: &str) -> String {
 /// Closed when dropped.
 pub struct Browser {
     pub client: Client,
+    engine: Engine,
     session: String,
     _driver: Process,
     folder: TempDir,
@@ -35,23 +37,18 @@ pub struct Browser {
 
 impl Browser {
     pub async fn open(url: &str) -> Self {
+        Self::open_in(Engine::Chromium, url).await
+    }
+
+    /// The clipboard, the console's errors and the emulation of screens and quotas need Chromium.
+    pub async fn open_in(engine: Engine, url: &str) -> Self {
         let (folder, port) = (TempDir::new().unwrap(), free_port());
-        let mut command = Command::new("chromedriver");
-        let driver = Process::spawn(
-            command.arg(format!("--port={port}")).env("TMPDIR", folder.path()).stdout(Stdio::null()),
-        );
+        let driver = Process::spawn(engine.driver(port, folder.path()).stdout(Stdio::null()));
         let address = format!("http://127.0.0.1:{port}");
-        eventually("chromedriver", async || http_client().get(format!("{address}/status")).send().await.ok())
+        eventually("the driver", async || http_client().get(format!("{address}/status")).send().await.ok())
             .await;
 
-        let as_root = nix::unistd::geteuid().is_root().then_some("--no-sandbox");
-        let capabilities = json!({
-            "goog:loggingPrefs": { "browser": "SEVERE" },
-            "goog:chromeOptions": {
-                "args": FLAGS.split_whitespace().chain(as_root).collect::<Vec<_>>(),
-                "prefs": { "download.default_directory": folder.path() },
-            },
-        });
+        let capabilities = engine.capabilities(folder.path());
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = builder
             .capabilities(serde_json::from_value(capabilities).unwrap())
@@ -60,7 +57,7 @@ impl Browser {
             .unwrap();
         let session = format!("{address}/session/{}", client.session_id().await.unwrap().unwrap());
         client.goto(url).await.unwrap();
-        Self { client, session, _driver: driver, folder }
+        Self { client, engine, session, _driver: driver, folder }
     }
 
     pub async fn script(&self, script: &str, arguments: &[&str]) -> Value {
@@ -95,8 +92,45 @@ impl Browser {
     /// Replaces the text of a field or an editor, as pasting would.
     pub async fn fill(&self, selector: &str, text: &str) {
         self.press(selector, &(Key::Control + "a")).await;
-        self.command("goog/cdp/execute", json!({ "cmd": "Input.insertText", "params": { "text": text } }))
-            .await;
+        match self.engine {
+            Engine::Chromium => self.devtools("Input.insertText", json!({ "text": text })).await,
+            Engine::Firefox => {
+                drop(self.script("document.execCommand('insertText', false, arguments[0])", &[text]).await)
+            }
+        }
+    }
+
+    /// Types wherever the focus is.
+    pub async fn type_on(&self, keys: &str) {
+        self.client.active_element().await.unwrap().send_keys(keys).await.unwrap();
+    }
+
+    /// Opens `url` in a new tab, and returns the tab that was open.
+    pub async fn open_tab(&self, url: &str) -> WindowHandle {
+        let before = self.client.window().await.unwrap();
+        self.switch_to(&self.client.new_window(true).await.unwrap().handle).await;
+        self.client.goto(url).await.unwrap();
+        before
+    }
+
+    pub async fn switch_to(&self, tab: &WindowHandle) {
+        self.client.switch_to_window(tab.clone()).await.unwrap();
+    }
+
+    /// Waits until the browser has stored the open draft, and reloads the page.
+    pub async fn reload(&self) {
+        self.until(&testid("saving"), <[_]>::is_empty).await;
+        self.client.refresh().await.unwrap();
+    }
+
+    /// Waits until the last match is on the screen from corner to corner, and nothing covers it.
+    pub async fn has_in_sight(&self, selector: &str) {
+        let script = "const element = [...document.querySelectorAll(arguments[0])].at(-1);
+            const { left, top, right, bottom } = element?.getBoundingClientRect() ?? {};
+            const isAt = (x, y) => element.contains(document.elementFromPoint(x, y));
+            return Boolean(element) && isAt(left + 4, top + 4) && isAt(right - 4, bottom - 4);";
+        let attempt = async || (self.script(script, &[selector]).await == true).then_some(());
+        eventually(&format!("{selector} in sight"), attempt).await;
     }
 
     /// The text of each match, right now.
@@ -114,11 +148,10 @@ impl Browser {
             if wanted(&texts) {
                 return texts;
             }
-            assert!(
-                Instant::now() < deadline,
-                "{selector} stayed {texts:?}; errors: {:?}",
-                self.errors().await
-            );
+            if Instant::now() > deadline {
+                let errors = if self.engine == Engine::Chromium { self.errors().await } else { Vec::new() };
+                panic!("{selector} stayed {texts:?}; errors: {errors:?}");
+            }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
     }
@@ -168,18 +201,28 @@ impl Browser {
     }
 
     pub async fn emulate_phone(&self) {
-        let params = json!({ "width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true });
-        self.command(
-            "goog/cdp/execute",
-            json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": params }),
-        )
-        .await;
+        self.emulate_screen(390, 844).await;
+    }
+
+    pub async fn emulate_screen(&self, width: u32, height: u32) {
+        let params =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500 });
+        self.devtools("Emulation.setDeviceMetricsOverride", params).await;
+    }
+
+    pub async fn limit_storage(&self, origin: &str, bytes: u64) {
+        self.devtools("Storage.overrideQuotaForOrigin", json!({ "origin": origin, "quotaSize": bytes }))
+            .await;
     }
 
     /// What the console logged since the last call: exceptions, failed requests and policy violations.
     pub async fn errors(&self) -> Vec<String> {
         let entries = self.command("se/log", json!({ "type": "browser" })).await;
         entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    }
+
+    async fn devtools(&self, command: &str, params: Value) {
+        self.command("goog/cdp/execute", json!({ "cmd": command, "params": params })).await;
     }
 
     /// For chromedriver's own commands, which fantoccini lacks.

@@ -1,21 +1,18 @@
-// Offers the editors to the WebAssembly (see frontend/src/bindings.rs), then starts it.
+// Offers the editors and the drafts to the WebAssembly (see frontend/src/bindings.rs), then starts it.
 
+import start from "wasm-glue";
+import { deleteDraft, guardUnsavedDrafts, listDrafts, readDraft, renameDraft, writeDraft } from "./drafts";
 import { Editor } from "./editor";
 import { Listing } from "./listing";
 import { adoptEditorStyles } from "./styles";
 import { copy, download } from "./transfer";
 
-interface Glue {
-  default(options: { module_or_path: string }): Promise<unknown>;
-}
-
 adoptEditorStyles();
-Object.assign(globalThis, { mlirplay: { Editor, Listing, copy, download } });
+guardUnsavedDrafts();
+const drafts = { deleteDraft, listDrafts, readDraft, renameDraft, writeDraft };
+Object.assign(globalThis, { mlirplay: { Editor, Listing, copy, download, ...drafts } });
 
-const { js = "", wasm = "" } = document.querySelector<HTMLElement>("script[data-wasm]")?.dataset ?? {};
-import(js)
-  .then((glue: Glue) => glue.default({ module_or_path: wasm }))
-  .catch((error: unknown) => {
-    document.body.textContent = `mlirplay could not start. Reload the page to try again. (${String(error)})`;
-    throw error;
-  });
+start({ module_or_path: MAIN_WASM }).catch((error: unknown) => {
+  document.body.textContent = `mlirplay could not start. Reload the page to try again. (${String(error)})`;
+  throw error;
+});

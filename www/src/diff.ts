@@ -1,6 +1,7 @@
 // Compares two versions of IR line by line. Listings load this on demand.
 
-import { Change, diff, unifiedMergeView } from "@codemirror/merge";
+import { Change, diff, uncollapseUnchanged, unifiedMergeView } from "@codemirror/merge";
+import type { EditorView } from "@codemirror/view";
 
 const LIMITS = { scanLimit: 20_000, timeout: 300 };
 /** Below the surrogates, so that the diff treats every code as one character. */
@@ -44,4 +45,12 @@ export function diffView(before: string, text: string) {
     collapseUnchanged: { margin: 3, minSize: 8 },
     diffConfig: { override: () => changes },
   });
+}
+
+/** Opens the folds of unchanged lines that hide any of these lines, counted from 1. */
+export function unfold(view: EditorView, lines: Iterable<number>): void {
+  const { doc } = view.state;
+  const blocks = [...lines].filter((line) => line <= doc.lines).map((line) => view.lineBlockAt(doc.line(line).from));
+  const folds = new Set(blocks.filter(({ from, to }) => doc.lineAt(from).to < to).map(({ from }) => from));
+  view.dispatch({ effects: [...folds].map((from) => uncollapseUnchanged.of(from)) });
 }

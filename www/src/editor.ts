@@ -17,6 +17,7 @@ import {
 import { common, markLines } from "./common";
 import { onceFocused } from "./deferred";
 import { formatDocument, mlirSupport } from "./mlir/assist";
+import { opLine } from "./mlir/lines";
 import { pipelineSupport } from "./pipeline";
 import { smallestChange, spanAt } from "./text";
 
@@ -89,7 +90,11 @@ export class Editor {
     const reportEdits = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (docChanged && !transactions.some((edit) => edit.annotation(fromPage))) onChange(state.doc.toString());
     });
-    this.extensions = [common(label, onLine), editing, LANGUAGES[language], reportEdits];
+    const onOp = (line: number) => {
+      const { doc } = this.view.state;
+      onLine(opLine((number) => doc.line(number).text, doc.lines, line));
+    };
+    this.extensions = [common(label, onOp), editing, LANGUAGES[language], reportEdits];
     this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
@@ -131,6 +136,8 @@ export class Editor {
 
   format(): void {
     formatDocument(this.view);
+    // Undo goes to whatever has the focus.
+    this.view.focus();
   }
 
   search(): void {

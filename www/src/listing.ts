@@ -19,10 +19,14 @@ const LANGUAGES = {
   python: async () => StreamLanguage.define((await import("@codemirror/legacy-modes/mode/python")).python),
 };
 
+type Diff = typeof import("./diff");
+
 export class Listing {
   private readonly view: EditorView;
   private readonly extensions: Extension;
   private marked = new Uint32Array();
+  /** Set while the text is shown as a diff. */
+  private diff: Diff | undefined;
   /** Counts calls of `show`, so that a slow import cannot bring back an older text. */
   private shown = 0;
 
@@ -33,19 +37,23 @@ export class Listing {
 
   show(doc: string, language: keyof typeof LANGUAGES, original?: string): void {
     const turn = ++this.shown;
-    const display = (extras: Extension) => {
+    const display = (extras: Extension, diff?: Diff) => {
       if (turn !== this.shown) return;
-      this.view.setState(EditorState.create({ doc, extensions: [this.extensions, extras] }));
-      markLines(this.view, this.marked);
+      const changes = diff?.diffView(original ?? "", doc) ?? [];
+      this.view.setState(EditorState.create({ doc, extensions: [this.extensions, extras, changes] }));
+      this.diff = diff;
+      this.mark(this.marked);
     };
-    const diff = original === undefined ? [] : import("./diff").then(({ diffView }) => diffView(original, doc));
-    const extras = [LANGUAGES[language](), diff];
-    Promise.all(extras.map((extra) => Promise.resolve(extra))).then(display, () => display([]));
+    Promise.all([LANGUAGES[language](), original === undefined ? undefined : import("./diff")]).then(
+      ([extras, diff]) => display(extras, diff),
+      () => display([]),
+    );
   }
 
   mark(lines: Uint32Array): void {
     // The array is a view of WebAssembly's memory, valid for this call only.
     this.marked = lines.slice();
+    this.diff?.unfold(this.view, this.marked);
     markLines(this.view, this.marked);
   }
 

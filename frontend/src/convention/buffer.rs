@@ -7,7 +7,9 @@ use super::marks::Marks;
 use super::strip::Strip;
 use super::view_editor::ViewEditor;
 use super::{Inspected, cells};
+use crate::state::use_store;
 use crate::table::ValueTable;
+use crate::widgets::prose;
 use crate::words;
 
 #[derive(PartialEq, Properties)]
@@ -19,12 +21,30 @@ pub struct BufferCardProps {
 
 #[component]
 pub fn BufferCard(&BufferCardProps { ref run, slot, ref marks }: &BufferCardProps) -> Html {
-    let chosen = use_state_eq(|| None);
-    card(run, slot, marks, &chosen).unwrap_or_default()
+    let (store, chosen) = (use_store(), use_state_eq(|| None));
+    // A run that was refused before the call has no slots of its own.
+    let ty = run.slots().nth(slot).or_else(|| store.function()?.arguments.get(slot));
+    let buffer = run.memory().and_then(|memory| memory.buffers.iter().find(|buffer| buffer.slot == slot));
+    html! {
+        <figure class={classes!("buffer", marks.class(&[slot]))} data-testid={format!("buffer-{slot}")}>
+            <figcaption>
+                if let Some(ty) = ty { {marks.text(&[slot], &ty.name)}<code class="type">{&ty.text}</code> }
+                if let Some(buffer) = buffer {
+                    <span class="faint">{words::count(buffer.element_bytes as usize, "byte")}{" an element"}</span>
+                }
+            </figcaption>
+            <ViewEditor run={run.clone()} {slot} />
+            if let Some(contents) = contents(run, slot, &chosen) {
+                {contents}
+            } else if let Some(error) = run.0.error() {
+                <p class="complaint">{prose(&error.message)}</p>
+            }
+        </figure>
+    }
 }
 
 /// `chosen` is a position in the value's elements.
-fn card(run: &Inspected, slot: usize, marks: &Marks, chosen: &UseStateHandle<Option<usize>>) -> Option<Html> {
+fn contents(run: &Inspected, slot: usize, chosen: &UseStateHandle<Option<usize>>) -> Option<Html> {
     let memory = run.memory()?;
     let buffer_of = |slot| memory.buffers.iter().find(|buffer| buffer.slot == slot);
     let ownership_of = |slot| memory.ownership.iter().find(|ownership| ownership.slot == slot);
@@ -59,13 +79,7 @@ fn card(run: &Inspected, slot: usize, marks: &Marks, chosen: &UseStateHandle<Opt
     };
     let name = run.name(slot);
     Some(html! {
-        <figure class={classes!("buffer", marks.class(&[slot]))} data-testid={format!("buffer-{slot}")}>
-            <figcaption>
-                {marks.text(&[slot], name)}
-                <code class="type">{&value.ty}</code>
-                <span class="faint">{words::count(buffer.element_bytes as usize, "byte")}{" an element"}</span>
-            </figcaption>
-            if slot < run.0.arguments.len() { <ViewEditor run={run.clone()} {slot} /> }
+        <>
             {strip.html()}
             if cells::count(buffer) > 0 {
                 <div class="table-and-address">
@@ -73,7 +87,7 @@ fn card(run: &Inspected, slot: usize, marks: &Marks, chosen: &UseStateHandle<Opt
                     {arithmetic(name, buffer, selected)}
                 </div>
             }
-        </figure>
+        </>
     })
 }
 

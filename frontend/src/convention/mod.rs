@@ -14,13 +14,13 @@ mod view_editor;
 
 use std::rc::Rc;
 
-use mlirplay_model::convention::{BufferMap, Convention, Memory};
+use mlirplay_model::convention::{Convention, Memory};
 use mlirplay_model::event::EventBody;
 use mlirplay_model::signature::Slot;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
-use crate::state::{Action, Edit, TargetRun, use_store};
+use crate::state::{Action, Edit, Store, TargetRun, use_store};
 use crate::target_view::use_target_view;
 use crate::widgets::{Check, prose};
 use buffer::BufferCard;
@@ -87,13 +87,13 @@ pub fn ConventionTab() -> Html {
                     {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
                 </div>
                 <Check label="Bare pointers" checked={store.request.bare_pointers} testid="bare-pointers"
-                    onchange={store.act(|bare| Action::EditAndRun(Edit::BarePointers(bare)))} />
+                    onchange={store.act(|bare| Action::ReplaceAndRun(Edit::BarePointers(bare)))} />
             </div>
             <div class="scroll">
                 if let Some(error) = error {
                     <div class="callout bad" role="alert"><p class="message">{prose(&error.message)}</p></div>
                 }
-                if let Some(sections) = run.as_ref().and_then(|run| sections(run, &marks, view.choose_target)) {
+                if let Some(sections) = run.as_ref().and_then(|run| sections(&store, run, &marks, view.choose_target)) {
                     {sections}
                 } else if error.is_none() {
                     <p class="empty">{if store.is_busy() { "Running…" } else { "Run a function to see how it is called." }}</p>
@@ -103,23 +103,37 @@ pub fn ConventionTab() -> Html {
     }
 }
 
-fn sections(run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
-    let convention = run.convention()?;
-    let (mut observed, mut callers) = (Vec::new(), Vec::new());
+fn sections(store: &Store, run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
+    let (convention, memory) = (run.convention()?, run.memory());
     let compiled = vec![
         Section::new(&LEVELS, levels::list(&convention.levels, marks)),
         Section::new(&ROUTES, html!(<Routes run={run.clone()} marks={marks.clone()} />)),
     ];
-    if let Some(memory) = run.memory() {
-        let card = |buffer: &BufferMap| html!(<BufferCard run={run.clone()} slot={buffer.slot} marks={marks.clone()} />);
-        if !memory.diagrams.is_empty() {
-            observed.push(Section::new(&BYTES, bytes::diagrams(run, &memory.diagrams, marks)));
+    let diagrams = memory.map(|memory| &memory.diagrams).filter(|diagrams| !diagrams.is_empty());
+    let cards = buffer_slots(store, run);
+    let card =
+        |&slot: &usize| html!(<BufferCard key={slot} run={run.clone()} {slot} marks={marks.clone()} />);
+    let observed = [
+        diagrams.map(|diagrams| Section::new(&BYTES, bytes::diagrams(run, diagrams, marks))),
+        (!cards.is_empty()).then(|| Section::new(&BUFFERS, cards.iter().map(card).collect())),
+        memory.map(|memory| Section::new(&OWNERSHIP, ownership::list(run, memory, marks))),
+    ];
+    let callers =
+        memory.map(|_| Section::new(&CALLERS, html!(<Callers run={run.clone()} {choose_target} />)));
+    Some(outline::arrange([
+        compiled,
+        observed.into_iter().flatten().collect(),
+        callers.into_iter().collect(),
+    ]))
+}
+
+/// After a failed run, the arguments whose views can be edited, since a view may be what made it fail.
+fn buffer_slots(store: &Store, run: &Inspected) -> Vec<usize> {
+    match run.memory() {
+        Some(memory) => memory.buffers.iter().map(|buffer| buffer.slot).collect(),
+        None => {
+            let arguments = store.function().into_iter().flat_map(|function| &function.arguments).enumerate();
+            arguments.filter_map(|(slot, argument)| view_editor::strided(argument).map(|_| slot)).collect()
         }
-        if !memory.buffers.is_empty() {
-            observed.push(Section::new(&BUFFERS, memory.buffers.iter().map(card).collect()));
-        }
-        observed.push(Section::new(&OWNERSHIP, ownership::list(run, memory, marks)));
-        callers.push(Section::new(&CALLERS, html!(<Callers run={run.clone()} {choose_target} />)));
     }
-    Some(outline::arrange([compiled, observed, callers]))
 }

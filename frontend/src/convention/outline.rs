@@ -52,7 +52,7 @@ impl Section {
 
     fn html(self) -> Html {
         let &Heading { id, title, hint, .. } = self.heading;
-        html!(<section {id} data-testid={id}><h2>{title}<span class="faint">{hint}</span></h2>{self.content}</section>)
+        html!(<section key={id} {id} data-testid={id}><h2>{title}<span class="faint">{hint}</span></h2>{self.content}</section>)
     }
 }
 

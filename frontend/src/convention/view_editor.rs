@@ -2,7 +2,8 @@
 
 use mlirplay_model::arguments;
 use mlirplay_model::limits::Limits;
-use mlirplay_model::types::{BufferKind, Type};
+use mlirplay_model::signature::Slot;
+use mlirplay_model::types::{Buffer, BufferKind, Type};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -16,52 +17,55 @@ pub struct ViewEditorProps {
     pub slot: usize,
 }
 
-/// Numbers that were typed and make no view, kept so that the next one typed can complete them.
+/// The fields as typed: half a number, or numbers that make no view until the next one completes them.
 #[derive(Clone)]
-struct Refused {
-    run: Inspected,
+struct Typed {
+    /// The argument that they were typed over. They are dropped when it changes.
+    argument: String,
     fields: Vec<String>,
-    reason: String,
+    refusal: Option<String>,
+}
+
+/// The type of an argument that can be passed as a view.
+pub fn strided(argument: &Slot) -> Option<&Buffer> {
+    let Type::Buffer(ty) = &argument.ty else { return None };
+    (ty.kind == BufferKind::Memref && (ty.layout.is_some() || ty.shape.is_none())).then_some(ty)
 }
 
 #[component]
 pub fn ViewEditor(&ViewEditorProps { ref run, slot }: &ViewEditorProps) -> Html {
-    let (store, refused) = (use_store(), use_state(|| None));
-    editor(&store, run, slot, &refused).unwrap_or_default()
+    let (store, typed) = (use_store(), use_state(|| None));
+    editor(&store, run, slot, &typed).unwrap_or_default()
 }
 
+/// It edits the argument's text and not the run, so it stays when a view makes the run fail.
 fn editor(
     store: &Store,
     run: &Inspected,
     slot: usize,
-    refused: &UseStateHandle<Option<Refused>>,
+    typed: &UseStateHandle<Option<Typed>>,
 ) -> Option<Html> {
-    let (signature, text) = (&run.0.call.as_ref()?.signature, store.args().into_iter().nth(slot)?);
-    let argument = signature
-        .function
-        .arguments
-        .get(slot)
-        .filter(|&ran| store.function().and_then(|now| now.arguments.get(slot)) == Some(ran))?;
-    let Type::Buffer(ty) = &argument.ty else { return None };
-    if ty.kind != BufferKind::Memref || (ty.layout.is_none() && ty.shape.is_some()) {
-        return None;
-    }
-    // The text is ahead of the run while a change is on its way.
-    let parsed = arguments::parse(argument, &text, signature.abi, &Limits::default()).ok()?;
+    let (argument, text) = (store.function()?.arguments.get(slot)?, store.args().into_iter().nth(slot)?);
+    let (ty, abi) = (strided(argument)?, run.0.call.as_ref().map_or(store.abi(), |call| call.signature.abi));
+    let parsed = arguments::parse(argument, &text, abi, &Limits::default()).ok()?;
     let storage = parsed.storage()?;
-    let contents = &run.memory()?.buffers.iter().find(|buffer| buffer.slot == slot)?.contents;
-    let base = view_base(&text)
-        .map(str::to_owned)
-        .or_else(|| (!contents.is_empty()).then(|| format!("[{}]", contents.join(", "))))?;
+    let base = view_base(&text).map(str::to_owned).or_else(|| {
+        let contents = &run.memory()?.buffers.iter().find(|buffer| buffer.slot == slot)?.contents;
+        let was_run = store.run.request.args == store.request.args;
+        (was_run && !contents.is_empty()).then(|| format!("[{}]", contents.join(", ")))
+    })?;
     let rank = storage.sizes.len();
     let numbers = [storage.offset]
         .into_iter()
         .chain(storage.sizes.iter().map(|&size| size as i64))
         .chain(storage.strides.iter().copied());
-    let pending =
-        refused.as_ref().filter(|refused| refused.run == *run && refused.fields.len() == 1 + 2 * rank);
-    let fields = pending
-        .map_or_else(|| numbers.map(|number| number.to_string()).collect(), |refused| refused.fields.clone());
+    let shown =
+        (**typed).clone().filter(|typed| typed.argument == text && typed.fields.len() == 1 + 2 * rank);
+    let shown = shown.unwrap_or_else(|| Typed {
+        argument: text,
+        fields: numbers.map(|number| number.to_string()).collect(),
+        refusal: None,
+    });
     let is_fixed = |field: usize| match (&ty.layout, &ty.shape) {
         (Some(layout), _) if field == 0 => layout.offset.is_some(),
         (_, Some(shape)) if field <= rank => shape[field - 1].is_some(),
@@ -69,30 +73,40 @@ fn editor(
         _ => false,
     };
 
-    let onchange = store.with({
-        let (run, refused, argument, abi, fields) =
-            (run.clone(), refused.clone(), argument.clone(), signature.abi, fields.clone());
-        move |store, (field, typed): (usize, String)| {
-            let mut fields = fields.clone();
-            fields[field] = typed;
-            let (sizes, strides) = (fields[1..=rank].join(", "), fields[rank + 1..].join(", "));
-            let view = format!("view({base}, offset={}, sizes=[{sizes}], strides=[{strides}])", fields[0]);
-            let error = arguments::check(&argument, &view, abi, &Limits::default()).err();
-            if error.is_none() {
-                store.dispatch(Action::EditAndRun(Edit::Argument(slot, view)));
+    // Every key is noted, since the next render sets the fields. Only a finished number is run.
+    let onedit = store.with({
+        let (shown, typed, argument) = (shown.clone(), typed.setter(), argument.clone());
+        move |store, (field, event): (usize, Event)| {
+            let mut shown = shown.clone();
+            shown.fields[field] = event.target_unchecked_into::<HtmlInputElement>().value();
+            if event.type_() == "change" {
+                let fields = &shown.fields;
+                let (sizes, strides) = (fields[1..=rank].join(", "), fields[rank + 1..].join(", "));
+                let view =
+                    format!("view({base}, offset={}, sizes=[{sizes}], strides=[{strides}])", fields[0]);
+                shown.refusal = match fields.iter().all(|field| field.parse::<i64>().is_ok()) {
+                    true => {
+                        arguments::check(&argument, &view, abi, &Limits::default()).err().map(|it| it.cause)
+                    }
+                    false => Some("Each field takes a whole number.".to_owned()),
+                };
+                if shown.refusal.is_none() {
+                    store.dispatch(Action::ReplaceAndRun(Edit::Argument(slot, view)));
+                    return typed.set(None);
+                }
             }
-            refused.set(error.map(|error| Refused { run: run.clone(), fields, reason: error.cause }));
+            typed.set(Some(shown));
         }
     });
     let group = |name: &'static str, first: usize, count: usize| {
         let input = |field: usize| {
             let label = if field == 0 { name.to_owned() } else { format!("{name}[{}]", field - first) };
-            let onchange = onchange.reform(move |event: Event| {
-                (field, event.target_unchecked_into::<HtmlInputElement>().value())
-            });
+            let onchange = onedit.reform(move |event| (field, event));
+            let oninput = onchange.reform(InputEvent::into);
+            let value = shown.fields[field].clone();
             html! {
-                <input type="number" value={fields[field].clone()} aria-label={label} disabled={is_fixed(field)}
-                    title={is_fixed(field).then_some("Fixed by the type")} {onchange} />
+                <input type="number" {value} aria-label={label} disabled={is_fixed(field)}
+                    title={is_fixed(field).then_some("Fixed by the type")} {oninput} {onchange} />
             }
         };
         html!(if count > 0 { <span><code>{name}</code>{for (first..first + count).map(input)}</span> })
@@ -100,7 +114,7 @@ fn editor(
     Some(html! {
         <div class="view-editor" role="group" aria-label={format!("The view of {}", argument.name)}>
             {group("offset", 0, 1)}{group("sizes", 1, rank)}{group("strides", 1 + rank, rank)}
-            if let Some(refused) = pending { <p class="complaint" role="alert">{prose(&refused.reason)}</p> }
+            if let Some(refusal) = &shown.refusal { <p class="complaint" role="alert">{prose(refusal)}</p> }
         </div>
     })
 }

@@ -3,13 +3,14 @@
 mod input;
 mod navigation;
 mod requests;
+mod saving;
 
 use futures_util::future::abortable;
-use gloo::utils::document_element;
+use gloo::utils::document;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use crate::state::{Action, Store, Theme};
+use crate::state::Store;
 pub use navigation::current_place;
 
 #[hook]
@@ -20,8 +21,9 @@ pub fn use_effects(store: &Store) {
     requests::use_run_as_you_type(store);
     input::use_shortcuts(store);
     input::use_dropped_files(store);
-    use_saved_draft(store);
-    use_saved_preferences(store);
+    saving::use_saved_draft(store);
+    saving::use_saved_preferences(store);
+    use_revealed_run(store);
 }
 
 /// Runs `task` whenever `key` changes, and drops the one before.
@@ -40,29 +42,12 @@ where
     });
 }
 
+/// On a phone the run is below the program. An embed shows both at once, and must not scroll the page around it.
 #[hook]
-fn use_saved_draft(store: &Store) {
-    let (store, was_kept) = (store.clone(), use_mut_ref(|| true));
-    let name = store.function().map(|function| function.name.clone());
-    use_effect_with((store.request.clone(), store.edited, name), move |_| {
-        let Some(draft) = store.draft() else { return };
-        let kept = draft.save();
-        if was_kept.replace(kept) && !kept {
-            let notice = "The browser has no room for this draft, so a reload would lose it. \
-                Download it from the File menu.";
-            store.dispatch(Action::Notify(Some(notice.to_owned())));
+fn use_revealed_run(store: &Store) {
+    use_effect_with(store.reveals, |&reveals| {
+        if let (1.., Ok(Some(pane))) = (reveals, document().query_selector(".app:not(.embedded) .run-pane")) {
+            pane.scroll_into_view();
         }
-    });
-}
-
-#[hook]
-fn use_saved_preferences(store: &Store) {
-    use_effect_with(store.preferences, |preferences| {
-        preferences.save();
-        document_element().set_class_name(match preferences.theme {
-            Theme::System => "",
-            Theme::Light => "light",
-            Theme::Dark => "dark",
-        });
     });
 }

@@ -9,16 +9,16 @@ use yew::prelude::*;
 
 use super::input::use_window_event;
 use super::use_task;
-use crate::state::{Action, Document, Origin, Place, Store, Tab};
+use crate::state::{Action, Document, Fragment, Origin, Place, Store};
 use crate::{api, drafts, examples};
 
 /// A draft is named by its history entry, so that each browser tab reloads its own.
-pub fn current_place() -> (Place, Tab) {
+pub fn current_place() -> (Place, Fragment) {
     let location = window().location();
     let (path, fragment) = (location.pathname().unwrap_or_default(), location.hash().unwrap_or_default());
     let draft = history().state().ok().and_then(|state| state.as_string());
     match (Place::parse(&path, fragment.trim_start_matches('#')), draft) {
-        ((Place::Home, tab), Some(id)) => (Place::Draft(id), tab),
+        ((Place::Home, fragment), Some(id)) => (Place::Draft(id), fragment),
         (parsed, _) => parsed,
     }
 }
@@ -26,24 +26,28 @@ pub fn current_place() -> (Place, Tab) {
 #[hook]
 pub fn use_navigation(store: &Store) {
     use_task(store.visit, load(store.clone()));
-    use_effect_with((store.place.clone(), store.tab), |(place, tab)| show_address(place, *tab));
-    use_window_event(store, "popstate", |store, _: &Event| {
-        let (place, tab) = current_place();
+    use_effect_with((store.place.clone(), store.fragment()), |(place, fragment)| {
+        show_address(place, fragment)
+    });
+    use_window_event(store, "popstate", |store, _| {
+        let (place, fragment) = current_place();
         if place != store.place {
             store.dispatch(Action::Go(place));
         }
-        store.dispatch(Action::ShowTab(tab));
+        store.dispatch(Action::Show(fragment));
     });
 }
 
-fn show_address(place: &Place, tab: Tab) {
+fn show_address(place: &Place, fragment: &Fragment) {
     let (current, _) = current_place();
     let (state, address) = match place {
-        Place::Draft(id) => (JsValue::from(id), place.address(tab)),
-        _ => (JsValue::NULL, place.address(tab)),
+        Place::Draft(id) => (JsValue::from(id), place.address(fragment)),
+        _ => (JsValue::NULL, place.address(fragment)),
     };
+    // Going back to either of these would only lead forward again.
+    let became_draft = matches!((&current, place), (Place::Home | Place::Inline(_), Place::Draft(_)));
     // The history refuses entries only when they come too fast, and the page works without them.
-    let _ = if current == *place || (current == Place::Home && matches!(place, Place::Draft(_))) {
+    let _ = if current == *place || became_draft {
         history().replace_state_with_url(&state, "", Some(&address))
     } else {
         history().push_state_with_url(&state, "", Some(&address))
@@ -52,28 +56,42 @@ fn show_address(place: &Place, tab: Tab) {
 
 async fn load(store: Store) {
     let document = match &store.place {
-        Place::Home => Ok(home()),
-        Place::Draft(id) => Ok(drafts::find(id).map_or_else(home, Document::of_draft)),
+        Place::Home => Ok(home().await),
+        Place::Draft(id) => match drafts::find(id).await {
+            Some(draft) => Ok(Document::of_draft(draft)),
+            None => return store.dispatch(Action::Go(Place::Home)),
+        },
         Place::Example(slug) => example(slug),
         Place::Link(id) | Place::Embed(id) => link(id).await,
+        Place::Inline(encoded) => inline(encoded),
         // Edits among the lessons are not kept, so the visitor's draft must not stay in the editor.
-        Place::Lessons(None) => Ok(Document::new(examples::opening())),
+        Place::Lessons(None) => Ok(Document::new(examples::opening(), Origin::BuiltIn)),
         // A lesson opens its own snippets.
         Place::Lessons(Some(_)) => return,
     };
     store.dispatch(document.map_or_else(|message| Action::Notify(Some(message)), Action::Open));
 }
 
-fn home() -> Document {
-    drafts::latest().map_or_else(|| Document::new(examples::opening()), Document::of_draft)
+async fn home() -> Document {
+    let opening = || Document::new(examples::opening(), Origin::BuiltIn);
+    drafts::latest().await.map_or_else(opening, Document::of_draft)
 }
 
 fn example(slug: &str) -> Result<Document, String> {
-    examples::named(slug).map(Document::new).ok_or_else(|| format!("There is no example named {slug}."))
+    let snippet = examples::named(slug).ok_or_else(|| format!("There is no example named {slug}."))?;
+    Ok(Document::new(snippet, Origin::BuiltIn))
 }
 
 async fn link(id: &str) -> Result<Document, String> {
     let share =
         api::shared(id).await.map_err(|error| format!("This link cannot be opened. {}", error.message))?;
-    Ok(Document::new(Snippet::new(share.request)).from(Origin::Link(Rc::new(share.recorded))))
+    Ok(Document::new(Snippet::new(share.request), Origin::Link(Rc::new(share.recorded))))
+}
+
+fn inline(encoded: &str) -> Result<Document, String> {
+    let text = js_sys::decode_uri_component(encoded).ok().and_then(|text| text.as_string());
+    let snippet = text.and_then(|text| Snippet::parse(&text).ok());
+    let mut document = Document::new(snippet.ok_or("The snippet in this address is damaged.")?, Origin::File);
+    document.draft.from_link = true;
+    Ok(document)
 }

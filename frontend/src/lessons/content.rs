@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::api;
 use crate::effects::use_task;
-use crate::state::{Document, State};
+use crate::state::{Document, Origin, State};
 
 /// A line of the contents.
 #[derive(Deserialize)]
@@ -46,7 +46,9 @@ impl Step {
         let mut snippet = self.snippet();
         snippet.request.source = source.unwrap_or(snippet.request.source);
         snippet.title = Some(self.label.clone());
-        Document { id: self.id(slug), ..Document::new(snippet) }
+        let mut document = Document::new(snippet, Origin::BuiltIn);
+        document.id = self.id(slug);
+        document
     }
 
     pub fn is_open(&self, slug: &str, state: &State) -> bool {

@@ -35,9 +35,12 @@ pub fn Lesson(LessonProps { slug }: &LessonProps) -> Html {
 }
 
 fn button(store: &Store, slug: &AttrValue, step: &Rc<Step>) -> Html {
-    let onclick = store.act({
+    let onclick = store.with({
         let (slug, step) = (slug.clone(), step.clone());
-        move |_| Action::Open(step.document(&slug, None))
+        move |store, _| {
+            store.dispatch(Action::Open(step.document(&slug, None)));
+            store.dispatch(Action::Reveal);
+        }
     });
     let current = step.is_open(slug, store).then_some("true");
     html!(<button class="course-step" aria-current={current} {onclick}>{Icon::Play.html()}{&step.label}</button>)

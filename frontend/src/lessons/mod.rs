@@ -7,21 +7,17 @@ mod progress;
 
 use yew::prelude::*;
 
-use crate::state::{Action, Place, Store, use_store};
+use crate::enlarge;
+use crate::state::{Action, Pane, Place, Store, use_store};
 use crate::widgets::{Icon, IconButton, prose};
 use content::{Entry, use_fetched};
 use lesson::Lesson;
 use progress::Progress;
 
-#[derive(PartialEq, Properties)]
-pub struct CourseProps {
-    /// `None` shows the contents.
-    pub slug: Option<String>,
-}
-
 #[component]
-pub fn Course(CourseProps { slug }: &CourseProps) -> Html {
+pub fn Course() -> Html {
     let store = use_store();
+    let slug = if let Place::Lessons(slug) = &store.place { slug } else { &None };
     let entries = use_fetched::<Vec<Entry>>("index");
     let page =
         entries.show(|entries| match entries.iter().position(|entry| Some(&entry.slug) == slug.as_ref()) {
@@ -29,9 +25,10 @@ pub fn Course(CourseProps { slug }: &CourseProps) -> Html {
             None => contents(&store, entries, slug.as_deref()),
         });
     html! {
-        <aside class="course" aria-label="Lessons" data-testid="course">
+        <aside class={classes!("course", enlarge::class(&store, Pane::Lesson))} aria-label="Lessons" data-testid="course">
             <header class="bar">
                 {link(&store, None, Classes::new(), html!("All lessons"))}
+                {enlarge::button(&store, Pane::Lesson)}
                 <IconButton icon={Icon::Close} label="Close the lessons" onclick={store.act(|_| Action::Go(Place::Home))} />
             </header>
             // The key starts each page afresh, scrolled to its top.
@@ -87,7 +84,7 @@ fn lesson(store: &Store, entries: &[Entry], at: usize) -> Html {
 /// A real link, so that it can be copied or opened in a new tab. A plain click stays in the page.
 fn link(store: &Store, entry: Option<&Entry>, class: Classes, label: Html) -> Html {
     let place = Place::Lessons(entry.map(|entry| entry.slug.clone()));
-    let href = place.address(Default::default());
+    let href = place.address(&Default::default());
     let onclick = store.with(move |store, event: MouseEvent| {
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
             event.prevent_default();

@@ -1,17 +1,22 @@
 //! The list of steps, with the passes that changed nothing folded away.
 
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::steps::{Step, StepId};
+use super::steps::Step;
 use crate::widgets::{Check, rove};
 use crate::words;
 
 #[derive(PartialEq)]
 pub struct Row {
-    id: StepId,
+    id: String,
     title: String,
     figures: String,
     changed: bool,
+    failed: bool,
+    /// It is LLVM IR or assembly.
+    is_output: bool,
     /// How many of its lines come from the traced source line.
     traced: usize,
 }
@@ -19,6 +24,7 @@ pub struct Row {
 pub fn rows(steps: &[Step], line: Option<u32>) -> Vec<Row> {
     let row = |step: &Step| {
         let figures = match step.stage {
+            Some(stage) if stage.failed => "failed".to_owned(),
             Some(stage) => format!(
                 "{} · {}",
                 words::count(stage.op_count as usize, "op"),
@@ -27,10 +33,12 @@ pub fn rows(steps: &[Step], line: Option<u32>) -> Vec<Row> {
             None => words::count(step.text.lines().count(), "line"),
         };
         Row {
-            id: step.id,
+            id: step.id.clone(),
             title: step.title.to_owned(),
             figures,
-            changed: step.changed(),
+            changed: step.changed() || step.failed(),
+            failed: step.failed(),
+            is_output: step.language != "mlir",
             traced: step.lines_from(line).count(),
         }
     };
@@ -40,24 +48,27 @@ pub fn rows(steps: &[Step], line: Option<u32>) -> Vec<Row> {
 #[derive(PartialEq, Properties)]
 pub struct StepListProps {
     pub rows: Vec<Row>,
-    pub selected: StepId,
-    pub onselect: Callback<StepId>,
+    pub selected: String,
+    pub onselect: Callback<String>,
 }
 
 #[component]
 pub fn StepList(props: &StepListProps) -> Html {
-    let (list, shows_all) = (use_node_ref(), use_state(|| false));
+    let (list, passes, shows_all) = (use_node_ref(), use_node_ref(), use_state(|| false));
+    use_effect_with((passes.clone(), props.selected.clone(), props.rows.len()), |(passes, ..)| {
+        scroll_to_selected(passes);
+    });
     let item = |row: &Row| {
-        let (id, is_selected) = (row.id, row.id == props.selected);
+        let (id, is_selected) = (row.id.clone(), row.id == props.selected);
         html! {
             <button
-                class={classes!("step", (!row.changed).then_some("idle"))}
+                class={classes!("step", (!row.changed).then_some("idle"), row.failed.then_some("failed"))}
                 data-testid="step"
                 role="option"
                 aria-selected={is_selected.to_string()}
                 tabindex={if is_selected { "0" } else { "-1" }}
                 title={row.title.clone()}
-                onclick={props.onselect.reform(move |_| id)}
+                onclick={props.onselect.reform(move |_| id.clone())}
             >
                 <span>{ &row.title }<small>{ &row.figures }</small></span>
                 if row.traced > 0 {
@@ -76,10 +87,14 @@ pub fn StepList(props: &StepListProps) -> Html {
     };
     let (checked, idle) = (*shows_all, props.rows.iter().filter(|row| !row.changed).count());
     let shown = props.rows.iter().filter(|row| row.changed || checked || row.id == props.selected);
+    // The last steps stay in sight however many passes there are.
     html! {
         <div class="steps">
             <div role="listbox" aria-label="Steps of the lowering" ref={list} {onkeydown}>
-                { for shown.map(item) }
+                <div class="passes" role="group" ref={passes}>
+                    { for shown.clone().filter(|row| !row.is_output).map(&item) }
+                </div>
+                <div class="outputs" role="group">{ for shown.filter(|row| row.is_output).map(&item) }</div>
             </div>
             if idle > 0 {
                 <Check
@@ -91,4 +106,13 @@ pub fn StepList(props: &StepListProps) -> Html {
             }
         </div>
     }
+}
+
+/// `scrollIntoView` would also scroll the page, and the one that embeds it.
+fn scroll_to_selected(passes: &NodeRef) -> Option<()> {
+    let passes = passes.cast::<Element>()?;
+    let step: HtmlElement = passes.query_selector("[aria-selected=true]").ok()??.unchecked_into();
+    let lowest = step.offset_top() + step.offset_height() - passes.client_height();
+    passes.set_scroll_top(passes.scroll_top().max(lowest).min(step.offset_top()));
+    Some(())
 }

@@ -5,26 +5,40 @@ mod steps;
 
 use std::rc::Rc;
 
+use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::EventBody;
 use yew::prelude::*;
 
 use list::StepList;
-use steps::{Step, StepId, steps};
+use steps::{Step, steps};
 
 use crate::source::pipeline;
-use crate::state::{Action, Store, TargetRun, use_store};
+use crate::state::{Action, Fragment, Store, TargetRun, use_store};
 use crate::target_view::use_target_view;
 use crate::widgets::{Check, CopyButton, Listing, prose};
 
 #[component]
 pub fn Lowering() -> Html {
     let store = use_store();
-    let (chosen_step, as_diff) = (use_state(|| None), use_state(|| true));
-    let view = use_target_view(&store, |run| run.status.is_some() || run.call.is_some());
-    let run = &view.run;
+    let as_diff = use_state(|| true);
+    let mut view = use_target_view(&store, |run| run.status.is_some() || run.call.is_some());
+    let run = &view.run.clone();
     let steps = run.as_deref().map(steps).unwrap_or_default();
-    let first_change = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
-    let step = steps.iter().find(|step| Some(step.id) == *chosen_step).or_else(first_change);
+    let chosen = steps.iter().find(|step| Some(&step.id) == store.step.as_ref());
+    let opening = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
+    let step = chosen.or_else(|| steps.last().filter(|step| step.failed())).or_else(opening);
+    let onselect = store.with(|store, id| {
+        store.dispatch(Action::Show(Fragment { step: Some(id), ..store.fragment() }));
+    });
+    // Another target might open on another step, so the one on show counts as chosen.
+    if let (None, Some(id)) = (&store.step, step.map(|step| step.id.clone())) {
+        let onselect = onselect.clone();
+        view.choose_target = view.choose_target.reform(move |target| {
+            onselect.emit(id.clone());
+            target
+        });
+    }
+    let error = run.as_ref().and_then(|run| run.error());
     // After an edit, the lines of the source are no longer those that the steps refer to.
     let is_traceable = store.run.request.source == store.request.source;
     let line = store.line.filter(|_| is_traceable);
@@ -37,16 +51,12 @@ pub fn Lowering() -> Html {
             </div>
             if let Some(step) = step {
                 <div class="steps-and-code">
-                    <StepList
-                        rows={list::rows(&steps, line)}
-                        selected={step.id}
-                        onselect={move |id: StepId| chosen_step.set(Some(id))}
-                    />
-                    { code(&store, step, line, is_traceable, &as_diff) }
+                    <StepList rows={list::rows(&steps, line)} selected={step.id.clone()} {onselect} />
+                    { code(&store, step, error.filter(|_| step.failed()), line, is_traceable, &as_diff) }
                 </div>
             } else if store.is_busy() {
                 <p class="empty">{ "Lowering…" }</p>
-            } else if let Some(error) = run.as_ref().and_then(|run| run.error()) {
+            } else if let Some(error) = error {
                 <p class="empty">{ prose(&error.message) }</p>
             } else {
                 <p class="empty">{ "Run the program to see its lowering." }</p>
@@ -85,6 +95,7 @@ fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
 fn code(
     store: &Store,
     step: &Step,
+    error: Option<&Diagnostic>,
     line: Option<u32>,
     is_traceable: bool,
     as_diff: &UseStateHandle<bool>,
@@ -102,7 +113,12 @@ fn code(
             <header>
                 <div>
                     <h3 data-testid="step-title">{ step.stage.map_or(step.title, |stage| &stage.pass) }</h3>
-                    if let Some(stage) = step.stage {
+                    if let Some(error) = error {
+                        <p class="complaint" data-testid="step-error">
+                            { "It failed on the code below: " }
+                            { prose(&error.message) }
+                        </p>
+                    } else if let Some(stage) = step.stage {
                         <p class="faint">
                             { prose(&stage.reason) }
                             if stage.internal { { " " }<span class="badge">{ "no stock pass" }</span> }

@@ -4,18 +4,9 @@ use mlirplay_model::event::{EventBody, Listing, Stage};
 
 use crate::state::TargetRun;
 
-/// Names a step in a way that outlasts an edit and a change of target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepId {
-    Input,
-    Pass(usize),
-    Translated,
-    Optimized,
-    Assembly,
-}
-
 pub struct Step<'a> {
-    pub id: StepId,
+    /// Names it in addresses, and on every target: `assembly`, `cse`, or `cse.2` for the second of that name.
+    pub id: String,
     pub title: &'a str,
     pub language: &'static str,
     pub text: &'a str,
@@ -27,9 +18,9 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    fn of(id: StepId, title: &'a str, language: &'static str, listing: &'a Listing) -> Self {
+    fn of(id: &str, title: &'a str, language: &'static str, listing: &'a Listing) -> Self {
         Self {
-            id,
+            id: id.to_owned(),
             title,
             language,
             text: &listing.text,
@@ -41,6 +32,10 @@ impl<'a> Step<'a> {
 
     pub fn changed(&self) -> bool {
         self.stage.is_none_or(|stage| stage.changed)
+    }
+
+    pub fn failed(&self) -> bool {
+        self.stage.is_some_and(|stage| stage.failed)
     }
 
     /// Whether it does more than mark the entry, and so is worth opening on.
@@ -64,10 +59,10 @@ pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
     for view in &run.views {
         match &**view {
             EventBody::Pipeline(pipeline) => {
-                input = Some(Step::of(StepId::Input, "Input", "mlir", &pipeline.input))
+                input = Some(Step::of("input", "Input", "mlir", &pipeline.input))
             }
             EventBody::Stage(stage) => passes.push(Step {
-                id: StepId::Pass(passes.len()),
+                id: pass_id(pass_name(&stage.pass), &passes),
                 title: pass_name(&stage.pass),
                 language: "mlir",
                 text: &stage.ir,
@@ -76,11 +71,11 @@ pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
                 stage: Some(stage),
             }),
             EventBody::LlvmIr(ir) => machine.extend([
-                Step::of(StepId::Translated, "LLVM IR", "llvm", &ir.unoptimized),
-                Step::of(StepId::Optimized, "LLVM IR, optimised", "llvm", &ir.optimized),
+                Step::of("llvm-ir", "LLVM IR", "llvm", &ir.unoptimized),
+                Step::of("llvm-ir-optimised", "LLVM IR, optimised", "llvm", &ir.optimized),
             ]),
             EventBody::Assembly(listing) => {
-                machine.push(Step::of(StepId::Assembly, "Assembly", "assembly", listing))
+                machine.push(Step::of("assembly", "Assembly", "assembly", listing))
             }
             _ => {}
         }
@@ -90,6 +85,13 @@ pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
         steps[at].before = Some(steps[at - 1].text).filter(|_| steps[at - 1].language == steps[at].language);
     }
     steps
+}
+
+fn pass_id(name: &str, earlier: &[Step]) -> String {
+    match earlier.iter().filter(|step| step.title == name).count() {
+        0 => name.to_owned(),
+        count => format!("{name}.{}", count + 1),
+    }
 }
 
 /// `cse` of `func.func(cse{…})`.

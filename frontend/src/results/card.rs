@@ -27,11 +27,13 @@ pub struct ValueCardProps {
 #[component]
 pub fn ValueCard(props: &ValueCardProps) -> Html {
     let groups = use_memo(props.values.clone(), |values| compare_targets(values));
-    let section = |Group { targets, value, baseline }: &Group| {
-        let (tone, whose) = match (groups.len(), targets.len()) {
-            (1, 1) => ("", words::targets(targets)),
-            (1, agreeing) if agreeing == props.targets => ("good", "all targets agree".to_owned()),
-            (1, _) => ("good", format!("{} agree", words::targets(targets))),
+    let section = |Group { targets, value, baseline, extent }: &Group| {
+        let all =
+            if targets.len() == props.targets { "all targets".to_owned() } else { words::targets(targets) };
+        let (tone, whose) = match (groups.len(), targets.len(), extent) {
+            (1, 1, _) => ("", words::targets(targets)),
+            (1, _, None) => ("good", format!("{all} agree")),
+            (1, _, Some(extent)) => ("", format!("{all}: the same in {extent}")),
             _ => ("caution", words::targets(targets)),
         };
         html! {
@@ -40,10 +42,12 @@ pub fn ValueCard(props: &ValueCardProps) -> Html {
                     <h3>{ &props.name }</h3>
                     <code class="type">{ &value.ty }</code>
                     if let Some(remark) = props.remark { <span class="faint">{ remark }</span> }
-                    <span class={classes!("badge", tone)}>{ whose }</span>
-                    <Menu label="Save" class="end">
-                        <Downloads name={&props.name} value={value.clone()} />
-                    </Menu>
+                    <div class="trailing">
+                        <span class={classes!("badge", tone)}>{ whose }</span>
+                        <Menu label="Save" class="end">
+                            <Downloads name={&props.name} value={value.clone()} />
+                        </Menu>
+                    </div>
                 </header>
                 <ValueTable
                     value={value.clone()}

@@ -58,15 +58,12 @@ fn offer(
         let is_current = *request == store.request;
         return is_current.then(|| (fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))));
     }
-    // An op that a pipeline leaves behind is reported on its line, unlike a fault of the pipeline's text.
-    let is_leftover =
-        store.inspection.diagnostics.is_empty() && error.is_some_and(|error| error.line.is_some());
     let (title, edit) = match status {
         Status::Crashed if !request.checked => ("Run with memory checks", Edit::Checked(true)),
-        Status::CompileError if request.pipeline.is_some() && !request.finish && is_leftover => {
+        Status::CompileError if error.is_some_and(|error| error.finishable) => {
             ("Finish automatically", Edit::Finish(true))
         }
         _ => return None,
     };
-    Some((title.to_owned(), store.act(move |_| Action::EditAndRun(edit.clone()))))
+    Some((title.to_owned(), store.act(move |_| Action::ReplaceAndRun(edit.clone()))))
 }

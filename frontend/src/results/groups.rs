@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::compare::same_value;
+use mlirplay_model::compare::{self, Rest};
 use mlirplay_model::target::Target;
 use mlirplay_model::value::Value;
 
@@ -13,6 +13,8 @@ pub struct Group {
     pub targets: Vec<Target>,
     pub value: Rc<Value>,
     pub baseline: Option<Rc<Baseline>>,
+    /// How much of the value the targets were compared in, if not in all of it.
+    pub extent: Option<String>,
 }
 
 /// Each of `items` joins the first group whose item `agrees` with it.
@@ -32,12 +34,15 @@ pub fn gather<T>(
 
 /// Later groups are compared with the first, and the first with the second.
 pub fn compare_targets(values: &[(Target, Rc<Value>)]) -> Vec<Group> {
-    let groups = gather(values.iter().cloned(), |a, b| same_value(a, b));
+    let groups = gather(values.iter().cloned(), |a, b| compare::agree(a, b));
     let group = |(at, (targets, value)): (usize, &(Vec<Target>, Rc<Value>))| {
         let other = groups.get(usize::from(at == 0));
         let baseline =
             other.and_then(|(targets, other)| Baseline::new(words::targets(targets), other.clone(), value));
-        Group { targets: targets.clone(), value: value.clone(), baseline: baseline.map(Rc::new) }
+        let members = values.iter().filter(|(target, _)| targets.contains(target)).map(|(_, member)| member);
+        let partial = members.filter(|member| compare::rest(value, member) == Rest::Unknown);
+        let extent = partial.min_by_key(|member| member.elements.len()).map(|it| compare::extent(value, it));
+        Group { targets: targets.clone(), value: value.clone(), baseline: baseline.map(Rc::new), extent }
     };
     groups.iter().enumerate().map(group).collect()
 }

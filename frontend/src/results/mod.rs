@@ -45,11 +45,10 @@ pub fn Results() -> Html {
     let has_printed = run.targets.iter().any(|target| target.has_printed());
     let succeeded = run.targets.iter().any(|target| target.status == Some(Status::Ok));
     let has_arguments = run.targets.iter().any(|target| !target.arguments.is_empty());
-    let is_outdated = run.phase != Phase::Recorded && run.id != store.run.id;
     html! {
         <div class="scroll">
             <Verdict />
-            <div class={classes!("results", is_outdated.then_some("outdated"))} data-testid="results">
+            <div class={classes!("results", store.shows_earlier_run().then_some("outdated"))} data-testid="results">
                 { failure::failures(&store, run) }
                 { for (0..result_count).map(result) }
                 { arguments(&store, run) }

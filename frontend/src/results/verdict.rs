@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::snippet::{Difference, Outcome};
+use mlirplay_model::snippet::{Difference, Outcome, Reproduction};
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
@@ -14,16 +14,19 @@ use crate::table::{Baseline, Look, ValueTable};
 use crate::widgets::Icon;
 use crate::words;
 
-/// The differences on each target that has something to be compared with.
-fn differences(state: &State) -> Vec<(Target, Vec<Difference>)> {
+/// For each target that has something to be compared with.
+fn reproductions(state: &State) -> Vec<(Target, Reproduction)> {
     let compared = |fresh: &Outcome| match &state.document.origin {
         Origin::Link(recording) => Some(
-            recording.outcomes.iter().find(|recorded| recorded.target == fresh.target)?.differences(fresh),
+            recording.outcomes.iter().find(|recorded| recorded.target == fresh.target)?.reproduction(fresh),
         ),
-        _ => Some(match state.document.snippet.unread_expectation() {
-            Some(error) => vec![Difference::Other(error.message)],
-            None => state.document.snippet.check(fresh),
-        }),
+        _ => {
+            let differences = match state.document.snippet.unread_expectation() {
+                Some(error) => vec![Difference::Other(error.message)],
+                None => state.document.snippet.check(fresh),
+            };
+            Some(Reproduction { differences, partial: Vec::new() })
+        }
     };
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
 }
@@ -38,15 +41,16 @@ pub struct VerdictProps {
 #[component]
 pub fn Verdict(props: &VerdictProps) -> Html {
     let store = use_store();
-    let applies = *store.run.request == store.document.snippet.request
-        && match &store.document.origin {
-            Origin::Link(_) => true,
-            Origin::File => !store.document.snippet.expected.is_empty(),
-            Origin::BuiltIn | Origin::Draft { .. } => false,
-        };
+    let opened = &store.document.snippet;
+    let applies = match &store.document.origin {
+        // A target that was ticked since has no recording, and is left out.
+        Origin::Link(_) => store.is_as_opened(&store.run.request),
+        Origin::File | Origin::Draft => !opened.expected.is_empty() && *store.run.request == opened.request,
+        Origin::BuiltIn => false,
+    };
     let is_complete = store.run.is_complete();
     let compared =
-        use_memo((store.run.id, is_complete), |_| (applies && is_complete).then(|| differences(&store)));
+        use_memo((store.run.id, is_complete), |_| (applies && is_complete).then(|| reproductions(&store)));
     if !applies {
         return Html::default();
     }
@@ -66,7 +70,7 @@ pub fn Verdict(props: &VerdictProps) -> Html {
         });
     };
     let differing = gather(
-        compared.iter().filter(|(_, all)| !all.is_empty()).map(|(target, all)| (*target, all)),
+        compared.iter().map(|(target, it)| (*target, &it.differences)).filter(|(_, all)| !all.is_empty()),
         PartialEq::eq,
     );
     let targets: Vec<_> = compared.iter().map(|&(target, _)| target).collect();
@@ -77,6 +81,15 @@ pub fn Verdict(props: &VerdictProps) -> Html {
             "Nothing was recorded to compare this run with.".to_owned(),
             html!(),
         );
+    }
+    let partial = gather(
+        compared.iter().map(|(target, it)| (*target, &it.partial)).filter(|(_, parts)| !parts.is_empty()),
+        PartialEq::eq,
+    );
+    if differing.is_empty() && !partial.is_empty() {
+        let extent = |(targets, parts): &(Vec<Target>, &Vec<String>)| html!(<p>{ format!("On {}, only {} were compared.", words::targets(targets), parts.join(" and ")) }</p>);
+        let heading = "No difference was found, but the link holds only a part of the outcome.".to_owned();
+        return callout("partial", Icon::Note, heading, partial.iter().map(extent).collect());
     }
     if differing.is_empty() {
         let words = format!("Result reproduced: {} gave what {what}.", words::targets(&targets));

@@ -23,12 +23,13 @@ pub struct ArgumentFieldProps {
     pub text: AttrValue,
     pub abi: Abi,
     pub onchange: Callback<String>,
+    pub onclear: Callback<()>,
     pub onfile: Callback<File>,
 }
 
 #[component]
 pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
-    let ArgumentFieldProps { index, slot, text, abi, onchange, onfile } = props;
+    let ArgumentFieldProps { index, slot, text, abi, onchange, onclear, onfile } = props;
     let as_grid = use_state(|| false);
     let shape = use_memo((slot.clone(), text.clone(), *abi), |_| {
         arguments::check(slot, text, *abi, &Limits::default())
@@ -57,7 +58,7 @@ pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
                     <IconButton
                         icon={Icon::Close}
                         label="Clear"
-                        onclick={onchange.reform(|_| String::new())}
+                        onclick={onclear.reform(drop)}
                     />
                 </div>
             } else {

@@ -5,24 +5,27 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::argument::ArgumentField;
-use crate::files;
-use crate::state::{Action, Edit, use_store};
+use crate::state::{Action, Direction, Edit, Pane, use_store};
 use crate::widgets::{Icon, IconButton};
+use crate::{enlarge, files};
 
 #[component]
 pub fn CallPane() -> Html {
     let store = use_store();
     let function = store.function();
     let slots = function.map_or(&[][..], |function| &function.arguments);
+    // A field that was reused would take its undo history along to another function or document.
+    let form = format!("{}/{}", store.document.id, function.map_or("", |function| &function.name));
     let field = |(index, (slot, text)): (usize, (&Slot, String))| {
         html! {
             <ArgumentField
-                key={index}
+                key={format!("{form}/{index}")}
                 {index}
                 slot={slot.clone()}
                 {text}
                 abi={store.abi()}
                 onchange={store.act(move |text| Action::Edit(Edit::Argument(index, text)))}
+                onclear={store.act(move |()| Action::Replace(Edit::Argument(index, String::new())))}
                 onfile={store.with(move |store, file| files::open_as_argument(store, file, index))}
             />
         }
@@ -35,17 +38,32 @@ pub fn CallPane() -> Html {
         _ => None,
     };
     html! {
-        <section class="pane call-pane" aria-label="The call" data-testid="call">
+        <section
+            class={classes!("pane", "call-pane", enlarge::class(&store, Pane::Call))}
+            aria-label="The call"
+            data-testid="call"
+        >
             <div class="bar">
                 <FunctionPicker />
                 <h2>{ function.and_then(results) }</h2>
+                if let Some(Edit::Arguments(_)) = store.next_step(Direction::Undo) {
+                    <button
+                        class="quiet"
+                        data-testid="undo"
+                        title="Bring back the arguments (Ctrl+Z)"
+                        onclick={store.act(|_| Action::Step(Direction::Undo))}
+                    >
+                        { "Undo" }
+                    </button>
+                }
                 if store.request.args.is_some() {
                     <IconButton
                         icon={Icon::Reset}
                         label="Make up the arguments"
-                        onclick={store.act(|_| Action::Edit(Edit::ResetArguments))}
+                        onclick={store.act(|_| Action::Replace(Edit::Arguments(None)))}
                     />
                 }
+                { enlarge::button(&store, Pane::Call) }
             </div>
             <div class="scroll arguments">
                 <>{ for slots.iter().zip(store.args()).enumerate().map(field) }</>

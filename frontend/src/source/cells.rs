@@ -9,12 +9,30 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::table::coordinates;
+use crate::widgets::prose;
 
 const MOST_CELLS: u64 = 256;
+/// Stands in the argument for a cell that is not one element. No type takes it, so nothing runs on a guess.
+const NO_ELEMENT: &str = "?";
 
 pub fn fits(shape: &[u64]) -> bool {
     let cells = shape.iter().fold(1, |cells: u64, &size| cells.saturating_mul(size));
     !shape.is_empty() && (1..=MOST_CELLS).contains(&cells)
+}
+
+/// Whether the text can take the place of one element in a list without changing the list's shape.
+fn is_one_element(text: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "+-−._".contains(it));
+    match text.trim().strip_prefix('(').and_then(|pair| pair.strip_suffix(')')?.split_once(',')) {
+        Some((real, imaginary)) => is_word(real.trim()) && is_word(imaginary.trim()),
+        None => is_word(text.trim()),
+    }
+}
+
+fn literal(cells: &Value) -> String {
+    let element = |text: &str| if is_one_element(text) { text.trim() } else { NO_ELEMENT }.to_owned();
+    Value { elements: cells.elements.iter().map(|text| element(&text)).collect(), ..cells.clone() }.literal()
 }
 
 #[derive(PartialEq, Properties)]
@@ -28,9 +46,9 @@ pub struct CellsProps {
 #[component]
 pub fn Cells(props: &CellsProps) -> Html {
     // The cells as typed, which may be half a number and so no argument yet.
-    let typed = use_mut_ref(|| None::<Value>);
+    let typed = use_state(|| None::<Value>);
     let parsed = || arguments::parse(&props.slot, &props.text, props.abi, &Limits::default()).ok();
-    let value = typed.borrow().clone().filter(|typed| typed.literal() == *props.text);
+    let value = (*typed).clone().filter(|typed| literal(typed) == *props.text);
     let value = value.or_else(|| {
         parsed().filter(|argument| fits(argument.shape())).map(|argument| argument.value(MOST_CELLS))
     });
@@ -41,7 +59,9 @@ pub fn Cells(props: &CellsProps) -> Html {
         move |(position, text): (usize, String)| {
             let mut value = value.clone();
             value.elements.set(position, text);
-            typed.borrow_mut().insert(value).literal()
+            let literal = literal(&value);
+            typed.set(Some(value));
+            literal
         }
     });
     let width = value.elements.iter().map(|text| text.len()).max().unwrap_or(0).clamp(4, 20);
@@ -50,10 +70,12 @@ pub fn Cells(props: &CellsProps) -> Html {
             (position, event.target_unchecked_into::<HtmlInputElement>().value())
         });
         let label = format!("{} {:?}", props.slot.name, coordinates(&value.shape, position));
+        let text = value.elements.at(position).into_owned();
         html!(
             <td>
                 <input
-                    value={value.elements.at(position).into_owned()}
+                    aria-invalid={(!is_one_element(&text)).to_string()}
+                    value={text.clone()}
                     size={width.to_string()}
                     aria-label={label}
                     {oninput}
@@ -66,6 +88,11 @@ pub fn Cells(props: &CellsProps) -> Html {
         let label: Vec<_> = index[..index.len() - 1].iter().map(u64::to_string).collect();
         html!(<tr><th scope="row">{ label.join(", ") }</th>{ for (first..first + columns).map(cell) }</tr>)
     };
+    let complaint = value.elements.iter().position(|text| !is_one_element(&text)).map(|position| {
+        let index = coordinates(&value.shape, position);
+        let words = format!("Cell `{index:?}` must hold one number, with a point for decimals.");
+        html!(<p class="complaint" role="alert">{ prose(&words) }</p>)
+    });
     html! {
         <div class="cells">
             <table>
@@ -74,6 +101,7 @@ pub fn Cells(props: &CellsProps) -> Html {
                 </thead>
                 <tbody>{ for (0..value.elements.len()).step_by(columns).map(row) }</tbody>
             </table>
+            { complaint }
         </div>
     }
 }

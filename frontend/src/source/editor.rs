@@ -33,7 +33,6 @@ pub struct EditorProps {
     pub text: AttrValue,
     pub onchange: Callback<String>,
     /// When it changes, `text` is another document and not an edit.
-    #[prop_or_default]
     pub document: AttrValue,
     /// `None` while they are not known for `text`; the old underlines then move with the edits.
     #[prop_or_default]

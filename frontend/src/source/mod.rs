@@ -16,9 +16,9 @@ use editor::{Editor, EditorHandle};
 use offers::Offers;
 use pipeline::PipelineEditor;
 
-use crate::bindings;
-use crate::state::{Action, Edit, Origin, State, Tab, use_store};
+use crate::state::{Action, Document, Edit, Origin, Pane, Place, State, Store, Tab, use_store};
 use crate::widgets::{Icon, IconButton};
+use crate::{bindings, enlarge};
 
 #[component]
 pub fn SourcePane() -> Html {
@@ -42,12 +42,13 @@ pub fn SourcePane() -> Html {
     });
     let (title, description) = heading(&store);
     html! {
-        <section class="pane source-pane" aria-label="The program">
+        <section class={classes!("pane", "source-pane", enlarge::class(&store, Pane::Source))} aria-label="The program">
             <div class="bar">
                 <h2 title={description.map(str::to_owned)}>
                     <b>{ title }</b>
                     <span class="faint">{ description }</span>
                 </h2>
+                { keeping(&store) }
                 <IconButton
                     icon={Icon::Search}
                     label="Find and replace (Ctrl+F)"
@@ -58,6 +59,7 @@ pub fn SourcePane() -> Html {
                     label="Format (Shift+Alt+F)"
                     onclick={command(bindings::Editor::format)}
                 />
+                { enlarge::button(&store, Pane::Source) }
             </div>
             <Editor
                 language="mlir"
@@ -79,13 +81,28 @@ pub fn SourcePane() -> Html {
 }
 
 fn heading(state: &State) -> (&str, Option<&str>) {
-    let snippet = &state.document.snippet;
-    match (&state.document.origin, &snippet.title) {
-        _ if state.edited && state.document.began_as_link() => ("Your copy of a shared snippet", None),
-        (Origin::Link(_), _) => ("Shared snippet", None),
-        (_, Some(title)) if !state.edited || matches!(state.document.origin, Origin::File) => {
-            (title, snippet.description.as_deref())
-        }
+    let Document { snippet, draft, origin, .. } = &state.document;
+    let about = |text| Option::as_deref(text).filter(|_| state.keeps_title());
+    match (draft.name.as_deref(), about(&snippet.title)) {
+        (Some(name), title) => (name, title),
+        (None, Some(title)) => (title, about(&snippet.description)),
+        _ if draft.from_link && state.is_draft() => ("Your copy of a shared snippet", None),
+        _ if matches!(origin, Origin::Link(_)) && !state.edited => ("Shared snippet", None),
+        _ if state.is_draft() => ("Draft", None),
         _ => ("Source", None),
+    }
+}
+
+/// Says when edits are not stored yet, and in a lesson offers to store them.
+fn keeping(store: &Store) -> Html {
+    let is_refused = store.unsaved.iter().any(|draft| draft.id == store.document.draft.id);
+    html! {
+        if store.edited && matches!(store.place, Place::Lessons(_)) {
+            <button class="quiet" data-testid="keep" onclick={store.act(|_| Action::KeepAsDraft)}>
+                { "Keep as a draft" }
+            </button>
+        } else if store.has_unsaved_changes() && !is_refused {
+            <span class="badge delayed" data-testid="saving">{ "saving…" }</span>
+        }
     }
 }

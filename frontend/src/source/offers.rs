@@ -17,10 +17,10 @@ pub fn Offers() -> Html {
     });
     let run_line = store.inspection.run_line.clone().filter(|_| store.request.pipeline.is_none());
     let (words, title, onclick) = if let Some(snippet) = (*pasted).clone() {
-        let open = move |_| Action::Open(Document::new(snippet.clone()).from(Origin::File));
+        let open = move |_| Action::Open(Document::new(snippet.clone(), Origin::File));
         ("The header names a call and its options.", "Open as a snippet", store.act(open))
     } else if let Some(flags) = run_line {
-        let adopt = move |_| Action::EditAndRun(Edit::Pipeline(Some(flags.clone())));
+        let adopt = move |_| Action::ReplaceAndRun(Edit::Pipeline(Some(flags.clone())));
         ("The file has a RUN line.", "Use its pipeline", store.act(adopt))
     } else {
         return Html::default();

@@ -9,7 +9,9 @@ use crate::widgets::{Check, Icon, IconButton};
 /// Opens the editor on the passes that were planned for `run`, or on none and leaves the rest to the planner.
 pub fn start_from(store: &Store, run: Option<&TargetRun>) {
     let planned = run.and_then(TargetRun::pipeline);
-    store.dispatch(Action::Edit(Edit::Pipeline(Some(planned.map_or("builtin.module()".to_owned(), spaced)))));
+    store.dispatch(Action::Replace(Edit::Pipeline(Some(
+        planned.map_or("builtin.module()".to_owned(), spaced),
+    ))));
     store.dispatch(Action::Edit(Edit::Finish(planned.is_none())));
 }
 
@@ -43,12 +45,13 @@ pub fn PipelineEditor() -> Html {
                 <IconButton
                     icon={Icon::Close}
                     label="Go back to the automatic pipeline"
-                    onclick={store.act(|_| Action::EditAndRun(Edit::Pipeline(None)))}
+                    onclick={store.act(|_| Action::ReplaceAndRun(Edit::Pipeline(None)))}
                 />
             </div>
             <Editor
                 language="pipeline"
                 label="Pass pipeline"
+                document={store.document.id.clone()}
                 text={store.request.pipeline.clone().unwrap_or_default()}
                 onchange={store.act(|text| Action::Edit(Edit::Pipeline(Some(text))))}
             />

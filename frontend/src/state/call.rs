@@ -8,11 +8,24 @@ use mlirplay_model::layout::Abi;
 use mlirplay_model::limits::Limits;
 use mlirplay_model::request::Inspection;
 use mlirplay_model::signature::{Function, Slot, default_entry};
+use serde::{Deserialize, Serialize};
 
 use super::State;
 
-/// What was typed for each signature that has left the form, the latest last, in case it comes back.
-pub type TypedArguments = Vec<(Function, Vec<String>)>;
+/// What was typed for a signature that has left the form, in case it comes back. Drafts store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TypedArguments {
+    function: String,
+    types: Vec<String>,
+    args: Rc<Vec<String>>,
+}
+
+impl TypedArguments {
+    fn is_for(&self, function: &Function) -> bool {
+        self.function == function.name
+            && self.types.iter().eq(function.arguments.iter().map(|slot| &slot.text))
+    }
+}
 
 impl State {
     /// The function that a run would call.
@@ -88,15 +101,29 @@ impl State {
     }
 
     pub(super) fn remember_arguments(&mut self) {
-        let Some(function) = self.function().cloned() else { return };
-        let typed = Rc::make_mut(&mut self.typed);
-        typed.retain(|(other, _)| !is_same_call(other, &function));
-        typed.extend(self.request.args.clone().map(|args| (function, args)));
+        let Some(function) = self.function() else { return };
+        let mut typed = self.other_arguments();
+        typed.extend(self.request.args.clone().map(|args| TypedArguments {
+            function: function.name.clone(),
+            types: function.arguments.iter().map(|slot| slot.text.clone()).collect(),
+            args: Rc::new(args),
+        }));
+        self.typed = Rc::new(typed);
     }
 
     pub(super) fn remembered_arguments(&self, name: &str) -> Option<Vec<String>> {
         let function = self.function_named(name)?;
-        self.typed.iter().find(|(other, _)| is_same_call(other, function)).map(|(_, args)| args.clone())
+        self.typed.iter().find(|typed| typed.is_for(function)).map(|typed| typed.args.to_vec())
+    }
+
+    /// What was typed for signatures other than the one in the form.
+    pub(super) fn other_arguments(&self) -> Vec<TypedArguments> {
+        let Some(function) = self.function() else { return self.typed.to_vec() };
+        // Renaming a function would otherwise leave a copy of its arguments for each letter typed.
+        let is_left_over = |typed: &TypedArguments| {
+            Some(&*typed.args) == self.request.args.as_ref() && self.function_named(&typed.function).is_none()
+        };
+        self.typed.iter().filter(|typed| !typed.is_for(function) && !is_left_over(typed)).cloned().collect()
     }
 }
 

@@ -5,46 +5,54 @@ use std::rc::Rc;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::{Recording, Snippet};
 
-use super::{Place, Run, State, Tab};
-use crate::drafts::Draft;
+use super::{Place, Run, State, Tab, TypedArguments};
+use crate::drafts::{Draft, Summary};
 
 #[derive(Clone)]
 pub struct Document {
-    /// Names the draft that its edits are kept in.
+    /// The editors keep their undo history while it stays the same.
     pub id: String,
     pub snippet: Rc<Snippet>,
     pub origin: Origin,
+    /// The draft that its edits are kept in, which may not exist yet.
+    pub draft: Summary,
+    typed: Rc<Vec<TypedArguments>>,
+    shelved_pipeline: Option<Rc<str>>,
 }
 
 #[derive(Clone)]
 pub enum Origin {
     BuiltIn,
-    Draft { from_link: bool },
+    Draft,
+    /// Work that the browser does not have yet, so it becomes a draft as soon as it is open.
     File,
     Link(Rc<Recording>),
 }
 
 impl Document {
-    pub fn new(snippet: Snippet) -> Self {
-        let id = format!("{:x}-{:x}", js_sys::Date::now() as u64, (js_sys::Math::random() * 1e9) as u32);
-        Self { id, snippet: Rc::new(snippet), origin: Origin::BuiltIn }
+    pub fn new(snippet: Snippet, origin: Origin) -> Self {
+        let draft = Summary::new(matches!(origin, Origin::Link(_)));
+        let (id, snippet) = (draft.id.clone(), Rc::new(snippet));
+        Self { id, snippet, origin, draft, typed: Rc::default(), shelved_pipeline: None }
     }
 
     pub fn empty() -> Self {
-        Self::new(Snippet::new(RunRequest::new("")))
+        Self::new(Snippet::new(RunRequest::new("")), Origin::BuiltIn)
     }
 
-    pub fn of_draft(draft: Draft) -> Self {
-        let origin = Origin::Draft { from_link: draft.from_link };
-        Self { id: draft.id, snippet: Rc::new(Snippet::new(draft.request)), origin }
-    }
-
-    pub fn from(self, origin: Origin) -> Self {
-        Self { origin, ..self }
-    }
-
-    pub fn began_as_link(&self) -> bool {
-        matches!(self.origin, Origin::Link(_) | Origin::Draft { from_link: true })
+    pub fn of_draft(Draft { summary, body }: Draft) -> Self {
+        let snippet = match body.header.and_then(|header| Snippet::parse(&header).ok()) {
+            Some(header) => Snippet { request: body.request, ..header },
+            None => Snippet::new(body.request),
+        };
+        Self {
+            id: summary.id.clone(),
+            snippet: Rc::new(snippet),
+            origin: if summary.unsaved { Origin::File } else { Origin::Draft },
+            draft: summary,
+            typed: Rc::new(body.arguments),
+            shelved_pipeline: body.shelved_pipeline.map(Rc::from),
+        }
     }
 }
 
@@ -57,8 +65,9 @@ impl State {
         self.request = Rc::new(document.snippet.request.clone());
         self.revision += 1;
         self.opened_revision = self.revision;
-        (self.inspection, self.typed, self.shelved_pipeline) = Default::default();
-        (self.edited, self.line) = (false, None);
+        (self.typed, self.shelved_pipeline) = (document.typed.clone(), document.shelved_pipeline.clone());
+        (self.inspection, self.history, self.saved_request) = Default::default();
+        (self.edited, self.line, self.notice) = (false, None, None);
         self.start_run();
         self.earlier = match &document.origin {
             Origin::Link(recording) => {
@@ -68,25 +77,9 @@ impl State {
         };
         self.document = document;
         match self.document.origin {
-            Origin::File => self.become_draft(),
-            Origin::Draft { .. } => self.place = Place::Draft(self.document.id.clone()),
+            Origin::File => self.keep_as_draft(),
+            Origin::Draft => self.place = Place::Draft(self.document.draft.id.clone()),
             Origin::BuiltIn | Origin::Link(_) => {}
         }
-    }
-
-    /// Lessons and embedded snippets are scratch space, and leave no draft.
-    pub(super) fn become_draft(&mut self) {
-        self.edited = true;
-        if !matches!(self.place, Place::Lessons(_) | Place::Embed(_)) {
-            self.place = Place::Draft(self.document.id.clone());
-        }
-    }
-
-    /// What the browser should keep, if anything.
-    pub fn draft(&self) -> Option<Draft> {
-        let Document { id, .. } = &self.document;
-        let title = self.function().map_or("Untitled".to_owned(), |function| format!("@{}", function.name));
-        (self.edited && self.place == Place::Draft(id.clone()))
-            .then(|| Draft::new(id.clone(), title, self.document.began_as_link(), (*self.request).clone()))
     }
 }

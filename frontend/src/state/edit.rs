@@ -11,8 +11,8 @@ pub enum Edit {
     Source(String),
     Entry(String),
     Argument(usize, String),
-    /// Goes back to made-up arguments.
-    ResetArguments,
+    /// `None` goes back to made-up arguments.
+    Arguments(Option<Vec<String>>),
     Target(Target, bool),
     Pipeline(Option<String>),
     Finish(bool),
@@ -25,6 +25,8 @@ pub enum Edit {
 
 impl State {
     pub(super) fn edit(&mut self, edit: Edit) {
+        // Trying an example's options and functions is no work to keep, and would bury the user's own drafts.
+        let is_written = matches!(edit, Edit::Source(_) | Edit::Argument(..) | Edit::Pipeline(Some(_)));
         let mut request = (*self.request).clone();
         match edit {
             Edit::Source(source) => {
@@ -42,7 +44,7 @@ impl State {
                 *argument = text;
                 request.args = Some(args);
             }
-            Edit::ResetArguments => request.args = None,
+            Edit::Arguments(args) => request.args = args,
             Edit::Target(target, wanted) => {
                 let runs_on =
                     |other: &Target| if *other == target { wanted } else { request.targets.contains(other) };
@@ -50,7 +52,10 @@ impl State {
             }
             Edit::Pipeline(pipeline) => {
                 request.finish &= pipeline.is_some();
-                self.shelved_pipeline = std::mem::replace(&mut request.pipeline, pipeline).map(Rc::from);
+                let old = std::mem::replace(&mut request.pipeline, pipeline);
+                if let (Some(closed), None) = (old, &request.pipeline) {
+                    self.shelved_pipeline = Some(closed.into());
+                }
             }
             Edit::Finish(finish) => request.finish = finish,
             Edit::OptLevel(level) => request.opt_level = level,
@@ -61,7 +66,9 @@ impl State {
         }
         if request != *self.request && request.validate().is_ok() {
             self.request = Rc::new(request);
-            self.become_draft();
+            if is_written || self.is_draft() {
+                self.mark_edited();
+            }
         }
     }
 }

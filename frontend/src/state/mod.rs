@@ -2,27 +2,43 @@
 
 mod call;
 mod document;
+mod draft;
 mod edit;
 mod place;
 mod preferences;
 mod problems;
 mod run;
+mod snippet;
 mod store;
+mod undo;
 
 use std::rc::Rc;
 
 use mlirplay_model::diagnostic::{Fix, FixedField};
 use mlirplay_model::event::Event;
 use mlirplay_model::request::{Inspection, RunRequest};
+use mlirplay_model::target::Target;
 
-use call::TypedArguments;
+pub use call::TypedArguments;
 pub use document::{Document, Origin};
 pub use edit::Edit;
-pub use place::{Place, Tab};
+pub use place::{Fragment, Place, Tab};
 pub use preferences::{Preferences, Theme};
 pub use problems::Problem;
 pub use run::{Phase, Run, TargetRun};
 pub use store::{Store, use_new_store, use_store};
+pub use undo::Direction;
+use undo::History;
+
+use crate::drafts::{Draft, Saved, Summary};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Lesson,
+    Source,
+    Call,
+    Run,
+}
 
 #[derive(Clone)]
 pub struct State {
@@ -30,11 +46,27 @@ pub struct State {
     /// Counts the moves to a place whose document has to be loaded.
     pub visit: u32,
     pub tab: Tab,
+    /// The target that the user chose under Convention or Lowering.
+    pub target: Option<Target>,
+    /// The step that the user chose under Lowering.
+    pub step: Option<String>,
+    /// The pane that fills the window.
+    pub enlarged: Option<Pane>,
+    /// Counts the times that the run was asked to come into view.
+    pub reveals: u32,
     /// What was opened last, before any edit.
     pub document: Document,
     /// What the editor, the form and the options hold. It has no views: the open tab decides those.
     pub request: Rc<RunRequest>,
+    /// Something was written since the document was opened.
     pub edited: bool,
+    history: Rc<History>,
+    /// The last request that the browser stored for the open draft.
+    saved_request: Option<Rc<RunRequest>>,
+    /// The drafts that the browser refused to store.
+    pub unsaved: Vec<Summary>,
+    /// Counts the reasons to try them again.
+    pub save_attempts: u32,
     /// Counts the changes of the source.
     pub revision: u32,
     /// The revision that was opened. Its entry and arguments are meant as they stand, even if they do not fit.
@@ -42,7 +74,7 @@ pub struct State {
     /// Its functions are those of the last source that parsed.
     pub inspection: Rc<Inspection>,
     inspected_revision: u32,
-    typed: Rc<TypedArguments>,
+    typed: Rc<Vec<TypedArguments>>,
     /// The user's own pipeline while the automatic one is in use.
     pub shelved_pipeline: Option<Rc<str>>,
     pub run: Rc<Run>,
@@ -59,11 +91,31 @@ pub struct State {
 pub enum Action {
     Go(Place),
     ShowTab(Tab),
+    Show(Fragment),
+    Enlarge(Option<Pane>),
+    /// Brings the run into view, where it is not beside the program.
+    Reveal,
     /// Replaces the request, and runs it.
     Open(Document),
     Edit(Edit),
-    EditAndRun(Edit),
+    /// An edit that the page makes for the user, and that [`Action::Step`] can undo.
+    Replace(Edit),
+    ReplaceAndRun(Edit),
     Fix(Fix),
+    Step(Direction),
+    KeepAsDraft,
+    Saved {
+        summary: Summary,
+        request: Rc<RunRequest>,
+        outcome: Saved,
+    },
+    /// The open draft, as another tab left it.
+    CatchUp(Draft),
+    Renamed {
+        id: String,
+        name: Option<String>,
+    },
+    Deleted(String),
     /// `None` if the server gave no answer.
     Inspected {
         revision: u32,
@@ -85,17 +137,26 @@ pub enum Action {
 }
 
 impl State {
-    pub fn new(place: Place, tab: Tab, preferences: Preferences) -> Self {
+    pub fn new(place: Place, fragment: Fragment, preferences: Preferences) -> Self {
+        let Fragment { tab, target, step } = fragment;
         let document = Document::empty();
         let request = Rc::new(document.snippet.request.clone());
         Self {
             place,
             visit: 0,
             tab,
+            target,
+            step,
+            enlarged: None,
+            reveals: 0,
             document,
             run: Rc::new(Run::none(request.clone())),
             request,
             edited: false,
+            history: Rc::default(),
+            saved_request: None,
+            unsaved: Vec::new(),
+            save_attempts: 0,
             revision: 0,
             opened_revision: 0,
             inspection: Rc::default(),
@@ -112,23 +173,35 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         match action {
-            Action::Go(place) => (self.place, self.visit, self.notice) = (place, self.visit + 1, None),
+            Action::Go(place) => self.go(place),
             Action::ShowTab(tab) => self.show_tab(tab),
+            Action::Show(Fragment { tab, target, step }) => {
+                (self.target, self.step) = (target.or(self.target), step.or(self.step.take()));
+                self.show_tab(tab);
+            }
+            Action::Enlarge(pane) => self.enlarged = pane,
+            Action::Reveal => {
+                (self.reveals, self.enlarged) = (self.reveals + 1, self.enlarged.and(Some(Pane::Run)))
+            }
             Action::Open(document) => self.open(document),
             Action::Edit(edit) => self.edit(edit),
-            Action::EditAndRun(edit) => {
-                self.edit(edit);
+            Action::Replace(edit) => self.replace(edit),
+            Action::ReplaceAndRun(edit) => {
+                self.replace(edit);
                 self.want_run();
             }
             Action::Fix(fix) => self.fix(&fix),
+            Action::Step(direction) => self.step(direction),
+            Action::KeepAsDraft => self.keep_as_draft(),
+            Action::Saved { summary, request, outcome } => self.saved(summary, request, outcome),
+            Action::CatchUp(draft) => self.catch_up(draft),
+            Action::Renamed { id, name } => self.renamed(&id, name),
+            Action::Deleted(id) => self.deleted(&id),
             Action::Inspected { revision, inspection } if revision == self.revision => {
                 self.inspected(inspection)
             }
             Action::Run => self.want_run(),
-            Action::Stop => {
-                self.run_wanted = false;
-                Rc::make_mut(&mut self.run).stop();
-            }
+            Action::Stop => self.stop(),
             Action::Received { run, events } if run == self.run.id => {
                 Rc::make_mut(&mut self.run).receive(events)
             }
@@ -163,6 +236,34 @@ impl State {
         self.earlier.as_ref().filter(|_| !self.run.has_spoken()).unwrap_or(&self.run)
     }
 
+    /// Whether those are left from a run before the latest.
+    pub fn shows_earlier_run(&self) -> bool {
+        let shown = self.shown();
+        shown.id != self.run.id && shown.phase != Phase::Recorded && shown.has_spoken()
+    }
+
+    /// Only what the open tab makes use of.
+    pub fn fragment(&self) -> Fragment {
+        let target = self.target.filter(|_| matches!(self.tab, Tab::Convention | Tab::Lowering));
+        Fragment { tab: self.tab, target, step: self.step.clone().filter(|_| self.tab == Tab::Lowering) }
+    }
+
+    fn go(&mut self, place: Place) {
+        if !matches!(place, Place::Lessons(_)) {
+            self.enlarged = self.enlarged.filter(|&pane| pane != Pane::Lesson);
+        }
+        (self.place, self.visit, self.notice) = (place, self.visit + 1, None);
+    }
+
+    fn stop(&mut self) {
+        self.run_wanted = false;
+        if self.run.is_running() {
+            Rc::make_mut(&mut self.run).stop();
+            // An earlier table would now pass for this run's. A recording is marked as what it is.
+            self.earlier.take_if(|earlier| earlier.phase != Phase::Recorded);
+        }
+    }
+
     fn show_tab(&mut self, tab: Tab) {
         self.tab = tab;
         if self.revision > 0 && tab.views().iter().any(|view| !self.run.views.contains(view)) {
@@ -179,7 +280,7 @@ impl State {
             }
         };
         if let Some(edit) = edit {
-            self.apply(Action::EditAndRun(edit));
+            self.apply(Action::ReplaceAndRun(edit));
         }
     }
 
@@ -204,7 +305,9 @@ impl State {
 
     fn start_run(&mut self) {
         self.run_wanted = false;
-        self.earlier = Some(self.shown().clone());
+        // A recording passes for this run's only as long as the request is the recorded one.
+        let is_misleading = |shown: &Rc<Run>| shown.phase == Phase::Recorded && shown.request != self.request;
+        self.earlier = Some(self.shown().clone()).filter(|shown| !is_misleading(shown));
         self.run = Rc::new(Run::start(self.run.id + 1, self.request.clone(), self.tab.views()));
     }
 }

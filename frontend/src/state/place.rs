@@ -1,6 +1,7 @@
 //! Where in the playground the user is, and its address.
 
 use mlirplay_model::request::View;
+use mlirplay_model::target::Target;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -11,8 +12,20 @@ pub enum Place {
     Example(String),
     Link(String),
     Embed(String),
+    /// A snippet file in the address itself, percent-encoded. It is how an embed hands over its edits.
+    Inline(String),
     /// A lesson, or the contents.
     Lessons(Option<String>),
+}
+
+/// What an address says is on show of the run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fragment {
+    pub tab: Tab,
+    /// That of the Convention and Lowering tabs.
+    pub target: Option<Target>,
+    /// That of the Lowering tab.
+    pub step: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,35 +39,49 @@ pub enum Tab {
 
 impl Place {
     /// `fragment` is without its `#`.
-    pub fn parse(path: &str, fragment: &str) -> (Self, Tab) {
+    pub fn parse(path: &str, fragment: &str) -> (Self, Fragment) {
         let parts = || fragment.split('&');
+        let value = |key| parts().find_map(|part| part.strip_prefix(key)).map(str::to_owned);
         let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
         let place = match segments[..] {
             ["s", id] => Self::Link(id.to_owned()),
             ["embed", id] => Self::Embed(id.to_owned()),
             ["lessons"] => Self::Lessons(None),
             ["lessons", slug] => Self::Lessons(Some(slug.to_owned())),
-            _ => match parts().find_map(|part| part.strip_prefix("example=")) {
-                Some(slug) => Self::Example(slug.to_owned()),
-                None => Self::Home,
-            },
+            _ => value("example=")
+                .map(Self::Example)
+                .or(value("snippet=").map(Self::Inline))
+                .unwrap_or(Self::Home),
         };
-        let tab = Tab::ALL.into_iter().find(|tab| parts().any(|part| part == tab.name()));
-        (place, tab.unwrap_or_default())
+        let tab = Tab::ALL.into_iter().find(|tab| parts().any(|part| part == tab.name())).unwrap_or_default();
+        let target =
+            Target::ALL.into_iter().find(|target| value("target=").as_deref() == Some(target.name()));
+        (place, Fragment { tab, target, step: value("step=") })
     }
 
-    pub fn address(&self, tab: Tab) -> String {
-        let (path, example) = match self {
+    pub fn address(&self, Fragment { tab, target, step }: &Fragment) -> String {
+        let (mut address, document) = match self {
             Self::Home | Self::Draft(_) => ("/".to_owned(), None),
-            Self::Example(slug) => ("/".to_owned(), Some(format!("example={slug}"))),
+            Self::Example(slug) => ("/".to_owned(), Some(slug.as_str())),
+            Self::Inline(encoded) => ("/".to_owned(), Some(encoded.as_str())),
             Self::Link(id) => (format!("/s/{id}"), None),
             Self::Embed(id) => (format!("/embed/{id}"), None),
             Self::Lessons(None) => ("/lessons".to_owned(), None),
             Self::Lessons(Some(slug)) => (format!("/lessons/{slug}"), None),
         };
-        let tab = (tab != Tab::default()).then(|| tab.name().to_owned());
-        let fragment = example.into_iter().chain(tab).collect::<Vec<_>>().join("&");
-        if fragment.is_empty() { path } else { format!("{path}#{fragment}") }
+        let parts = [
+            (if matches!(self, Self::Inline(_)) { "snippet=" } else { "example=" }, document),
+            ("", (*tab != Tab::default()).then(|| tab.name())),
+            ("target=", target.map(Target::name)),
+            ("step=", step.as_deref()),
+        ];
+        let mut separator = "#";
+        for (key, value) in parts {
+            if let Some(value) = value {
+                address.extend([std::mem::replace(&mut separator, "&"), key, value]);
+            }
+        }
+        address
     }
 }
 

@@ -31,6 +31,11 @@ impl Store {
         self.dispatcher.dispatch(action);
     }
 
+    pub fn run_and_reveal(&self) {
+        self.dispatch(Action::Run);
+        self.dispatch(Action::Reveal);
+    }
+
     /// A callback that dispatches what `action` makes of its input.
     pub fn act<T>(&self, action: impl Fn(T) -> Action + 'static) -> Callback<T> {
         let dispatcher = self.dispatcher.clone();

@@ -142,10 +142,14 @@ fn slice_picker(sizes: &[u64], slice: &[u64], onchange: Callback<Vec<u64>>) -> H
     let field = |(at, &size): (usize, &u64)| {
         let (index, slice) = (slice[at], slice.to_vec());
         let oninput = when(&onchange, move |event: InputEvent| {
+            let field = event.target_unchecked_into::<HtmlInputElement>();
             let mut slice = slice.clone();
-            slice[at] =
-                event.target_unchecked_into::<HtmlInputElement>().value().parse::<u64>().ok()?.min(size - 1);
-            Some(slice)
+            slice[at] = field.value().parse().map_or(index, |typed: u64| typed.min(size - 1));
+            // The field labels the table, and nothing renders it again if the slice stays the same.
+            if !field.value().is_empty() || field.validity().bad_input() {
+                field.set_value(&slice[at].to_string());
+            }
+            Some(slice).filter(|slice| slice[at] != index)
         });
         let label = format!("Index in dimension {at}, of {size}");
         html! {
@@ -155,6 +159,7 @@ fn slice_picker(sizes: &[u64], slice: &[u64], onchange: Callback<Vec<u64>>) -> H
                     min="0"
                     max={(size - 1).to_string()}
                     value={index.to_string()}
+                    placeholder={index.to_string()}
                     title={label.clone()}
                     aria-label={label}
                     {oninput}

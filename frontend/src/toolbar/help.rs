@@ -12,9 +12,10 @@ const ARGUMENTS: [(&str, &str); 7] = [
     ("Dropped files", ".npy  .csv"),
 ];
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("Run", "Ctrl+Enter"),
     ("Stop", "Ctrl+."),
+    ("Undo, also of a fix", "Ctrl+Z"),
     ("Switch tabs", "Ctrl+Shift+1 to 4"),
     ("Complete", "Ctrl+Space"),
     ("Go to definition", "F12 or Ctrl+click"),

@@ -1,5 +1,7 @@
 //! The bar along the top.
 
+mod drafts;
+mod embed;
 mod help;
 mod open;
 mod options;
@@ -8,11 +10,13 @@ mod share;
 use mlirplay_model::target::Target;
 use yew::prelude::*;
 
+pub use embed::EmbedToolbar;
 use help::Help;
 use open::{ExampleItems, FileItems};
 use options::{Options, summary};
-use share::SharePanel;
+pub use share::SharePanel;
 
+use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Edit, Place, Store, use_store};
 use crate::widgets::{Check, Icon, Menu};
 
@@ -41,36 +45,7 @@ pub fn Toolbar() -> Html {
             { targets(&store) }
             <Menu label={summary(&store.request)} testid="options" class="end"><Options /></Menu>
             { run_and_stop(&store) }
-            <Menu label="Share" icon={Icon::Link} testid="share" class="end wide"><SharePanel /></Menu>
-        </header>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct EmbedToolbarProps {
-    pub id: String,
-}
-
-#[component]
-pub fn EmbedToolbar(props: &EmbedToolbarProps) -> Html {
-    let store = use_store();
-    html! {
-        <header class="toolbar">
-            <nav>
-                <h1>
-                    <a
-                        href={Place::Link(props.id.clone()).address(store.tab)}
-                        target="_blank"
-                        rel="noopener"
-                        title="Open in the playground"
-                    >
-                        { "mlirplay" }
-                        { Icon::External.html() }
-                    </a>
-                </h1>
-            </nav>
-            { targets(&store) }
-            { run_and_stop(&store) }
+            <Menu label="Share" icon={Icon::Link} testid="share" class="end wide"><Lazy part={Part::Share} /></Menu>
         </header>
     }
 }
@@ -97,7 +72,7 @@ fn run_and_stop(store: &Store) -> Html {
                 class="primary"
                 data-testid="run"
                 title="Run (Ctrl+Enter)"
-                onclick={store.act(|_| Action::Run)}
+                onclick={store.with(|store, _| store.run_and_reveal())}
             >
                 { Icon::Play.html() }
                 { "Run" }

@@ -4,10 +4,10 @@ use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::Snippet;
 use yew::prelude::*;
 
-use crate::drafts::{self, Draft};
+use super::drafts::DraftItems;
 use crate::state::{Action, Document, Origin, Place, Store, use_store};
 use crate::widgets::{FileButton, Icon};
-use crate::{examples, files, words};
+use crate::{examples, files};
 
 const BLANK: &str = "func.func @f(%x: f32) -> f32 {\n  return %x : f32\n}\n";
 
@@ -29,18 +29,11 @@ pub fn ExampleItems() -> Html {
 #[component]
 pub fn FileItems() -> Html {
     let store = use_store();
-    let drafts = use_memo((), |()| drafts::all());
     let new = store.with(|store, _| {
         let mut snippet = Snippet::new(RunRequest::new(BLANK));
         snippet.request.targets.clone_from(&store.request.targets);
-        store.dispatch(Action::Open(Document::new(snippet).from(Origin::Draft { from_link: false })));
+        store.dispatch(Action::Open(Document::new(snippet, Origin::Draft)));
     });
-    let item = |draft: &Draft| {
-        let age = words::age((js_sys::Date::now() as u64).saturating_sub(draft.saved));
-        let lines = words::count(draft.request.source.lines().count(), "line");
-        let detail = format!("{lines}, {age}{}", if draft.from_link { ", from a link" } else { "" });
-        place_item(&store, Place::Draft(draft.id.clone()), &draft.title, &detail)
-    };
     html! {
         <>
             <button class="menu-item" onclick={new}>{ Icon::Plus.html() }{ "New" }</button>
@@ -62,13 +55,12 @@ pub fn FileItems() -> Html {
                 { "Download the snippet" }
                 <kbd>{ "Ctrl+S" }</kbd>
             </button>
-            if !drafts.is_empty() { <h3>{ "Drafts in this browser" }</h3> }
-            { for drafts.iter().map(item) }
+            <DraftItems />
         </>
     }
 }
 
-fn place_item(store: &Store, place: Place, title: &str, detail: &str) -> Html {
+pub fn place_item(store: &Store, place: Place, title: &str, detail: &str) -> Html {
     html! {
         <button
             class="menu-item"

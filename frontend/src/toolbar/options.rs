@@ -6,20 +6,13 @@ use yew::prelude::*;
 use crate::source::pipeline;
 use crate::state::{Action, Edit, Preferences, Theme, use_store};
 use crate::widgets::{Check, Segmented};
+use crate::words;
 
 const REPEATS: [u32; 4] = [1, 10, 100, 1000];
 
 /// The menu's label, which names the options that are not at their defaults.
 pub fn summary(request: &RunRequest) -> String {
-    let default = RunRequest::new("");
-    let changed = [
-        (request.opt_level != default.opt_level).then(|| format!("O{}", request.opt_level)),
-        (request.vlen != default.vlen).then(|| format!("VLEN {}", request.vlen)),
-        (request.repeat != default.repeat).then(|| format!("×{}", request.repeat)),
-        request.checked.then(|| "checked".to_owned()),
-        request.bare_pointers.then(|| "bare pointers".to_owned()),
-    ];
-    std::iter::once("Options".to_owned()).chain(changed.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+    std::iter::once("Options".to_owned()).chain(words::options(request)).collect::<Vec<_>>().join(" · ")
 }
 
 #[component]

@@ -2,25 +2,22 @@
 
 use gloo::utils::window;
 use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Share;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::api::{self, ApiError};
 use crate::effects::use_task;
 use crate::markdown;
-use crate::state::{Place, use_store};
+use crate::state::{Action, Place, use_store};
 use crate::widgets::CopyButton;
 
 const FRAME: &str = r#"title="mlirplay" width="100%" height="480" loading="lazy" allow="clipboard-write""#;
 const PROMISE: &str = "The link never changes. It holds the program, the call and the results, \
     and tells whoever opens it whether they still come out the same.";
 
-/// The post quotes the server's own recording, so that it says what the link says.
-async fn publish(request: &RunRequest) -> Result<(String, Share), ApiError> {
-    let link = api::share(request).await?;
-    let share = api::shared(&link.id).await?;
-    Ok((link.id, share))
+/// The link's id, and the server's toolchain.
+async fn publish(request: &RunRequest) -> Result<(String, String), ApiError> {
+    Ok((api::share(request).await?.id, api::info().await?.toolchain))
 }
 
 #[component]
@@ -28,10 +25,14 @@ pub fn SharePanel() -> Html {
     let store = use_store();
     let (published, attempt) = (use_state(|| None), use_state(|| 0));
     use_task((store.request.clone(), *attempt), {
-        let (request, published) = (store.request.clone(), published.setter());
+        let (store, published) = (store.clone(), published.setter());
         async move {
+            // The post says what the sharer saw, so there has to be something to see.
+            if !store.run_is_current() {
+                store.dispatch(Action::Run);
+            }
             published.set(None);
-            published.set(Some(publish(&request).await));
+            published.set(Some(publish(&store.request).await));
         }
     });
     let content = match &*published {
@@ -47,9 +48,9 @@ pub fn SharePanel() -> Html {
                 <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
             </>
         },
-        Some(Ok((id, share))) => {
+        Some(Ok((id, toolchain))) => {
             let origin = window().location().origin().unwrap_or_default();
-            let address = |place: Place| format!("{origin}{}", place.address(store.tab));
+            let address = |place: Place| format!("{origin}{}", place.address(&store.fragment()));
             let link = address(Place::Link(id.clone()));
             let embed = format!(r#"<iframe src="{}" {FRAME}></iframe>"#, address(Place::Embed(id.clone())));
             let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
@@ -67,11 +68,15 @@ pub fn SharePanel() -> Html {
                     </div>
                     <p class="faint">{ PROMISE }</p>
                     <div>
-                        <CopyButton
-                            class=""
-                            label="Copy as Markdown"
-                            text={markdown::post(share, store.function(), &link)}
-                        />
+                        if store.is_busy() {
+                            <button disabled=true>{ "Waiting for the run…" }</button>
+                        } else {
+                            <CopyButton
+                                class=""
+                                label="Copy as Markdown"
+                                text={markdown::post(&store.run, store.function(), &link, toolchain)}
+                            />
+                        }
                         <CopyButton class="" label="Copy embed" text={embed} />
                     </div>
                 </>

@@ -3,7 +3,7 @@
 use gloo::events::EventListener;
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::{Icon, rove, when};
@@ -39,6 +39,14 @@ pub fn Menu(props: &MenuProps) -> Html {
         let listeners = is_open.then(|| ["pointerdown", "focusin"].map(close_from_outside));
         move || drop(listeners)
     });
+    let popup = use_node_ref();
+    use_effect_with((*open, popup.clone()), |(_, popup)| {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        popup
+            .cast::<Element>()
+            .inspect(|popup| popup.scroll_into_view_with_scroll_into_view_options(&options));
+    });
     let close = {
         let (open, button) = (open.clone(), button.clone());
         Callback::from(move |()| {
@@ -46,10 +54,14 @@ pub fn Menu(props: &MenuProps) -> Html {
             button.cast::<HtmlElement>().map(|button| button.focus());
         })
     };
+    let is_open = *open;
     let onkeydown = {
         let (close, root) = (close.clone(), root.clone());
         move |event: KeyboardEvent| match event.key().as_str() {
-            "Escape" => close.emit(()),
+            "Escape" if is_open => {
+                event.prevent_default();
+                close.emit(());
+            }
             _ => drop(rove(&root, &event, "button.menu-item, .menu-item input", ["ArrowUp", "ArrowDown"])),
         }
     };
@@ -59,7 +71,6 @@ pub fn Menu(props: &MenuProps) -> Html {
         })
     };
     let onclick = close_after("button.menu-item").reform(MouseEvent::into);
-    let is_open = *open;
     html! {
         <div class={classes!("menu", props.class.clone())} ref={root} {onkeydown}>
             <button
@@ -78,7 +89,7 @@ pub fn Menu(props: &MenuProps) -> Html {
                 }
             </button>
             if is_open {
-                <div class="popup" {onclick} onchange={close_after(".menu-item")}>
+                <div class="popup" ref={popup} {onclick} onchange={close_after(".menu-item")}>
                     { props.children.clone() }
                 </div>
             }

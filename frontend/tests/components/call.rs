@@ -42,7 +42,7 @@ fn a_run_waits_until_the_form_fits_the_pasted_source() {
     let mut state = opened();
     let before = state.run.id;
     state.apply(Action::Edit(Edit::Entry("f".to_owned())));
-    state.apply(Action::EditAndRun(Edit::Source("another program".to_owned())));
+    state.apply(Action::ReplaceAndRun(Edit::Source("another program".to_owned())));
     assert_eq!(state.run.id, before);
     inspect(&mut state, vec![function("other", &[5])]);
     let request = &state.run.request;

@@ -8,7 +8,7 @@ mod results;
 mod runs;
 mod tables;
 
-use mlirplay_frontend::state::{Action, Document, Place, Preferences, State, Tab};
+use mlirplay_frontend::state::{Action, Document, Fragment, Origin, Place, Preferences, State};
 use mlirplay_model::event::{Event, EventBody, Status, Timings};
 use mlirplay_model::request::{Inspection, RunRequest};
 use mlirplay_model::signature::{Function, Slot};
@@ -43,8 +43,8 @@ fn opened() -> State {
         targets: Target::ALL.into(),
         ..RunRequest::new("the source of f")
     };
-    let mut state = State::new(Place::Home, Tab::Results, Preferences::default());
-    state.apply(Action::Open(Document::new(Snippet::new(request))));
+    let mut state = State::new(Place::Home, Fragment::default(), Preferences::default());
+    state.apply(Action::Open(Document::new(Snippet::new(request), Origin::BuiltIn)));
     inspect(&mut state, vec![function("f", &[2])]);
     state
 }

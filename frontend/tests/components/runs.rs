@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlirplay_frontend::state::{Action, Document, Edit, Origin, Phase, Place, Tab};
+use mlirplay_frontend::state::{Action, Document, Edit, Fragment, Origin, Phase, Place, Tab};
 use mlirplay_model::diagnostic::{self, Diagnostic, Fix, FixedField};
 use mlirplay_model::event::{Event, EventBody};
 use mlirplay_model::snippet::Recording;
@@ -40,7 +40,7 @@ fn a_link_shows_its_recording_until_the_new_run_answers() {
     receive(&mut state, Target::X86_64, success(vec![floats(&[1], [1])], vec![]));
     let recording = Recording { toolchain: "MLIR 22".to_owned(), outcomes: state.run.outcomes() };
     let snippet = (*state.document.snippet).clone();
-    state.apply(Action::Open(Document::new(snippet).from(Origin::Link(Rc::new(recording)))));
+    state.apply(Action::Open(Document::new(snippet, Origin::Link(Rc::new(recording)))));
     assert!(state.run.is_running());
     assert_eq!(state.shown().outcomes()[0].results[0].elements, ["1"]);
     receive(&mut state, Target::X86_64, success(vec![floats(&[1], [2])], vec![]));
@@ -62,7 +62,7 @@ fn views_are_asked_for_only_by_the_tab_that_shows_them() {
 #[wasm_bindgen_test]
 fn a_diagnostic_is_listed_once_and_its_fix_only_for_the_text_it_was_made_for() {
     let mut state = opened();
-    state.apply(Action::EditAndRun(Edit::Pipeline(Some("old".to_owned()))));
+    state.apply(Action::ReplaceAndRun(Edit::Pipeline(Some("old".to_owned()))));
     let edits = vec![diagnostic::Edit { start: 0, end: 3, text: "new".to_owned() }];
     let removed = Diagnostic::error("removed").with_fix(Fix {
         title: "Fix".to_owned(),
@@ -97,7 +97,20 @@ fn published_addresses_keep_their_meaning() {
     ];
     for (address, place, tab) in places {
         let (path, fragment) = address.split_once('#').unwrap_or((address, ""));
-        assert_eq!(place.address(tab), address);
-        assert_eq!(Place::parse(path, fragment), (place, tab));
+        let shown = Fragment { tab, ..Fragment::default() };
+        assert_eq!(place.address(&shown), address);
+        assert_eq!(Place::parse(path, fragment), (place, shown));
     }
+}
+
+#[wasm_bindgen_test]
+fn an_address_names_the_target_and_the_step_only_for_a_tab_that_has_them() {
+    let (place, fragment) = Place::parse("/s/abc", "lowering&target=riscv64&step=cse.2");
+    let mut state = opened();
+    state.apply(Action::Show(fragment));
+    assert_eq!(place.address(&state.fragment()), "/s/abc#lowering&target=riscv64&step=cse.2");
+    state.apply(Action::ShowTab(Tab::Convention));
+    assert_eq!(place.address(&state.fragment()), "/s/abc#convention&target=riscv64");
+    state.apply(Action::ShowTab(Tab::Results));
+    assert_eq!(place.address(&state.fragment()), "/s/abc");
 }

@@ -111,3 +111,29 @@ async fn a_long_buffer_is_drawn_around_its_ends_its_offset_and_the_selection() {
     sees_exactly(&browser, ".strip .box", &cells.split(' ').collect::<Vec<_>>()).await;
     sees_exactly(&browser, ".strip .chosen .box", &["198"]).await;
 }
+
+#[tokio::test]
+async fn a_field_of_a_view_keeps_what_is_typed_while_a_run_returns_or_fails() {
+    let source = "func.func @corner(%x: memref<?x?xi32, strided<[?, ?], offset: ?>>) -> i32 {
+      %one = arith.constant 1 : index
+      %zero = arith.constant 0 : i32
+      %cell = memref.load %x[%one, %one] : memref<?x?xi32, strided<[?, ?], offset: ?>>
+      %fine = arith.cmpi ne, %cell, %zero : i32
+      cf.assert %fine, \"the corner is zero\"
+      return %cell : i32
+    }";
+    let (_server, browser) = visit().await;
+    inspect(&browser, source, "corner", &["view([9, 1, 2, 3, 4, 5, 0], sizes=[2, 2], strides=[2, 1])"]).await;
+    let (fields, cells) = (".view-editor input", "[data-testid=buffer-0] td");
+    sees_exactly(&browser, cells, &["9", "1", "2", "3"]).await;
+
+    browser.fill("[aria-label='strides[0]']", "4").await;
+    browser.type_on(&(Key::Tab + "2")).await;
+    sees_exactly(&browser, cells, &["9", "1", "4", "5"]).await;
+    assert_eq!(browser.texts(fields).await, ["0", "2", "2", "4", "2"]);
+
+    browser.type_on(&Key::Enter).await;
+    browser.sees("[data-testid=buffer-0] .complaint", "the corner is zero").await;
+    browser.type_on(&Key::Down).await;
+    sees_exactly(&browser, cells, &["9", "1", "4", "5"]).await;
+}

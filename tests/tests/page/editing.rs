@@ -1,5 +1,7 @@
 //! What the editor does besides holding text.
 
+use std::time::Duration;
+
 use mlirplay_tests::browser::{EDITOR, Key, testid};
 use mlirplay_tests::programs::{ADD, MISTYPED};
 
@@ -73,4 +75,19 @@ async fn run_as_you_type_follows_source_and_arguments() {
     browser.sees_cells(&["13"]).await;
     browser.fill(EDITOR, &ADD.replace("addi", "muli")).await;
     browser.sees_cells(&["42"]).await;
+}
+
+#[tokio::test]
+async fn enter_accepts_a_completion_unless_the_name_is_typed_in_full() {
+    let (_server, browser) = visit().await;
+    browser.fill(EDITOR, "// ops\n").await;
+    browser.find(&format!("{EDITOR}[aria-autocomplete]")).await;
+    for (typed, offered) in [("return", "return"), ("scf.yiel", "scf.yield")] {
+        browser.type_on(typed).await;
+        browser.sees(".cm-tooltip-autocomplete [aria-selected] .cm-completionLabel", offered).await;
+        // The list ignores keys for a moment after it opens.
+        tokio::time::sleep(Duration::from_millis(300)).await;
+        browser.type_on(&Key::Enter).await;
+    }
+    assert_eq!(browser.source().await, "// ops\nreturn\nscf.yield");
 }

@@ -1,11 +1,9 @@
 //! The Lowering tab, and the user's own pipeline.
 
-use mlirplay_tests::browser::{EDITOR, Key, testid};
+use mlirplay_tests::browser::{Browser, EDITOR, Key, testid};
 use mlirplay_tests::programs::ADD;
 
-use crate::{SCALE, all_targets_end, enter, visit};
-
-const PIPELINE: &str = "[data-testid=pipeline] .cm-content";
+use crate::{PIPELINE, SCALE, all_targets_end, enter, visit};
 
 #[tokio::test]
 async fn the_softmax_is_stepped_through_from_input_to_assembly() {
@@ -93,4 +91,90 @@ async fn a_run_line_is_offered_and_not_taken_unasked() {
     browser.until(PIPELINE, <[_]>::is_empty).await;
     browser.click(&testid("own-pipeline")).await;
     browser.sees(PIPELINE, "convert-arith-to-llvm").await;
+}
+
+const SELECTED: &str = ".step[aria-selected=true]";
+
+#[tokio::test]
+async fn a_step_stays_chosen_on_another_target_and_in_a_link() {
+    let (_server, author) = visit().await;
+    author.click(&testid("tab-lowering")).await;
+    author.click_on(&testid("step"), "convert-func-to-llvm").await;
+    author.click_on(".lowering .segmented button", "wasm32").await;
+    author.sees("[data-testid=step-title]", "convert-func-to-llvm{index-bitwidth=32").await;
+    author.click(&testid("share")).await;
+
+    let visitor = Browser::open(&author.copy("Copy link").await).await;
+    visitor.sees("[data-testid=step-title]", "convert-func-to-llvm{index-bitwidth=32").await;
+    visitor.sees(".lowering .segmented [aria-pressed=true]", "wasm32").await;
+    visitor.has_in_sight(SELECTED).await;
+}
+
+#[tokio::test]
+async fn assembly_is_in_sight_however_many_passes_are_listed() {
+    let (_server, browser) = visit().await;
+    browser.emulate_screen(1024, 600).await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(&testid("step"), "Assembly").await;
+    browser.click(&testid("idle-passes")).await;
+    browser.has_in_sight(&testid("step")).await;
+}
+
+#[tokio::test]
+async fn a_pass_that_fails_is_listed_with_its_error_and_its_input() {
+    let source = "func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+      %y = arith.addf %x, %x : tensor<2xf32>
+      return %y : tensor<2xf32>
+    }";
+    let (_server, browser) = visit().await;
+    enter(&browser, source, "f", &[]).await;
+    browser.click(&testid("options")).await;
+    browser.click(&testid("own-pipeline")).await;
+    browser.fill(PIPELINE, "--cse --one-shot-bufferize").await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(&format!("{SELECTED}.failed"), "one-shot-bufferize").await;
+    browser.sees(&testid("step-error"), "not bufferized").await;
+    browser.sees(".listing", "arith.addf").await;
+}
+
+#[tokio::test]
+async fn any_line_of_an_op_is_traced_even_into_a_fold() {
+    let sums: String =
+        (1..30).map(|at| format!("  %v{at} = arith.addf %v{}, %x\n      : f32\n", at - 1)).collect();
+    let source = format!(
+        "func.func @chain(%x: f32, %v0: f32) -> f32 {{\n{sums}  %r = math.sqrt %v29 : f32\n  return %r : f32\n}}"
+    );
+    let (_server, browser) = visit().await;
+    enter(&browser, &source, "chain", &[]).await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.click_on(&testid("step"), "convert-math-to-llvm").await;
+    browser.sees(".listing .cm-collapsedLines", "unchanged").await;
+    browser.press(EDITOR, &(Key::Control + &Key::Home)).await;
+    browser.type_on(&Key::Down.repeat(10)).await;
+    browser.sees(".lowering h2", "Tracing line 10").await;
+    browser.sees(".listing .cm-marked", "arith.addf").await;
+    browser.has_in_sight(".listing .cm-marked .tok-keyword").await;
+}
+
+#[tokio::test]
+async fn finishing_is_offered_only_for_what_it_cures() {
+    let undefined = "func.func private @missing()
+    func.func @f() {
+      call @missing() : () -> ()
+      return
+    }";
+    let (_server, browser) = visit().await;
+    enter(&browser, ADD, "add", &["1", "2"]).await;
+    browser.click(&testid("options")).await;
+    browser.click(&testid("own-pipeline")).await;
+    browser.fill(PIPELINE, "--convert-func-to-llvm").await;
+    enter(&browser, undefined, "f", &[]).await;
+    browser.click(&testid("run")).await;
+    browser.sees(&testid("failure"), "missing").await;
+    assert_eq!(browser.texts(&testid("offer")).await, [""; 0]);
+
+    enter(&browser, ADD, "add", &["1", "2"]).await;
+    browser.click(&testid("run")).await;
+    browser.click(&testid("offer")).await;
+    browser.sees_cells(&["3"]).await;
 }

@@ -1,12 +1,17 @@
-//! The page in Chromium, against a real server.
+//! The page in Chromium, and more briefly in Firefox, against a real server.
 
+mod claims;
 mod convention;
+mod drafts;
 mod editing;
+mod firefox;
+mod layout;
 mod lessons;
 mod lowering;
 mod running;
 mod sharing;
 mod tables;
+mod undo;
 mod weight;
 
 use mlirplay_tests::Server;
@@ -17,6 +22,8 @@ const SCALE: &str = "func.func @scale(%x: tensor<2x2xf32>, %by: f32) -> tensor<2
   %scaled = arith.mulf %factors, %x : tensor<2x2xf32>
   return %scaled : tensor<2x2xf32>
 }";
+
+const PIPELINE: &str = "[data-testid=pipeline] .cm-content";
 
 /// A busy machine must not turn a slow run into a timeout.
 async fn patient_server() -> Server {

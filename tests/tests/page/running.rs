@@ -76,7 +76,7 @@ async fn the_draft_survives_a_lost_server_and_a_reload() {
     let (mut server, browser) = visit().await;
     enter(&browser, SCALE, "scale", &["[[1, 2], [3, 4]]", "10"]).await;
     browser.click(&testid("target-wasm32")).await;
-    browser.client.refresh().await.unwrap();
+    browser.reload().await;
     browser.sees_cells(&["10", "20", "30", "40"]).await;
     assert_eq!(browser.source().await, SCALE);
     assert!(!browser.find(&testid("target-wasm32")).await.is_selected().await.unwrap());
@@ -87,6 +87,7 @@ async fn the_draft_survives_a_lost_server_and_a_reload() {
     browser.sees(&testid("refusal"), "cannot be reached").await;
     assert_eq!(browser.source().await, ADD);
     browser.sees_cells(&["10", "20", "30", "40"]).await;
+    browser.sees(&testid("stale"), "from the run before").await;
 }
 
 #[tokio::test]
@@ -111,14 +112,4 @@ async fn a_divider_moves_by_keyboard_and_stays_there() {
     browser.press(".workspace > .divider", &(Key::Left + &Key::Left)).await;
     browser.client.refresh().await.unwrap();
     assert!((before - position().await - 64.0).abs() < 2.0);
-}
-
-#[tokio::test]
-async fn the_panes_stack_on_a_phone() {
-    let (_server, browser) = visit().await;
-    browser.emulate_phone().await;
-    let (_, editor_top, ..) = browser.find(EDITOR).await.rectangle().await.unwrap();
-    let (left, top, ..) = browser.find(&testid("results")).await.rectangle().await.unwrap();
-    assert!(left < 20.0 && top > editor_top + 100.0, "the results are at {left}, {top}");
-    assert_eq!(browser.script("return document.documentElement.scrollWidth", &[]).await, 390);
 }

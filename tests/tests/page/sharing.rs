@@ -65,7 +65,7 @@ async fn a_link_leaves_the_visitors_draft_alone_even_when_edited() {
     visitor.client.goto(&format!("{}/s/{id}", server.url)).await.unwrap();
     visitor.sees(&testid("verdict"), "reproduced").await;
     visitor.fill(&testid("arg-0"), "100").await;
-    visitor.client.refresh().await.unwrap();
+    visitor.reload().await;
     visitor.sees_cells(&["102"]).await;
 
     visitor.client.goto(&format!("{}/s/{}", server.url, "a".repeat(id.len()))).await.unwrap();
@@ -75,19 +75,26 @@ async fn a_link_leaves_the_visitors_draft_alone_even_when_edited() {
 }
 
 #[tokio::test]
-async fn an_embed_runs_and_keeps_no_draft() {
+async fn an_embed_runs_and_hands_its_edits_to_the_playground() {
     let server = patient_server().await;
     let id = server.share(&request(ADD, Target::X86_64, &["1", "2"])).await;
     let reader = Browser::open(&format!("{}/embed/{id}", server.url)).await;
     reader.sees_cells(&["3"]).await;
+    reader.find(&format!("a[href='/s/{id}']")).await;
+    let source = format!("// 100% & #more\n{}", ADD.replace("addi", "muli"));
+    reader.fill(EDITOR, &source).await;
     reader.fill(&testid("arg-1"), "5").await;
     reader.click(&testid("run")).await;
-    reader.sees_cells(&["6"]).await;
-    reader.find(&format!("a[href='/s/{id}']")).await;
-    assert_eq!(
-        reader.script("return Object.keys(localStorage).some((key) => /draft/.test(key))", &[]).await,
-        false
-    );
+    reader.sees_cells(&["5"]).await;
+    assert_eq!(reader.script("return indexedDB.databases()", &[]).await, serde_json::json!([]));
+
+    let link = reader.find("a[title='Open in the playground']").await.prop("href").await.unwrap().unwrap();
+    let playground = Browser::open(&link).await;
+    playground.sees_cells(&["5"]).await;
+    playground.reload().await;
+    playground.sees(".source-pane h2", "Your copy of a shared snippet").await;
+    assert_eq!(playground.source().await, source);
+    assert_eq!(playground.client.current_url().await.unwrap().fragment(), None);
 }
 
 #[tokio::test]
@@ -108,7 +115,7 @@ async fn a_snippet_file_is_dropped_checked_and_downloaded() {
     all_targets_end(&browser, "ok").await;
     browser.click(&testid("file")).await;
     browser.click(&testid("download")).await;
-    let saved = Snippet::parse(str::from_utf8(&browser.downloaded("add.mlir").await).unwrap()).unwrap();
+    let saved = Snippet::parse(str::from_utf8(&browser.downloaded("sum.mlir").await).unwrap()).unwrap();
     assert_eq!(saved.request.args.unwrap(), ["1", "22"]);
     assert_eq!(saved.expected[0].claim, Claim::Result("23".to_owned()));
 }

@@ -95,5 +95,5 @@ async fn a_large_request_is_refused_and_a_large_result_is_recorded_in_part() {
     );
     let recorded = &open(&server.url, &server.share(&request).await).await.recorded.outcomes[0];
     assert!(recorded.results[0].cut && !recorded.results[0].elements.is_empty());
-    assert_eq!(recorded.differences(&server.outcome(&request).await), []);
+    assert_eq!(recorded.reproduction(&server.outcome(&request).await).differences, []);
 }

@@ -51,7 +51,7 @@ async fn a_version_1_share_opens_reproduces_and_keeps_its_link() {
     for recorded in &share.recorded.outcomes {
         let fresh =
             server.outcome(&RunRequest { targets: vec![recorded.target], ..share.request.clone() }).await;
-        assert_eq!(recorded.differences(&fresh), []);
+        assert_eq!(recorded.reproduction(&fresh).differences, []);
     }
     assert_eq!(server.share(&share.request).await, ID);
 }

@@ -1,0 +1,55 @@
+// Builds the page's WebAssembly. Trunk's own recipe makes one module, and this one makes a main module and the
+// parts that load on demand (see frontend/src/lazy.rs).
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+
+const WORK = "generated/wasm";
+const TARGET = "wasm32-unknown-unknown";
+/** Sorting by name puts the instances of one generic side by side, where they compress well. */
+const OPTIMISE = ["-Oz", "--converge", "--reorder-functions-by-name", "--strip-producers", "--strip-debug"];
+
+export interface Wasm {
+  /** The script that wasm-bindgen wrote, which starts the main module. */
+  glue: string;
+  /** The main module's name in the folder of assets. */
+  main: string;
+}
+
+function run(program: string, ...args: string[]): string {
+  return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity });
+}
+
+/** The splitter follows relocations to find what only one part uses. */
+function compile(): string {
+  const build = ["rustc", "--locked", "-p", "mlirplay-frontend", "--bin", "mlirplay-frontend", "--target", TARGET];
+  run("cargo", ...build, "--profile", "page", "--", "-Clink-arg=--emit-relocs");
+  const metadata = run("cargo", "metadata", "--format-version=1", "--no-deps");
+  return `${(JSON.parse(metadata) as { target_directory: string }).target_directory}/${TARGET}/page/mlirplay-frontend.wasm`;
+}
+
+export function buildWasm(assets: string): Wasm {
+  const whole = compile();
+  rmSync(WORK, { recursive: true, force: true });
+  mkdirSync(WORK, { recursive: true });
+  mkdirSync(assets, { recursive: true });
+  run("cargo", "run", "--locked", "--quiet", "-p", "mlirplay-splitter", "--", whole, WORK);
+  const parts = readdirSync(WORK).filter((name) => name.endsWith(".wasm") && name !== "page.wasm");
+  const bindings = ["--target=web", "--no-typescript", "--keep-lld-exports", "--omit-default-module-path"];
+  run("wasm-bindgen", ...bindings, `--out-dir=${WORK}`, `${WORK}/page.wasm`);
+
+  // A part fits only the main module that it was cut from, so all of them share one hash.
+  const hash = createHash("sha256");
+  const modules = ["page_bg.wasm", ...parts];
+  for (const name of modules) {
+    // It warns of each name section that it is about to strip. What it says of a failure is in the exception.
+    execFileSync("wasm-opt", [...OPTIMISE, `${WORK}/${name}`, "-o", `${WORK}/${name}`], { stdio: "pipe" });
+    hash.update(readFileSync(`${WORK}/${name}`));
+  }
+  const ending = `-${hash.digest("hex").slice(0, 16)}.wasm`;
+  const hashed = (text: string) => text.replace(/\.wasm\b/g, ending);
+  for (const name of modules) writeFileSync(`${assets}/${hashed(name)}`, readFileSync(`${WORK}/${name}`));
+  writeFileSync(`${WORK}/parts.js`, hashed(readFileSync(`${WORK}/parts.js`, "utf8")));
+  return { glue: `./${WORK}/page.js`, main: hashed("page_bg.wasm") };
+}
