@@ -59,3 +59,40 @@ async fn other_files_are_revalidated() {
     }
     refusal(server.get("/assets/missing.js"), 404).await;
 }
+
+#[tokio::test]
+async fn stray_slashes_lead_to_the_pages_own_routes_and_nowhere_else() {
+    let server = Server::start().await;
+    let link = format!("/s/{ID}");
+    for (asked, found) in [
+        (format!("{link}/"), link.as_str()),
+        (format!("//s//{ID}"), &link),
+        (format!("/embed/{ID}/"), &format!("/embed/{ID}")),
+        ("/lessons/views/".to_owned(), "/lessons/views"),
+        ("/lessons/?from=mail".to_owned(), "/lessons?from=mail"),
+        ("//".to_owned(), "/"),
+    ] {
+        let response = server.get(&asked).send().await.unwrap();
+        assert_eq!(response.url().as_str(), format!("{}{found}", server.url));
+        assert_eq!(response.status(), 200, "{asked}");
+    }
+    refusal(server.get("//localhost/"), 404).await;
+}
+
+#[tokio::test]
+async fn a_browser_is_refused_in_html_except_by_the_api() {
+    let server = Server::start().await;
+    let navigate = |path: &str| server.get(path).header("accept", "text/html,*/*;q=0.8");
+    for path in ["/nothing", "/s/", "/lessons/views/more", "/lessons/unknown", &format!("/s/{ID}.mlir")] {
+        let response = navigate(path).send().await.unwrap();
+        assert_eq!(response.status(), 404, "{path}");
+        assert_eq!(header(&response, "content-type"), "text/html; charset=utf-8", "{path}");
+        assert!(response.text().await.unwrap().starts_with("<!doctype html>"), "{path}");
+    }
+    for path in ["/api", "/api/v1/info/", "//api/v2/run", &format!("/api/v1/snippets/{ID}")] {
+        refusal(navigate(path), 404).await;
+    }
+    let foreign = navigate("/").header("host", "<b>").send().await.unwrap();
+    assert_eq!(foreign.status(), 403);
+    assert!(foreign.text().await.unwrap().contains("the Host `&lt;b>`"));
+}

@@ -1,6 +1,7 @@
 //! The page in Chromium, and more briefly in Firefox, against a real server.
 
 mod claims;
+mod addresses;
 mod convention;
 mod drafts;
 mod editing;

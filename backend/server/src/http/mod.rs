@@ -4,6 +4,7 @@ mod body;
 mod connection;
 mod guard;
 mod line;
+mod navigation;
 mod ndjson;
 mod observe;
 pub mod openapi;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::http::StatusCode;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 use mlirplay_model::limits::Limits;
 
@@ -69,7 +70,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/metrics", get(status::metrics))
         .route("/", get(page::index))
         .route("/lessons", get(page::index))
-        .route("/lessons/{slug}", get(page::index))
+        .route("/lessons/{slug}", get(page::lesson))
         .route("/s/{id}", get(snippets::open))
         .route("/embed/{id}", get(page::embed))
         .fallback(page::asset)
@@ -77,6 +78,7 @@ fn router(app: Arc<App>) -> Router {
             Refused::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method")
         })
         .layer(from_fn_with_state(app.clone(), guard::guard))
+        .layer(from_fn(navigation::show_refusals))
         .layer(from_fn_with_state(app.clone(), observe::observe))
         .with_state(app)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 
-use super::{AppState, Refused};
+use super::{AppState, Refused, navigation};
 
 const INDEX: &str = "index.html";
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
@@ -112,6 +112,17 @@ pub async fn index(app: AppState, asked: HeaderMap) -> Result<Response, Refused>
     app.page.document("'none'", &asked).await
 }
 
+/// The page tells an unknown lesson itself, and lists the others.
+pub async fn lesson(app: AppState, uri: Uri, asked: HeaderMap) -> Result<Response, Refused> {
+    if app.page.file(&format!("assets{}.json", uri.path()), &asked).await.is_some() {
+        return index(app, asked).await;
+    }
+    // A reply of 304 would have no body.
+    let mut unconditional = asked;
+    unconditional.remove(header::IF_NONE_MATCH);
+    Ok((StatusCode::NOT_FOUND, index(app, unconditional).await?).into_response())
+}
+
 pub async fn embed(app: AppState, asked: HeaderMap) -> Result<Response, Refused> {
     // `*` leaves out pages that are opened from a file.
     app.page.document("* file:", &asked).await
@@ -120,10 +131,13 @@ pub async fn embed(app: AppState, asked: HeaderMap) -> Result<Response, Refused>
 pub async fn asset(app: AppState, method: Method, uri: Uri, asked: HeaderMap) -> Result<Response, Refused> {
     let file = match (method, uri.path().trim_start_matches('/')) {
         (Method::GET | Method::HEAD, INDEX) => return index(app, asked).await,
+        (Method::GET | Method::HEAD, _) if let Some(redirect) = navigation::redirect(&uri) => {
+            Some(redirect.into_response())
+        }
         (Method::GET | Method::HEAD, path) => app.page.file(path, &asked).await,
         _ => None,
     };
-    file.ok_or_else(|| Refused::new(StatusCode::NOT_FOUND, "there is no such route"))
+    file.ok_or_else(|| Refused::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
 }
 
 #[cfg(test)]

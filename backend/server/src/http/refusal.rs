@@ -3,9 +3,9 @@
 use std::error::Error;
 use std::time::Duration;
 
-use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use mlirplay_model::api::Refusal;
 use tokio::task::JoinError;
 
@@ -68,6 +68,8 @@ impl From<JoinError> for Refused {
 impl IntoResponse for Refused {
     fn into_response(self) -> Response {
         let retry_after = self.retry_after_seconds.map(|seconds| [(header::RETRY_AFTER, seconds)]);
-        (self.status, retry_after, Json(Refusal { message: self.message })).into_response()
+        let refusal = Refusal { message: self.message };
+        // The extension lets `navigation` show the message to a browser.
+        (self.status, retry_after, Extension(refusal.clone()), Json(refusal)).into_response()
     }
 }

@@ -1,0 +1,28 @@
+//! Addresses that are mistyped, or that a mail program has changed.
+
+use mlirplay_model::api::ShareLink;
+use mlirplay_model::request::RunRequest;
+use mlirplay_tests::browser::{Browser, EDITOR};
+use mlirplay_tests::http_client;
+
+use crate::{SCALE, patient_server};
+
+#[tokio::test]
+async fn a_stray_slash_opens_the_page_and_an_unknown_address_leads_back_to_it() {
+    let server = patient_server().await;
+    let shared = http_client().post(format!("{}/api/v1/snippets", server.url)).json(&RunRequest::new(SCALE));
+    let ShareLink { id } = shared.send().await.unwrap().json().await.unwrap();
+    let browser = Browser::open(&format!("{}/lessons/views/", server.url)).await;
+    browser.sees("h1", "Offsets, strides and views").await;
+    for path in [format!("/s/{id}/"), format!("/embed/{id}/"), format!("//s//{id}")] {
+        browser.client.goto(&format!("{}{path}", server.url)).await.unwrap();
+        browser.sees(EDITOR, "@scale").await;
+    }
+
+    browser.client.goto(&format!("{}/lessons/unknown", server.url)).await.unwrap();
+    browser.sees("[role=alert]", "There is no lesson named unknown.").await;
+    browser.client.goto(&format!("{}/lesson/views", server.url)).await.unwrap();
+    browser.sees("p", "There is nothing at this address.").await;
+    browser.click_on("a", "the lessons").await;
+    browser.sees(".course-contents", "Offsets, strides and views").await;
+}
