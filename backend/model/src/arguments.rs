@@ -27,6 +27,7 @@ use crate::value::Value;
 pub(crate) use error::Problem;
 use literal::Reader;
 use numbers::Source;
+pub(crate) use rows::SHAPE_COMMENT;
 
 /// The highest rank that a guest follows.
 pub const MAX_RANK: usize = 64;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::arguments::SHAPE_COMMENT;
 use crate::dtype::Dtype;
 use crate::import::NPY_MAGIC;
 use crate::number::{Format, parts};
@@ -47,9 +48,16 @@ pub fn npy(value: &Value) -> Result<Vec<u8>, ExportError> {
 }
 
 /// One line for each row of the last dimension. A value that is cut ends in a line of `...`.
+///
+/// Where the rows would read back with another shape, a comment above them states it: `# shape: 2x3x4`.
 pub fn csv(value: &Value) -> String {
     let columns = value.shape.last().map_or(1, |&size| usize::try_from(size).unwrap_or(usize::MAX).max(1));
     let mut text = String::new();
+    // One cell reads as a lone number, and one row as rank 1.
+    if value.shape.len() > 2 || value.shape.first() == Some(&1) || value.shape.contains(&0) {
+        let sizes: Vec<_> = value.shape.iter().map(u64::to_string).collect();
+        text.extend([SHAPE_COMMENT, &sizes.join("x"), "\n"]);
+    }
     for (count, element) in (1..).zip(value.elements.iter()) {
         let quote = if element.contains(',') { "\"" } else { "" };
         let end = if count % columns == 0 || count == value.elements.len() { "\n" } else { "," };

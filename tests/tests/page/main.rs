@@ -10,6 +10,7 @@ mod layout;
 mod lessons;
 mod lowering;
 mod running;
+mod saved_csv;
 mod sharing;
 mod tables;
 mod undo;

@@ -13,19 +13,39 @@ use super::literal::{Literal, Outline, Reader};
 use super::numbers::{Numbers, Source};
 use super::scan;
 use decimal_mark::DecimalMark;
+use line::{Kind, lines};
 use table::Table;
+
+/// Starts the line with which a saved CSV file keeps a shape that its rows do not show.
+pub const SHAPE_COMMENT: &str = "# shape: ";
 
 impl Reader<'_> {
     pub fn rows(&self, text: &str) -> Result<Literal, Problem> {
-        let literal = self.table(text);
+        let mut titles = lines(text, self.cancellation).take_while(|line| line.kind() != Kind::Data);
+        let literal = match titles.find_map(|line| line.stated_shape()) {
+            Some(shape) => self.table_of_shape(text, shape),
+            None => self.table(text, self.wanted),
+        };
         // If the lines stopped early, neither the value nor an error means anything.
         self.cancellation.check()?;
         literal
     }
 
-    fn table(&self, text: &str) -> Result<Literal, Problem> {
-        let table = Table::find(text, self.wanted, self.cancellation)
-            .ok_or_else(|| Problem::new("no value is given"))?;
+    /// The stated shape settles whatever a static type would.
+    fn table_of_shape(&self, text: &str, shape: Vec<u64>) -> Result<Literal, Problem> {
+        if lines(text, self.cancellation).all(|line| matches!(line.kind(), Kind::Empty | Kind::Remark)) {
+            let empty =
+                Literal { source: Source::Listed(self.numbers()), outline: Outline::Stated(shape.clone()) };
+            let missing = || Problem::new("the text states a shape with elements, but has no rows");
+            return shape.contains(&0).then_some(empty).ok_or_else(missing);
+        }
+        let wanted: Vec<_> = shape.iter().copied().map(Some).collect();
+        self.table(text, Some(&wanted))?.stating(shape)
+    }
+
+    fn table(&self, text: &str, wanted: Option<&[Option<u64>]>) -> Result<Literal, Problem> {
+        let table =
+            Table::find(text, wanted, self.cancellation).ok_or_else(|| Problem::new("no value is given"))?;
         // These faults would otherwise show up as a bad cell or a ragged row, which hides their cause.
         table.check_first_heading()?;
         table.check_split_numbers()?;

@@ -6,7 +6,7 @@ use mlirplay_model::export::{self, ExportError};
 use mlirplay_model::import::{binary_argument, text_argument};
 use mlirplay_model::value::Value;
 
-use crate::support::{assert_read, value};
+use crate::support::{assert_read, assert_refused, value};
 
 const FLOATS: &str = "[[1.5, -2, 0.1], [4, inf, nan]]";
 
@@ -74,6 +74,59 @@ fn a_text_file_keeps_its_last_empty_cells_and_holds_no_nul() {
 fn csv_has_a_line_for_each_row() {
     assert_eq!(export::csv(&value("tensor<2x3xf32>", FLOATS)), "1.5,-2,0.1\n4,inf,nan\n");
     assert_eq!(export::csv(&value("tensor<2xcomplex<f32>>", "(1,2)")), "\"(1,2)\",\"(1,2)\"\n");
+}
+
+#[test]
+fn a_saved_csv_reads_back_with_its_shape_into_any_type_that_fits() {
+    let shapes = "|1x|5x|1x1x|1x5x|5x1x|2x3x|1x1x1x|2x1x3x|3x2x1x|2x3x4x5x|0x|0x3x|3x0x|2x0x3x";
+    for (sizes, element) in
+        shapes.split('|').flat_map(|it| ["f32", "i64", "i1", "complex<f64>"].map(|ty| (it, ty)))
+    {
+        let saved = value(&format!("tensor<{sizes}{element}>"), "random(1)");
+        let file = text_argument("x.csv", &export::csv(&saved)).unwrap();
+        for sizes in [sizes, "*x", &"?x".repeat(saved.shape.len())] {
+            let read = value(&format!("tensor<{sizes}{element}>"), &file);
+            assert_eq!(
+                (&read.shape, &read.elements),
+                (&saved.shape, &saved.elements),
+                "{file} as {}",
+                read.ty
+            );
+        }
+    }
+}
+
+#[test]
+fn a_csv_states_only_a_shape_that_its_rows_do_not_show() {
+    for (ty, file) in [
+        ("i8", "0\n"),
+        ("tensor<2xi8>", "0,1\n"),
+        ("tensor<2x1xi8>", "0\n1\n"),
+        ("tensor<1x2xi8>", "# shape: 1x2\n0,1\n"),
+        ("tensor<2x1x2xi8>", "# shape: 2x1x2\n0,1\n2,3\n"),
+        ("tensor<0x3xi8>", "# shape: 0x3\n"),
+    ] {
+        assert_eq!(export::csv(&value(ty, "iota")), file);
+    }
+}
+
+#[test]
+fn a_stated_shape_survives_a_spreadsheet_and_must_be_true() {
+    let (any, meaning) = ("tensor<*xf32>", "[[[0, 1]], [[2.5, 3.5]]]");
+    assert_read(&[
+        (any, "# shape: 2x1x2,\r\n0,1\r\n2.5,3.5", meaning),
+        (any, "sep=;\n\"# shape: 2x1x2\";\n0;1\n2,5;3,5", meaning),
+        (any, "# shape: 2x1x2\t\n0\t1\n2.5\t3.5", meaning),
+        // Without the line, a static type still gives the shape.
+        ("tensor<2x1x2xf32>", "0,1\n2.5,3.5", meaning),
+    ]);
+    assert_refused(&[
+        (any, "# shape: 2x2x2\n1,2\n3,4", "says that it is of shape 2x2x2"),
+        (any, "# shape: 2x2x2\n1", "says that it is of shape 2x2x2"),
+        (any, "# shape: 0x2\n1,2", "says that it is of shape 0x2"),
+        (any, "# shape: 2x2x2", "has no rows"),
+        ("tensor<?x?xf32>", "# shape: 2x1x2\n1,2\n3,4", "is of shape 2x1x2, but the type needs shape ?x?"),
+    ]);
 }
 
 #[test]

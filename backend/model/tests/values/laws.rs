@@ -14,6 +14,7 @@ pub const SAMPLES: &[(&str, &str)] = &[
     ("vector<2x3xi3>", "[[1, 2, 3], [0, 1, 2]]"),
     ("tensor<?x?xf32>", "a;b\n1;2,5\n3;4"),
     ("tensor<?x?xf64>", "sep=,\nTitle, 1\n\n,a,b\n,\"1,5\",2\n,3,4,"),
+    ("tensor<*xf32>", "# shape: 2x1x2\n1,2\n3,4"),
     ("tensor<?xf32>", "[np.float32(1.0), np.float32(nan)]"),
     ("tensor<?x2xf64>", "array([[1., 2.]], shape=(1, 2), dtype=float64)"),
     ("tensor<*xi1>", "dense<\"0x05\"> : tensor<3xi1>"),
@@ -46,6 +47,13 @@ pub fn argument(ty: &str, text: &str) {
         .extend(export::npy(&accepted).map(|file| import::binary_argument("x.npy", &file).unwrap().unwrap()));
     for text in texts {
         assert_eq!(read(ty, &text).as_ref(), Ok(&accepted), "{text}");
+    }
+    let csv = export::csv(&accepted);
+    match read(ty, &csv) {
+        Ok(value) => assert_eq!(value, accepted, "{csv}"),
+        Err(refusal) => {
+            assert!(refusal.cause.contains("a header that numbers the columns"), "{csv}{refusal}")
+        }
     }
 }
 

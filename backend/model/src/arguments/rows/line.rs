@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::SHAPE_COMMENT;
 use crate::arguments::scan;
 use crate::cancellation::Cancellation;
 use crate::spelling::nearest;
@@ -74,6 +75,12 @@ impl<'a> Line<'a> {
         rest.chars().next().filter(|mark| key.eq_ignore_ascii_case("sep=") && SEPARATORS.contains(mark))
     }
 
+    /// The sizes in a line such as `# shape: 2x3x4`, which a spreadsheet may have quoted and padded with cells.
+    pub fn stated_shape(self) -> Option<Vec<u64>> {
+        let cell = self.text.trim_matches(|c: char| c == ' ' || c == '"' || SEPARATORS.contains(&c));
+        cell.strip_prefix(SHAPE_COMMENT)?.split('x').map(|size| size.parse().ok()).collect()
+    }
+
     pub fn kind(self) -> Kind {
         if self.is_empty() {
             return Kind::Empty;
@@ -103,7 +110,11 @@ impl<'a> Line<'a> {
             && (text.contains(['=', '_']) || text.contains('|') && text.contains("---"));
         let is_caption =
             text.ends_with(['=', ':']) && text.contains(char::is_alphabetic) && !text.contains(SEPARATORS);
-        is_comment || is_rule || is_caption || self.declared_separator().is_some()
+        is_comment
+            || is_rule
+            || is_caption
+            || self.declared_separator().is_some()
+            || self.stated_shape().is_some()
     }
 }
 
