@@ -8,17 +8,17 @@
 
 // LLVM passes these types in float registers where the machine has a convention for that.
 #ifdef __wasm__
-typedef uint16_t F16;
-typedef uint16_t Bf16;
+typedef uint16_t Float16;
+typedef uint16_t BFloat16;
 #else
-typedef _Float16 F16;
-typedef __bf16 Bf16;
+typedef _Float16 Float16;
+typedef __bf16 BFloat16;
 #endif
 
 #ifdef __x86_64__
-typedef __float128 F128;
+typedef __float128 Float128;
 #else
-typedef long double F128;
+typedef long double Float128;
 #endif
 
 enum { F16_FRACTION = 10, BF16_FRACTION = 7, F64_FRACTION = 52, F64_BIAS = 1023 };
@@ -62,31 +62,31 @@ static uint16_t narrow(double number, int fraction_bits) {
 }
 
 // Rounds to odd, after which a second rounding gives what a single one would have.
-static double narrow_to_odd(F128 number) {
+static double narrow_to_odd(Float128 number) {
   double nearest = (double)number;
-  if (!isfinite(nearest) || (F128)nearest == number)
+  if (!isfinite(nearest) || (Float128)nearest == number)
     return nearest;
   bool away_from_zero = number < 0 ? nearest < number : nearest > number;
   return BIT_CAST(double, (BIT_CAST(uint64_t, nearest) - away_from_zero) | 1);
 }
 
-static float from_f16(F16 number) { return mlirplay_f16_to_float(BIT_CAST(uint16_t, number)); }
-static F16 to_f16(double number) { return BIT_CAST(F16, narrow(number, F16_FRACTION)); }
-static Bf16 to_bf16(double number) { return BIT_CAST(Bf16, narrow(number, BF16_FRACTION)); }
+static float from_f16(Float16 number) { return mlirplay_f16_to_float(BIT_CAST(uint16_t, number)); }
+static Float16 to_f16(double number) { return BIT_CAST(Float16, narrow(number, F16_FRACTION)); }
+static BFloat16 to_bf16(double number) { return BIT_CAST(BFloat16, narrow(number, BF16_FRACTION)); }
 
-LIBRARY float __extendhfsf2(F16 number) { return from_f16(number); }
-LIBRARY double __extendhfdf2(F16 number) { return mlirplay_widen(from_f16(number)); }
-LIBRARY F128 __extendhftf2(F16 number) { return mlirplay_widen(from_f16(number)); }
-LIBRARY float __extendbfsf2(Bf16 number) { return mlirplay_bf16_to_float(BIT_CAST(uint16_t, number)); }
-LIBRARY F16 __truncsfhf2(float number) { return to_f16(mlirplay_widen(number)); }
-LIBRARY F16 __truncdfhf2(double number) { return to_f16(number); }
-LIBRARY F16 __trunctfhf2(F128 number) { return to_f16(narrow_to_odd(number)); }
-LIBRARY Bf16 __truncsfbf2(float number) { return to_bf16(mlirplay_widen(number)); }
-LIBRARY Bf16 __truncdfbf2(double number) { return to_bf16(number); }
-LIBRARY Bf16 __trunctfbf2(F128 number) { return to_bf16(narrow_to_odd(number)); }
+LIBRARY float __extendhfsf2(Float16 number) { return from_f16(number); }
+LIBRARY double __extendhfdf2(Float16 number) { return mlirplay_widen(from_f16(number)); }
+LIBRARY Float128 __extendhftf2(Float16 number) { return mlirplay_widen(from_f16(number)); }
+LIBRARY float __extendbfsf2(BFloat16 number) { return mlirplay_bf16_to_float(BIT_CAST(uint16_t, number)); }
+LIBRARY Float16 __truncsfhf2(float number) { return to_f16(mlirplay_widen(number)); }
+LIBRARY Float16 __truncdfhf2(double number) { return to_f16(number); }
+LIBRARY Float16 __trunctfhf2(Float128 number) { return to_f16(narrow_to_odd(number)); }
+LIBRARY BFloat16 __truncsfbf2(float number) { return to_bf16(mlirplay_widen(number)); }
+LIBRARY BFloat16 __truncdfbf2(double number) { return to_bf16(number); }
+LIBRARY BFloat16 __trunctfbf2(Float128 number) { return to_bf16(narrow_to_odd(number)); }
 
 // An integer that a double cannot hold exactly overflows an f16 anyway.
-LIBRARY F16 __floattihf(__int128 number) { return to_f16((double)number); }
-LIBRARY F16 __floatuntihf(unsigned __int128 number) { return to_f16((double)number); }
-LIBRARY __int128 __fixhfti(F16 number) { return (int32_t)from_f16(number); }
-LIBRARY unsigned __int128 __fixunshfti(F16 number) { return (uint32_t)from_f16(number); }
+LIBRARY Float16 __floattihf(__int128 number) { return to_f16((double)number); }
+LIBRARY Float16 __floatuntihf(unsigned __int128 number) { return to_f16((double)number); }
+LIBRARY __int128 __fixhfti(Float16 number) { return (int32_t)from_f16(number); }
+LIBRARY unsigned __int128 __fixunshfti(Float16 number) { return (uint32_t)from_f16(number); }

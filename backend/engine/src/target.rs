@@ -17,7 +17,7 @@ use mlirplay_model::target::Target;
 pub use self::lld::flush_output;
 use self::native::NativeRuntime;
 use self::symbols::LinkError;
-pub use self::symbols::loaded_bytes;
+pub use self::symbols::{loaded_bytes, provided};
 use crate::memory::exit_if_exhausted;
 
 /// The program's code cannot be loaded. Any other error of [`Backend::run`] is the worker's own fault.

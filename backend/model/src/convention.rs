@@ -9,8 +9,8 @@ mod memory;
 mod ownership;
 mod prototype;
 
-pub use callers::{Caller, File, Kernel, Language};
-pub use levels::{Level, Span, levels};
+pub use callers::{Caller, File, Kernel, Language, Recipe, is_callers_name};
+pub use levels::{Level, Span, Written, levels};
 pub use memory::{BufferMap, Diagram, DiagramField, Heap, Memory, Region};
 pub use ownership::{Fate, Ownership};
 pub use prototype::{Piece, Prototype, Symbol};

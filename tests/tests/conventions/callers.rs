@@ -1,7 +1,6 @@
 //! Builds and runs the generated callers, and holds what they print against the playground's own results.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use mlirplay_model::compare::{Tolerance, same_output};
@@ -15,7 +14,7 @@ use tempfile::TempDir;
 
 use crate::programs::{CONSUMER, CONSUMER_ARGS, DANGLING, OWNERS, TWICE};
 use crate::signatures::{Echo, any_type, echoes};
-use crate::{Inspected, inspect, stdout_of};
+use crate::{Inspected, inspect, kernels, stdout_of};
 
 /// A name that would end a string, a comment, a here-document or a command if it were not kept as text.
 const ODD_NAME: &str = r##"
@@ -33,15 +32,6 @@ func.func @main() -> bf16 {
   vector.print %x : vector<2xbf16>
   %sum = vector.reduction <add>, %x : vector<2xbf16> into bf16
   return %sum : bf16
-}";
-
-/// Needs MLIR's runner utilities.
-const PRINTER: &str = "
-func.func private @printMemrefF32(memref<*xf32>)
-func.func @show(%x: memref<*xf32>) -> index {
-  call @printMemrefF32(%x) : (memref<*xf32>) -> ()
-  %rank = memref.rank %x : memref<*xf32>
-  return %rank : index
 }";
 
 const HALVES: &str = "
@@ -88,6 +78,8 @@ fn requests(target: Target) -> Vec<RunRequest> {
         echo(&["i128", "i65"], &["-170141183460469231731687303715884105728", "-5"]),
         echo(&["memref<100xf32>", "memref<9x9xi8>", "memref<*xindex>"], &["iota", "-3", "7"]),
         echo(&["vector<8xf32>"], &["iota"]),
+        echo(&["vector<4xf32>"], &["iota"]),
+        echo(&["vector<3xf64>", "vector<2x2xi32>"], &["iota", "iota"]),
         echo(&["vector<3x2xi128>"], &["iota"]),
         echo(&["vector<2x3xf64>", "vector<3xf32>", "vector<1xi32>"], &["iota", "iota", "[-9]"]),
         echo(&["vector<3xi16>", "vector<2x2xf64>", "vector<2xi8>"], &["[1, -2, 3]", "iota", "[-1, 1]"]),
@@ -96,9 +88,7 @@ fn requests(target: Target) -> Vec<RunRequest> {
             &["random(1)", "random(2)", "random(3)"],
         ),
     ];
-    if target == Target::X86_64 {
-        requests.push(request(PRINTER, target, &["[[1, 2], [3, 4]]"]));
-    }
+    requests.extend(kernels::requests(target));
     for echo in echoes(6, any_type()) {
         requests.push(request(&echo.source(), target, &[]));
     }
@@ -162,8 +152,18 @@ fn run_script(caller: &Caller) -> String {
     let folder = TempDir::new().unwrap();
     let script = folder.path().join("caller.sh");
     fs::write(&script, caller.script()).unwrap();
-    let mut shell = Command::new("sh");
-    stdout_of(shell.arg(script).env("TMPDIR", folder.path()).env("PATH", "/usr/bin:/bin"), &caller.script())
+    let mut shell = Command::new("timeout");
+    shell.args(["--signal=KILL", "900", "sh"]).arg(script).env("TMPDIR", folder.path());
+    if caller.language == Language::Rust {
+        // The commands have to find MLIR themselves. Only the built crates are kept, which saves minutes.
+        for name in ["MLIR_SYS_220_PREFIX", "TABLEGEN_220_PREFIX", "LLVM_SYS_221_PREFIX", "LIBCLANG_PATH"] {
+            shell.env_remove(name);
+        }
+        shell.env("CARGO_TARGET_DIR", root().join("target/callers"));
+    } else {
+        shell.env("PATH", "/usr/bin:/bin");
+    }
+    stdout_of(&mut shell, &caller.script())
 }
 
 fn frees(run: &Inspected) -> usize {
@@ -214,54 +214,32 @@ async fn c_callers_free_every_block_once() {
     }
 }
 
-/// The melior that the worker was built with. Building it again, as `cargo run` would, takes minutes.
-fn melior() -> PathBuf {
-    let files = fs::read_dir(root().join("target/release/deps")).unwrap().map(|entry| entry.unwrap().path());
-    let is_melior = |path: &PathBuf| {
-        let name = path.file_name().unwrap().to_string_lossy();
-        name.starts_with("libmelior-") && name.ends_with(".rlib")
-    };
-    files.filter(is_melior).max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
-}
-
+/// One test, since each `cargo run` writes the same executable.
 #[tokio::test]
 async fn rust_callers_run() {
-    let (server, folder) = (Server::start().await, TempDir::new().unwrap());
-    // Linking MLIR is slow, so the callers share one executable.
+    let server = Server::start().await;
+    let run = inspect(&server, request(kernels::EXP, Target::X86_64, &["1.5"])).await;
+    let alone = caller(&run, Language::Rust);
+    check_output(&run, alone, &run_script(alone));
+
+    // Linking MLIR is slow, so the others become modules of one program, which its argument chooses among.
     let (mut runs, mut modules, mut arms) = (Vec::new(), String::new(), String::new());
     for (number, request) in requests(Target::X86_64).into_iter().enumerate() {
         let run = inspect(&server, request).await;
-        modules += &format!(
-            "mod m{number} {{\n{}\npub fn run() {{ main() }}\n}}\n",
-            caller(&run, Language::Rust).text
-        );
-        arms += &format!("\"{number}\" => m{number}::run(), ");
+        let text = &caller(&run, Language::Rust).text;
+        modules += &format!("mod m{number} {{\n{text}\npub fn run() {{ main() }}\n}}\n");
+        arms += &format!("Some(\"{number}\") => m{number}::run(), ");
         runs.push(run);
     }
-    let main = format!(
-        "{modules}fn main() {{ match &*std::env::args().nth(1).unwrap() {{ {arms} _ => panic!() }} }}"
-    );
-    fs::write(folder.path().join("callers.rs"), main).unwrap();
-    let llvm = stdout_of(Command::new("llvm-config-22").arg("--prefix"), "");
-    let mut rustc = Command::new("rustc");
-    rustc.current_dir(&folder).env("MLIR_SYS_220_PREFIX", llvm.trim()).args(["--edition=2024", "callers.rs"]);
-    rustc
-        .arg(format!("--extern=melior={}", melior().display()))
-        .arg("-L")
-        .arg(root().join("target/release/deps"));
-    rustc
-        .arg(format!("-Lnative={}/lib", llvm.trim()))
-        .arg(format!("-Clink-args=-B{}/bin -fuse-ld=lld", llvm.trim()));
-    stdout_of(&mut rustc, "the Rust callers do not compile cleanly");
+    let main = format!("fn main() {{ match std::env::args().nth(1).as_deref() {{ {arms} _ => {{}} }} }}");
+    run_script(&Caller { text: modules + &main, ..alone.clone() });
 
-    let manifest = fs::read_to_string(root().join("backend/engine/Cargo.toml")).unwrap();
-    let dependency = manifest.lines().find(|line| line.starts_with("melior")).unwrap();
     for (number, run) in runs.iter().enumerate() {
-        let caller = caller(run, Language::Rust);
-        assert!(caller.files[0].text.contains(dependency));
-        let printed =
-            stdout_of(Command::new(folder.path().join("callers")).arg(number.to_string()), &caller.text);
-        check_output(run, caller, &printed);
+        let mut caller = caller(run, Language::Rust).clone();
+        let last = caller.commands.last_mut().unwrap();
+        assert_eq!(last, "cargo run --release");
+        *last = format!("\"$CARGO_TARGET_DIR/release/caller\" {number}");
+        check_output(run, &caller, &run_script(&caller));
         let passed =
             run.memory.ownership.iter().filter(|it| matches!(it.fate, Fate::Unchanged | Fate::Written));
         assert_eq!(caller.text.matches("{ free(").count(), frees(run) + passed.count(), "{}", caller.text);

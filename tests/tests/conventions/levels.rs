@@ -69,3 +69,34 @@ async fn bare_pointers_have_no_descriptor_and_no_wrapper() {
     assert_eq!(texts[5], r#"invokePacked("echo", {&arg_a0, &arg_a1, &result})"#);
     assert_eq!(run.convention.parameters.len(), 2);
 }
+
+#[tokio::test]
+async fn the_first_level_is_as_written_whatever_a_pass_does_to_the_signature() {
+    let server = Server::start().await;
+    let out_params = "--buffer-results-to-out-params=modify-public-functions";
+    for (written, body, pipeline, called) in [
+        (
+            "func.func @f(%m: memref<2xi32>) -> memref<2xi32>",
+            "return %m : memref<2xi32>",
+            out_params,
+            "func.func @f(%m: memref<2xi32>, %arg1: memref<2xi32>)",
+        ),
+        (
+            "func.func @f(%q: !quant.uniform<i8:f32, 2.000000e+00>) -> !quant.uniform<i8:f32, 2.000000e+00>",
+            "return %q : !quant.uniform<i8:f32, 2.0>",
+            "--strip-func-quant-types --canonicalize",
+            "func.func @f(%q: i8) -> i8",
+        ),
+    ] {
+        let mut request = request(&format!("{written} {{ {body} }}"), Target::X86_64, &[]);
+        (request.pipeline, request.finish) = (Some(pipeline.to_owned()), true);
+        let levels = inspect(&server, request).await.convention.levels;
+        assert_eq!((&*levels[0].title, &*text(&levels[0])), ("As written", written));
+        assert_eq!((&*levels[1].title, &*text(&levels[1])), ("After the passes", called));
+    }
+
+    let written = "llvm.func @f(%x: i32) -> i32";
+    let request = request(&format!("{written} {{ llvm.return %x : i32 }}"), Target::X86_64, &[]);
+    let run = inspect(&server, RunRequest { bare_pointers: true, ..request }).await;
+    assert_eq!(text(&run.convention.levels[0]), written);
+}

@@ -1,9 +1,11 @@
 //! What the Convention tab shows is true, and the callers that it offers work.
 
 mod callers;
+mod kernels;
 mod levels;
 mod locations;
 mod memory;
+mod packages;
 mod programs;
 mod signatures;
 

@@ -2,6 +2,7 @@
 
 mod claims;
 mod addresses;
+mod callers;
 mod convention;
 mod drafts;
 mod editing;

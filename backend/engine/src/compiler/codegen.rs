@@ -37,9 +37,9 @@ pub fn generate(
             .map_err(|said| llvm_failed(&said, root, job, report))?;
     }
 
-    let signature = written.and_then(|written| signature(&written, &lowered, &module, job));
-    let signature = signature.map_err(|(status, why)| report.fail(status, why))?;
-    views::show_call(&module, &signature, lowered.recipe.take(), machines, job, report);
+    let signed = written.and_then(|written| Ok((signature(&written, &lowered, &module, job)?, written)));
+    let (signature, written) = signed.map_err(|(status, why)| report.fail(status, why))?;
+    views::show_call(&module, &written, &signature, &mut lowered, machines, job, report);
 
     report.activity("optimising LLVM IR");
     llvm::make_runnable(&module, &signature, checks.as_ref(), &report.source);

@@ -5,6 +5,7 @@ mod codegen;
 mod dangling;
 mod functions;
 mod hints;
+mod kernel;
 mod llvm;
 mod lowering;
 mod mlir;

@@ -1,12 +1,14 @@
 //! The views of the module after lowering. They show it whole, as a caller would link it.
 
 use mlirplay_model::compile::{CompileJob, CompileNote};
+use mlirplay_model::convention::Written;
 use mlirplay_model::event::LlvmIr;
 use mlirplay_model::request::View;
-use mlirplay_model::signature::Signature;
+use mlirplay_model::signature::{Function, Signature};
 
+use super::kernel;
 use super::llvm::{self, Machine, Machines, Module, Output};
-use super::lowering::Recipe;
+use super::lowering::Lowered;
 use super::report::Report;
 use crate::convention::Translated;
 
@@ -37,24 +39,29 @@ pub fn show_code(
     Ok(())
 }
 
-/// `recipe` is there if callers are wanted.
+/// `written` is the entry as the source has it.
 pub fn show_call(
     module: &Module,
+    written: &Function,
     signature: &Signature,
-    recipe: Option<Recipe>,
+    lowered: &mut Lowered,
     machines: &Machines,
     job: &CompileJob,
     report: &mut Report,
 ) {
-    // SAFETY: the module outlives this function.
-    let translated = unsafe { Translated::new(module.raw(), signature) };
     if job.wants(View::Convention) {
         report.activity("finding where the arguments travel");
-        // SAFETY: the machines outlive this function.
-        let convention = unsafe { translated.describe(&|target| machines.get(target, job.opt_level).raw()) };
+        let line = job.source.lines().nth(written.line.saturating_sub(1) as usize).unwrap_or_default();
+        let written = Written { function: written, is_llvm_func: line.contains("llvm.func") };
+        // SAFETY: the module and the machines outlive this function.
+        let convention = unsafe {
+            let machine = |target| machines.get(target, job.opt_level).raw();
+            Translated::new(module.raw(), signature).describe(written, &machine)
+        };
         report.note(CompileNote::Convention(convention));
     }
-    if let Some(Recipe { mlir, pipeline }) = recipe {
-        report.note(CompileNote::Kernel(translated.kernel(mlir, pipeline)));
+    if let Some(recipe) = lowered.recipe.take() {
+        let kernel = kernel::describe(recipe, &lowered.module, module, signature, report.mlir);
+        report.note(CompileNote::Kernel(kernel));
     }
 }

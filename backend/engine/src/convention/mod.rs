@@ -1,24 +1,25 @@
 //! What the compiler can tell about a call: where its pieces travel, and what callers are built with.
 
 mod probe;
+mod runtime;
 
 use llvm_sys::core::{
     LLVMCreateMemoryBufferWithMemoryRangeCopy, LLVMDisposeMemoryBuffer, LLVMDisposeMessage,
     LLVMDisposeModule, LLVMGetFirstFunction, LLVMGetFunctionCallConv, LLVMGetModuleContext,
-    LLVMGetNamedFunctionWithLength, LLVMGetNextFunction, LLVMGetValueName2, LLVMIsDeclaration,
-    LLVMSetFunctionCallConv,
+    LLVMGetNamedFunctionWithLength, LLVMIsDeclaration, LLVMSetFunctionCallConv,
 };
 use llvm_sys::ir_reader::LLVMParseIRInContext2;
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use mlirplay_model::convention::{
-    Convention, Kernel, Leg, Parameter, Piece, Prototype, Route, Symbol, levels,
+    Convention, Leg, Parameter, Piece, Prototype, Route, Symbol, Written, levels,
 };
 use mlirplay_model::layout::Abi;
 use mlirplay_model::signature::Signature;
 use mlirplay_model::target::Target;
 
 use probe::Locations;
+pub use runtime::runtime_source;
 
 /// Each piece costs a function with all of them as parameters, and each lane may be a parameter of its own.
 const MOST_PIECES: usize = 400;
@@ -39,30 +40,16 @@ impl<'a> Translated<'a> {
         Self { module, signature }
     }
 
-    /// `mlir` is this module at an earlier point, from which `pipeline` lowers it with stock passes.
-    pub fn kernel(self, mlir: String, pipeline: String) -> Kernel {
-        // SAFETY: the module is alive, and so are its functions and their names.
-        let externals = unsafe {
-            let next = |&function: &LLVMValueRef| non_null(LLVMGetNextFunction(function));
-            let functions = std::iter::successors(non_null(LLVMGetFirstFunction(self.module)), next);
-            let name = |function| {
-                let mut length = 0;
-                let name = LLVMGetValueName2(function, &mut length);
-                String::from_utf8_lossy(std::slice::from_raw_parts(name.cast(), length)).into_owned()
-            };
-            functions.filter(|&function| LLVMIsDeclaration(function) != 0).map(name).collect()
-        };
-        let pipeline = Some(pipeline).filter(|text| text != "builtin.module()");
-        let has_wrapper = self.entrance() == Symbol::Wrapper;
-        Kernel { mlir, pipeline, has_wrapper, defines_main: self.definition("main").is_some(), externals }
-    }
-
     /// # Safety
     ///
     /// The machines must be alive.
-    pub unsafe fn describe(self, machine: &dyn Fn(Target) -> LLVMTargetMachineRef) -> Convention {
+    pub unsafe fn describe(
+        self,
+        written: Written,
+        machine: &dyn Fn(Target) -> LLVMTargetMachineRef,
+    ) -> Convention {
         let mut convention =
-            Convention { levels: levels(self.signature, self.entrance()), ..Convention::default() };
+            Convention { levels: levels(written, self.signature, self.entrance()), ..Convention::default() };
         let own = self.signature.abi;
         let wrapper = Some(self.entrance()).filter(|&entrance| entrance == Symbol::Wrapper);
         for symbol in [Symbol::Plain].into_iter().chain(wrapper) {

@@ -8,6 +8,7 @@ mod c;
 mod call;
 mod data;
 mod form;
+mod packages;
 mod python;
 mod rust;
 mod text;
@@ -24,14 +25,32 @@ use call::Call;
 /// The module that a caller is built with.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kernel {
-    /// The entry is public in it, and asks for its C wrapper.
-    pub mlir: String,
-    /// The stock passes that take `mlir` to the LLVM dialect; `None` if it is there already.
-    pub pipeline: Option<String>,
+    /// In the LLVM dialect, with the entry public.
+    pub lowered: String,
+    /// An earlier and more readable form, if stock tools can take it from there.
+    pub recipe: Option<Recipe>,
+    /// The entry's name, which is not the source's if that would clash with another.
+    pub entry: String,
     pub has_wrapper: bool,
     pub defines_main: bool,
-    /// The functions that it calls and does not define.
+    /// It rounds floats towards zero, as a conversion to an integer does.
+    pub truncates_floats: bool,
+    /// The functions that it calls and does not define, LLVM's intrinsics included.
     pub externals: Vec<String>,
+    /// C source for those of them that libc and libm lack.
+    pub runtime: Option<String>,
+}
+
+/// A module, and the stock passes that take it to the LLVM dialect.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub mlir: String,
+    pub pipeline: String,
+}
+
+/// Whether a caller may define a function of this name, so that a kernel must not.
+pub fn is_callers_name(name: &str) -> bool {
+    name == build::ADAPTER || c::defines(name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,6 +134,8 @@ pub(super) fn write(run: &Run, kernel: &Kernel, ownership: &[Ownership]) -> Resu
         Target::Riscv64 => &[c::write],
         Target::Wasm32 => return Ok(Vec::new()),
     };
-    let call = Call::new(run, kernel, ownership)?;
+    let mut signature = run.signature.clone();
+    signature.bufferized.name.clone_from(&kernel.entry);
+    let call = Call::new(run, &signature, kernel, ownership)?;
     Ok(writers.iter().map(|write| write(&call)).collect())
 }

@@ -42,8 +42,15 @@ impl Span {
     }
 }
 
+/// The entry as the source has it, whatever the pipeline then did to it.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub function: &'a Function,
+    pub is_llvm_func: bool,
+}
+
 /// `entrance` is the symbol that callers use: the wrapper, if there is one.
-pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
+pub fn levels(source: Written, signature: &Signature, entrance: Symbol) -> Vec<Level> {
     let Signature { function, bufferized, abi } = signature;
     let level = |title: &str, spans, note: &str| Level {
         title: title.to_owned(),
@@ -51,10 +58,15 @@ pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
         note: note.to_owned(),
         definitions: String::new(),
     };
-    let keyword = if entrance == Symbol::Plain && !abi.bare_pointers { "llvm.func" } else { "func.func" };
-    let (written, buffers) =
-        (as_written(keyword, function, function), as_written(keyword, function, bufferized));
-    let bufferizing = if written == buffers {
+    let keyword = if source.is_llvm_func { "llvm.func" } else { "func.func" };
+    let (written, buffers) = (
+        as_mlir(keyword, source.function, source.function, function),
+        as_mlir(keyword, function, bufferized, function),
+    );
+    let is_changed = source.function != function;
+    let bufferizing = if is_changed {
+        "A pass has changed the signature, and this is the one that is called."
+    } else if written == buffers {
         "Unchanged: there are no tensors."
     } else {
         "A tensor is a value; a memref is a place in memory, which somebody has to own."
@@ -100,7 +112,7 @@ pub fn levels(signature: &Signature, entrance: Symbol) -> Vec<Level> {
     ];
     vec![
         level("As written", written, ""),
-        level("Bufferized", buffers, bufferizing),
+        level(if is_changed { "After the passes" } else { "Bufferized" }, buffers, bufferizing),
         level("Plain symbol", llvm_func(&plain, *abi), &sentences(&flattening)),
         level("C wrapper", wrapper, &wrapping),
         c_declaration(signature, entrance),
@@ -112,13 +124,19 @@ fn sentences(candidates: &[(bool, &str)]) -> String {
     candidates.iter().filter(|(applies, _)| *applies).map(|(_, text)| *text).collect::<Vec<_>>().join(" ")
 }
 
-fn as_written(keyword: &str, named: &Function, typed: &Function) -> Vec<Span> {
-    let argument = |(number, (named, typed)): (usize, (&Slot, &Slot))| {
-        Span::new(format!("{}: {}", named.name, typed.text), &[number])
+/// The names of `named` with the types of `typed`. Slots are those of `called`, so a list to which a pass has
+/// added, or from which it has dropped, stands for none.
+fn as_mlir(keyword: &str, named: &Function, typed: &Function, called: &Function) -> Vec<Span> {
+    let span = |text: String, slot: usize, is_kept: bool| Span::new(text, is_kept.then_some(slot).as_slice());
+    let argument = |(slot, (named, typed_slot)): (usize, (&Slot, &Slot))| {
+        let text = format!("{}: {}", named.name, typed_slot.text);
+        span(text, slot, typed.arguments.len() == called.arguments.len())
+    };
+    let result = |(slot, result): (usize, &Slot)| {
+        span(result.text.clone(), slot, typed.results.len() == called.results.len())
     };
     let arguments = named.arguments.iter().zip(&typed.arguments).enumerate().map(argument);
-    let results =
-        (typed.arguments.len()..).zip(&typed.results).map(|(number, slot)| Span::new(&slot.text, &[number]));
+    let results = (called.arguments.len()..).zip(&typed.results).map(result);
     let opening = format!("{keyword} @{}(", quoted(&named.name));
     [Span::list(&opening, arguments, ")"), returning(results.collect(), " -> (", ")")].concat()
 }

@@ -1,99 +1,108 @@
-//! What it takes to build a caller: the kernel's files, MLIR's libraries, and an adapter where one is needed.
+//! What it takes to build a caller: the kernel's files, the compiler's flags, and an adapter where one is needed.
 
 use super::call::Call;
 use super::{File, Kernel};
 use crate::convention::prototype::quoted;
 use crate::convention::{Prototype, Symbol};
+use crate::target::Target;
+use crate::worker::STACK_BYTES;
 
 /// `void (result *, argument *…)`, with no result pointer if nothing is returned.
 pub const ADAPTER: &str = "call_through_pointers";
-
-const RUNNER_PREFIXES: [&str; 14] = [
-    "print",
-    "_mlir_",
-    "memrefCopy",
-    "verifyMemRef",
-    "nanoTime",
-    "rtclock",
-    "rtsrand",
-    "rtrand",
-    "rtdrand",
-    "shuffle",
-    "stdSort",
-    "mlirAl",
-    "mlirFree",
-    "__truncsfbf2",
-];
+/// The runtime's function that runs the async tasks which the kernel never awaited.
+pub const DRAIN_TASKS: &str = "mlirplay_drain_tasks";
 
 impl Kernel {
-    /// What it needs of MLIR's runner utilities.
-    pub(super) fn runner_functions(&self) -> Vec<&str> {
-        // Code generation adds this call, so no module declares it.
-        let implied = self.mlir.contains("bf16").then_some("__truncsfbf2");
-        let is_runners =
-            |name: &&str| *name != "printf" && RUNNER_PREFIXES.iter().any(|start| name.starts_with(start));
-        self.externals.iter().map(String::as_str).chain(implied).filter(is_runners).collect()
-    }
-
     /// Whether it may write to C's standard output, which other languages do not flush.
     pub(super) fn prints(&self) -> bool {
-        self.externals.iter().any(|name| ["print", "put", "write"].iter().any(|part| name.contains(part)))
+        self.calls_any(&["print", "Print", "put", "write"])
     }
 
     pub(super) fn is_async(&self) -> bool {
-        self.externals.iter().any(|name| name.starts_with("mlirAsyncRuntim"))
+        self.calls_any(&["mlirAsyncRuntim"])
     }
 
-    /// MLIR's libraries that it has to be linked with.
-    pub(super) fn libraries(&self) -> Vec<&'static str> {
-        let runner = (!self.runner_functions().is_empty()).then_some([
-            "mlir_runner_utils",
-            "mlir_c_runner_utils",
-            "mlir_float16_utils",
-        ]);
-        runner.into_iter().flatten().chain(self.is_async().then_some("mlir_async_runtime")).collect()
+    /// LLVM lowers the matrix intrinsics only when it is asked to.
+    pub(super) fn has_matrices(&self) -> bool {
+        self.calls_any(&["llvm.matrix."])
     }
+
+    pub(super) fn runtime_file(&self) -> Option<File> {
+        self.runtime.as_ref().map(|source| File::new("runtime.c", source))
+    }
+
+    fn calls_any(&self, parts: &[&str]) -> bool {
+        self.externals.iter().any(|name| parts.iter().any(|part| name.contains(part)))
+    }
+}
+
+/// The command that gives the kernel as much stack as it had in the playground.
+pub fn stack_limit() -> String {
+    format!("ulimit -s {}", STACK_BYTES >> 10)
 }
 
 /// The part of a build that C and Python share.
 pub struct Build {
     pub files: Vec<File>,
     pub commands: Vec<String>,
-    /// The LLVM IR to compile.
-    pub input: &'static str,
-    /// The linker's flags.
-    pub libraries: String,
+    /// Clang, with the flags that make it generate code as the playground does.
+    pub compiler: String,
+    /// The kernel, as the compiler takes it.
+    pub kernel: &'static str,
+    /// What follows it and the caller on the compiler's command line.
+    pub libraries: &'static str,
 }
 
 impl Build {
-    pub fn new(call: &Call, adapted: bool, libraries: &[&str]) -> Self {
-        let mut files = vec![File::new("kernel.mlir", &call.kernel.mlir)];
-        let mut commands = Vec::new();
+    pub fn new(call: &Call, adapted: bool) -> Self {
+        let (mut files, mut commands) = (Vec::new(), Vec::new());
         let mut lowered = "kernel.mlir";
-        if let Some(pipeline) = &call.kernel.pipeline {
-            files.push(File::new("pipeline.txt", pipeline));
-            commands.push(
-                "mlir-opt-22 --pass-pipeline=\"$(cat pipeline.txt)\" kernel.mlir -o lowered.mlir".to_owned(),
-            );
+        if let Some(recipe) = &call.kernel.recipe {
+            files.extend([
+                File::new("kernel.mlir", &recipe.mlir),
+                File::new("pipeline.txt", &recipe.pipeline),
+            ]);
+            // Some passes leave IR that is valid only after the next, as `expand-realloc` does when it shrinks.
+            let flags = "--verify-each=false --pass-pipeline=\"$(cat pipeline.txt)\"";
+            commands.push(format!("mlir-opt-22 {flags} kernel.mlir -o lowered.mlir"));
             lowered = "lowered.mlir";
+        } else {
+            files.push(File::new("kernel.mlir", &call.kernel.lowered));
         }
         commands.push(format!("mlir-translate-22 --mlir-to-llvmir {lowered} -o kernel.ll"));
-        let mut input = "kernel.ll";
+        let mut kernel = "kernel.ll";
         if adapted {
             files.push(File::new("adapter.ll", &adapter(call)));
             // In one module the call is inlined, which spares it a bug: on RISC-V, LLVM 22 reads every row of
             // some n-D vector parameters from the first one's place.
-            commands.push("llvm-link-22 kernel.ll adapter.ll -o adapted.bc".to_owned());
-            input = "adapted.bc";
+            commands.push("llvm-link-22 adapter.ll kernel.ll -o adapted.bc".to_owned());
+            kernel = "adapted.bc";
         }
-        let mut flags = String::from("-lm");
-        if !libraries.is_empty() {
-            commands.push("lib=$(llvm-config-22 --libdir)".to_owned());
-            flags += " -L\"$lib\" -Wl,-rpath,\"$lib\"";
-            flags.extend(libraries.iter().map(|library| format!(" -l{library}")));
-        }
-        Self { files, commands, input, libraries: flags }
+        files.extend(call.kernel.runtime_file());
+        let libraries = if call.kernel.runtime.is_some() { "runtime.c -lm" } else { "-lm" };
+        Self { files, commands, compiler: compiler(call), kernel, libraries }
     }
+}
+
+fn compiler(call: &Call) -> String {
+    let (kernel, is_riscv) = (call.kernel, call.interface.abi.target == Target::Riscv64);
+    let names_bf16_instruction =
+        kernel.externals.iter().any(|name| name.starts_with("llvm.x86.") && name.contains("bf16"));
+    let flags = [
+        (is_riscv, " --target=riscv64-linux-gnu -march=rv64gcv"),
+        // Baseline x86-64 has neither a fused multiply-add nor the instructions of `x86vector`.
+        (!is_riscv, " -march=native"),
+        // The instruction that rounds to bf16 drops subnormal numbers.
+        (
+            !is_riscv && kernel.lowered.contains("bf16") && !names_bf16_instruction,
+            " -mno-avx512bf16 -mno-avxneconvert",
+        ),
+        // LLVM 22's loop vectorizer crashes on some of them.
+        (is_riscv && kernel.lowered.contains("f16"), " -fno-vectorize"),
+        (kernel.has_matrices(), " -fenable-matrix"),
+    ];
+    let flags: String = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
+    format!("clang-22 -O{}{flags} -Wno-override-module", call.opt_level)
 }
 
 /// LLVM IR that makes the call for a language which has no way to pass its values.

@@ -1,16 +1,16 @@
 //! The caller in C, for x86-64 and RISC-V.
 
 mod passing;
-mod support;
+mod printers;
 mod types;
 
 pub use passing::declaration;
 
-use super::build::Build;
+use super::build::{Build, DRAIN_TASKS, stack_limit};
 use super::call::{BUFFER_ALIGN, Call, Item, Shape};
 use super::data::Data;
 use super::text::{Definitions, body, c_string, joined, wrapped};
-use super::{Caller, Language};
+use super::{Caller, File, Language};
 use crate::layout::Role;
 use crate::target::Target;
 use passing::Invocation;
@@ -18,6 +18,14 @@ use types::Types;
 
 const INCLUDES: &str =
     "#include <inttypes.h>\n#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>";
+
+const QEMU_FIX: &str = r"# QEMU 7.2 aborts on a vector conversion that rounds towards zero. This sets that mode around a plain one.
+s/^\s*(vf[wn]?cvt)\.rtz(.*)/addi sp, sp, -16\nsd t0, 0(sp)\nfsrmi t0, 1\n\1\2\nfsrm t0\nld t0, 0(sp)\naddi sp, sp, 16/";
+
+/// Whether a C caller may have a function of this name, which a kernel's plain symbol would be confused with.
+pub fn defines(name: &str) -> bool {
+    ["call_before_main", "xmm_at"].contains(&name) || name.starts_with("print_") && !name.ends_with('_')
+}
 
 pub fn write(call: &Call) -> Caller {
     let mut types = Types::new(call.interface.abi);
@@ -29,6 +37,10 @@ pub fn write(call: &Call) -> Caller {
     }
     statements.push(String::new());
     statements.extend(invocation.statements(&call.interface, &mut types));
+    if call.kernel.is_async() {
+        functions.add(format!("void {DRAIN_TASKS}(void);"));
+        statements.push(format!("{DRAIN_TASKS}(); // those that the kernel did not await"));
+    }
     statements.push(String::new());
     for item in call.printed() {
         statements.extend(print(call, item, &mut types, &mut functions));
@@ -39,40 +51,45 @@ pub fn write(call: &Call) -> Caller {
         statements.extend(fields.iter().map(|&field| format!("free({});", pointer(item, field, &mut types))));
     }
 
-    let libraries = support::provide(call, &mut functions);
-    let build = Build::new(call, invocation.adapted, &libraries);
-    let commands = [build.commands.clone(), commands(call, &build)].concat();
+    let Build { files, commands, .. } = build(call, invocation.adapted);
     let opening = if call.kernel.defines_main {
         statements.push("exit(0);".to_owned());
         "// The kernel has a `main` of its own, so this runs before it and exits.\n\
-         __attribute__((constructor)) static void call(void)"
+         __attribute__((constructor)) static void call_before_main(void)"
     } else {
         "int main(void)"
     };
     let text = format!(
         "{}\n{INCLUDES}\n\n{}{}\n\n{}{opening} {{\n{}\n}}\n",
-        call.heading("//", &commands),
+        call.heading(Language::C, &commands),
         types.definitions.text("\n\n"),
         invocation.declaration_text(),
         functions.text("\n\n"),
         body(&statements, "  ")
     );
-    Caller { language: Language::C, text, files: build.files, commands }
+    Caller { language: Language::C, text, files, commands }
 }
 
-fn commands(call: &Call, build: &Build) -> Vec<String> {
-    let compile = format!("-O2 -Wno-override-module {} caller.c {} -o caller", build.input, build.libraries);
-    if call.interface.abi.target == Target::X86_64 {
-        return vec![format!("clang-22 {compile}"), "./caller".to_owned()];
+fn build(call: &Call, adapted: bool) -> Build {
+    let mut build = Build::new(call, adapted);
+    let Build { files, commands, compiler, kernel, libraries } = &mut build;
+    let (mut linker, mut emulator) = ("", String::new());
+    if call.interface.abi.target == Target::Riscv64 {
+        linker = " -fuse-ld=lld";
+        emulator = format!(
+            "qemu-riscv64 -L /usr/riscv64-linux-gnu -cpu rv64,v=true,vext_spec=v1.0,vlen={} ",
+            call.vlen
+        );
+        if call.kernel.truncates_floats {
+            files.push(File::new("qemu.sed", QEMU_FIX));
+            commands.push(format!("{compiler} -S {kernel} -o kernel.s"));
+            commands.push("sed -E -i -f qemu.sed kernel.s".to_owned());
+            *kernel = "kernel.s";
+        }
     }
-    // The cross libgcc has no f16 conversions, so the machine has to.
-    let (extension, feature) =
-        if call.kernel.mlir.contains("f16") { ("_zfh", ",Zfh=true") } else { ("", "") };
-    let cpu = format!("rv64,v=true,vext_spec=v1.0,vlen={}{feature}", call.vlen);
-    vec![
-        format!("clang-22 --target=riscv64-linux-gnu -march=rv64gcv{extension} -fuse-ld=lld {compile}"),
-        format!("qemu-riscv64 -L /usr/riscv64-linux-gnu -cpu {cpu} ./caller"),
-    ]
+    commands.push(format!("{compiler}{linker} {kernel} caller.c {libraries} -o caller"));
+    commands.extend([stack_limit(), format!("{emulator}./caller")]);
+    build
 }
 
 fn argument(call: &Call, item: &Item, data: &Data, types: &mut Types) -> Vec<String> {
@@ -128,7 +145,7 @@ fn argument(call: &Call, item: &Item, data: &Data, types: &mut Types) -> Vec<Str
 
 fn print(call: &Call, item: &Item, types: &mut Types, functions: &mut Definitions) -> Vec<String> {
     let (place, storage) = (&item.place, &call.storage[item.slot]);
-    let printer = support::printer(&item.form, types, functions);
+    let printer = printers::printer(&item.form, types, functions);
     let array = |data: &str, offset: &str, rank: &str, lists: String| {
         format!("print_array({data}, {offset}, {rank}, {lists}, {printer});")
     };
@@ -137,18 +154,18 @@ fn print(call: &Call, item: &Item, types: &mut Types, functions: &mut Definition
         Shape::Ranked(0) => format!("{printer}({place}.aligned, {place}.offset);"),
         Shape::Bare if storage.sizes.is_empty() => format!("{printer}({place}, {});", storage.offset),
         Shape::Ranked(rank) => {
-            support::array_printer(types, functions);
+            printers::array_printer(types, functions);
             let lists = format!("{place}.sizes, {place}.strides");
             array(&format!("{place}.aligned"), &format!("{place}.offset"), &rank.to_string(), lists)
         }
         Shape::Bare => {
-            support::array_printer(types, functions);
+            printers::array_printer(types, functions);
             let lists =
                 format!("(Index[]){{{}}}, (Index[]){{{}}}", joined(&storage.sizes), joined(&storage.strides));
             array(place, &storage.offset.to_string(), &storage.sizes.len().to_string(), lists)
         }
         Shape::Unranked => {
-            support::unranked_printer(types, functions);
+            printers::unranked_printer(types, functions);
             format!("print_unranked({place}, {printer});")
         }
     };

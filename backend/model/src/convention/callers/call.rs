@@ -1,9 +1,9 @@
 //! What every language needs to know about the call.
 
-use super::Kernel;
 use super::data::{Data, MOST_LISTED};
 use super::form::Form;
 use super::text::{comment, variable_names};
+use super::{Kernel, Language, packages};
 use crate::arguments::Storage;
 use crate::convention::{Fate, Ownership, Prototype, Run, Symbol, passed};
 use crate::layout::{Abi, Extent, Frame, Role};
@@ -49,6 +49,7 @@ pub struct Call<'a> {
     pub signature: &'a Signature,
     pub kernel: &'a Kernel,
     pub vlen: u32,
+    pub opt_level: u8,
     /// For each argument.
     pub data: Vec<Data>,
     /// For each slot; empty for one that is no buffer.
@@ -103,8 +104,12 @@ impl Interface {
 }
 
 impl<'a> Call<'a> {
-    pub fn new(run: &Run<'a>, kernel: &'a Kernel, ownership: &'a [Ownership]) -> Result<Self, String> {
-        let signature = run.signature;
+    pub fn new(
+        run: &Run,
+        signature: &'a Signature,
+        kernel: &'a Kernel,
+        ownership: &'a [Ownership],
+    ) -> Result<Self, String> {
         let interface =
             Interface::new(signature, if kernel.has_wrapper { Symbol::Wrapper } else { Symbol::Plain });
         let none = || Storage { cells: 0, offset: 0, sizes: Vec::new(), strides: Vec::new() };
@@ -126,7 +131,8 @@ impl<'a> Call<'a> {
             }
             None => none(),
         }));
-        Ok(Self { interface, signature, kernel, vlen: run.request.vlen, data, storage, ownership })
+        let (vlen, opt_level) = (run.request.vlen, run.request.opt_level);
+        Ok(Self { interface, signature, kernel, vlen, opt_level, data, storage, ownership })
     }
 
     fn ownership(&self, item: &Item) -> Option<&Ownership> {
@@ -175,12 +181,16 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// The comment that opens the program, with `marker` before each line.
-    pub fn heading(&self, marker: &str, commands: &[String]) -> String {
+    /// The comment that opens the program.
+    pub fn heading(&self, language: Language, commands: &[String]) -> String {
+        let marker = if language == Language::Python { "#" } else { "//" };
         let name = comment(&self.signature.function.name);
+        let rust = if language == Language::Rust { "a current Rust, and " } else { "" };
+        let packages = packages::needed(self, language, commands).join(" ");
         let commands: String = commands.iter().map(|command| format!("{marker}   {command}\n")).collect();
         format!(
-            "{marker} Calls the MLIR function @{name} and prints its results. To run it:\n{marker}\n{commands}"
+            "{marker} Calls the MLIR function @{name} and prints its results. It needs {rust}these Debian packages:\n\
+             {marker}\n{marker}   apt install {packages}\n{marker}\n{marker} To run it:\n{marker}\n{commands}"
         )
     }
 }

@@ -2,7 +2,7 @@
 
 mod types;
 
-use super::build::{ADAPTER, Build};
+use super::build::{ADAPTER, Build, DRAIN_TASKS, stack_limit};
 use super::call::{BUFFER_ALIGN, Call, Item, Shape};
 use super::data::Data;
 use super::text::{body, joined, python_string, wrapped};
@@ -63,6 +63,10 @@ pub fn write(call: &Call) -> Caller {
     }
     statements.push(String::new());
     statements.extend(invocation(call, adapted, operands, &mut types));
+    if call.kernel.is_async() {
+        statements
+            .push(format!("ctypes.CDLL(\"./kernel.so\").{DRAIN_TASKS}()  # those that it did not await"));
+    }
     statements
         .extend(call.kernel.prints().then(|| "libc.fflush(None)  # what the kernel printed".to_owned()));
     statements.push(String::new());
@@ -82,14 +86,16 @@ pub fn write(call: &Call) -> Caller {
         }));
     }
 
-    let Build { files, mut commands, input, libraries } = Build::new(call, adapted, &call.kernel.libraries());
-    commands.push(format!(
-        "clang-22 -O2 -Wno-override-module -shared -fPIC -Wl,-Bsymbolic {input} {libraries} -o kernel.so"
-    ));
+    let Build { files, mut commands, compiler, kernel, libraries } = Build::new(call, adapted);
+    commands.push(format!("{compiler} -shared -fPIC -Wl,-Bsymbolic {kernel} {libraries} -o kernel.so"));
+    commands.push(stack_limit());
     commands.push("python3 caller.py".to_owned());
     let definitions = types.definitions.text("\n\n\n");
-    let text =
-        format!("{}\n{PRELUDE}\n\n\n{definitions}{}\n", call.heading("#", &commands), body(&statements, ""));
+    let text = format!(
+        "{}\n{PRELUDE}\n\n\n{definitions}{}\n",
+        call.heading(Language::Python, &commands),
+        body(&statements, "")
+    );
     Caller { language: Language::Python, text, files, commands }
 }
 

@@ -2,6 +2,7 @@
 
 mod types;
 
+use super::build::{DRAIN_TASKS, stack_limit};
 use super::call::{Call, Item, Shape};
 use super::data::Data;
 use super::text::{body, joined, rust_block, rust_string, wrapped};
@@ -23,17 +24,27 @@ path = "caller.rs"
 melior = "0.27.8"
 "#;
 
-const COMMANDS: [&str; 3] = [
+const ENVIRONMENT: [&str; 2] = [
     "llvm=$(llvm-config-22 --prefix)",
     "export MLIR_SYS_220_PREFIX=\"$llvm\" TABLEGEN_220_PREFIX=\"$llvm\" LIBCLANG_PATH=\"$llvm/lib\"",
-    "cargo run --release",
 ];
 
 const LOWER: &str = r#"
     register_all_passes();
     let passes = PassManager::new(&context);
+    // Some passes leave IR that is valid only after the next.
+    passes.enable_verifier(false);
     parse_pass_pipeline(passes.as_operation_pass_manager(), PIPELINE).expect("the pipeline is valid");
     passes.run(&mut module).expect("the kernel lowers");"#;
+
+const ENABLE_MATRICES: &str = r#"
+    unsafe extern "C" {
+        fn LLVMParseCommandLineOptions(count: i32, words: *const *const std::ffi::c_char, help: *const ());
+    }
+    // LLVM lowers its matrix intrinsics only with this option.
+    let words = [c"caller".as_ptr(), c"-enable-matrix".as_ptr()];
+    // SAFETY: there are two words, and they live as long as the program.
+    unsafe { LLVMParseCommandLineOptions(2, words.as_ptr(), std::ptr::null()) };"#;
 
 const FREE: &str = "unsafe extern \"C\" {\n    fn free(block: *mut std::ffi::c_void);\n}";
 
@@ -63,6 +74,14 @@ pub fn write(call: &Call) -> Caller {
     }
     statements.push(String::new());
     statements.extend(invocation(call, &mut types));
+    if call.kernel.is_async() {
+        statements.push(
+            "// SAFETY: this function of runtime.c runs the tasks that the kernel did not await.".to_owned(),
+        );
+        statements.push(format!(
+            "unsafe {{ std::mem::transmute::<*mut (), extern \"C\" fn()>(engine.lookup(\"{DRAIN_TASKS}\"))() }};"
+        ));
+    }
     if call.kernel.prints() {
         types.definitions.add(FLUSH);
         statements.push(
@@ -75,37 +94,43 @@ pub fn write(call: &Call) -> Caller {
     statements.push(String::new());
     statements.extend(releases(call, &mut types));
 
-    let commands = COMMANDS.map(str::to_owned).to_vec();
+    let runtime = call.kernel.runtime_file();
+    let mut commands = ENVIRONMENT.map(str::to_owned).to_vec();
+    commands.extend(
+        runtime.is_some().then(|| "clang-22 -O2 -shared -fPIC runtime.c -lm -o runtime.so".to_owned()),
+    );
+    commands.extend([stack_limit(), "cargo run --release".to_owned()]);
+    let is_snake_case = |item: &Item| !item.place.contains(char::is_uppercase) && !item.place.contains("__");
+    let lint =
+        if call.interface.arguments.iter().all(is_snake_case) { "" } else { "#[allow(non_snake_case)]\n" };
     let (imports, constants, engine) = engine(call);
     let text = format!(
-        "{}\n{imports}\n\n{constants}\n\n{}fn main() {{\n{engine}\n\n{}\n}}\n",
-        call.heading("//", &commands),
+        "{}\n{imports}\n\n{constants}\n\n{}{lint}fn main() {{\n{engine}\n\n{}\n}}\n",
+        call.heading(Language::Rust, &commands),
         types.definitions.text("\n\n"),
         body(&statements, "    ")
     );
-    Caller { language: Language::Rust, text, files: vec![File::new("Cargo.toml", MANIFEST)], commands }
+    let files = [File::new("Cargo.toml", MANIFEST)].into_iter().chain(runtime).collect();
+    Caller { language: Language::Rust, text, files, commands }
 }
 
 /// The imports, the constants and the statements that compile the kernel.
 fn engine(call: &Call) -> (String, String, String) {
-    let mut constants =
-        format!("const KERNEL: &str = {};", rust_block(&format!("\n{}\n", call.kernel.mlir.trim_end())));
+    // Only `mlir-opt` has the test passes.
+    let recipe = call.kernel.recipe.as_ref().filter(|recipe| !recipe.pipeline.contains("test-"));
+    let mlir = recipe.map_or(&call.kernel.lowered, |recipe| &recipe.mlir);
+    let mut constants = format!("const KERNEL: &str = {};", rust_block(&format!("\n{}\n", mlir.trim_end())));
     let (mut imports, mut binding, mut lower) = ("", "", "");
-    if let Some(pipeline) = &call.kernel.pipeline {
-        constants += &format!("\n\nconst PIPELINE: &str = {};", rust_block(pipeline));
+    if let Some(recipe) = recipe {
+        constants += &format!("\n\nconst PIPELINE: &str = {};", rust_block(&recipe.pipeline));
         imports =
             "\nuse melior::{pass::PassManager, utility::parse_pass_pipeline, utility::register_all_passes};";
         (binding, lower) = ("mut ", LOWER);
     }
-    let path =
-        |library| format!("\n        concat!(env!(\"MLIR_SYS_220_PREFIX\"), \"/lib/lib{library}.so\\0\"),");
-    let paths: String = call.kernel.libraries().iter().map(path).collect();
-    let (list, libraries) = match paths.as_str() {
-        "" => (String::new(), "[]"),
-        _ => (
-            format!("\n    // The engine reads these as C strings.\n    let libraries = [{paths}\n    ];"),
-            "libraries",
-        ),
+    let matrices = if call.kernel.has_matrices() { ENABLE_MATRICES } else { "" };
+    let (remark, libraries) = match call.kernel.runtime {
+        Some(_) => ("\n    // The engine reads a library's path as a C string.", r#""./runtime.so\0""#),
+        None => ("", ""),
     };
     let imports = format!(
         "use melior::utility::{{register_all_dialects, register_all_llvm_translations}};\n\
@@ -116,8 +141,9 @@ fn engine(call: &Call) -> (String, String, String) {
     register_all_dialects(&registry);
     let context = Context::new_with_registry(&registry, false);
     register_all_llvm_translations(&context);
-    let {binding}module = Module::parse(&context, KERNEL).expect(\"the kernel parses\");{lower}{list}
-    let engine = ExecutionEngine::new(&module, 2, &{libraries}, false, true);"
+    let {binding}module = Module::parse(&context, KERNEL).expect(\"the kernel parses\");{lower}{matrices}{remark}
+    let engine = ExecutionEngine::new(&module, {}, &[{libraries}], false, true);",
+        call.opt_level
     );
     (imports, constants, statements)
 }
@@ -205,6 +231,12 @@ fn invocation(call: &Call, types: &mut Types) -> Vec<String> {
             rust_string(name)
         ));
     } else {
+        if call.kernel.lowered.contains("llvm.mlir.global_ctors") {
+            statements.push(
+                "// SAFETY: no function has this name, so only the global constructors run.".to_owned(),
+            );
+            statements.push("let _ = unsafe { engine.invoke_packed(\" \", &mut []) };".to_owned());
+        }
         statements.push(
             "// `invoke_packed` needs a C wrapper, but the engine packs every function as `_mlir_NAME`."
                 .to_owned(),

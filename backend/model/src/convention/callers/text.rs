@@ -16,13 +16,26 @@ pub fn variable_names(arguments: &[Slot]) -> Vec<String> {
     let name = |(number, slot): (usize, &Slot)| {
         let bare = slot.name.trim_start_matches('%');
         let repeated = arguments[..number].iter().any(|other| other.name == slot.name);
-        if is_identifier(bare) && !bare.starts_with("arg") && !repeated {
+        if is_identifier(bare)
+            && !bare.starts_with("arg")
+            && !repeated
+            && !names_a_part(&slot.name, arguments)
+        {
             format!("arg_{bare}")
         } else {
             format!("arg{number}")
         }
     };
     arguments.iter().enumerate().map(name).collect()
+}
+
+/// Whether C, which passes `%z` as `arg_z_re` and `arg_z_im`, may have given the name to part of another argument.
+fn names_a_part(name: &str, arguments: &[Slot]) -> bool {
+    let is_part =
+        |suffix: &str| ["re", "im", "low", "high"].contains(&suffix) || suffix.parse::<u64>().is_ok();
+    let suffixes =
+        |other: &Slot| Some(name.strip_prefix(&other.name)?.strip_prefix('_')?.split('_').all(is_part));
+    name.contains('_') && arguments.iter().any(|other| suffixes(other) == Some(true))
 }
 
 /// Text that cannot leave a line comment, nor continue it on the next line.

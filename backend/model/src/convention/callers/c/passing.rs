@@ -11,10 +11,11 @@ use crate::target::Target;
 use crate::types::{Element, Scalar};
 
 const XMM_BYTES: u64 = 16;
-const XMM: &str = "\
-// LLVM passes a vector in as many SSE registers as it fills, where C would use memory.
-typedef char xmm __attribute__((vector_size(16)));
+const XMM_TYPE: &str = "\
+// LLVM passes each row of a vector in an SSE register, where C would use memory or other registers.
+typedef char xmm __attribute__((vector_size(16)));";
 
+const XMM_AT: &str = "
 static inline xmm xmm_at(const void *vector, size_t offset, size_t size) {
   xmm lanes = {0};
   memcpy(&lanes, (const char *)vector + offset, size);
@@ -167,8 +168,9 @@ fn by_value(form: &Form, name: &str, target: Target, types: &mut Types) -> Optio
         }
         Element::Vector { .. } if !has_plain_lanes(form, target) => None,
         Element::Vector { .. } if fills_xmm(form) => {
-            types.definitions.add(XMM);
-            let size = form.row_bytes().min(XMM_BYTES);
+            types.definitions.add(XMM_TYPE);
+            types.definitions.add(XMM_AT);
+            let size = form.row_bytes();
             let part = |at| (format!("xmm {name}_{at}"), format!("xmm_at(&{name}, {}, {size})", at * size));
             Some((0..form.extent.size / size).map(part).collect())
         }
@@ -179,13 +181,17 @@ fn by_value(form: &Form, name: &str, target: Target, types: &mut Types) -> Optio
     }
 }
 
-/// Whether C can follow LLVM in passing the vector. Other lanes are widened or packed on the way.
+/// Whether C can follow LLVM in passing the vector. Other lanes are widened or packed on the way, and where a
+/// wider row travels depends on the processor.
 fn has_plain_lanes(form: &Form, target: Target) -> bool {
     let is_plain = !form.is_odd() && !matches!(form.word, Word::Float(Scalar::F16 | Scalar::Bf16));
-    target == Target::X86_64 && is_plain && form.extent.size <= 16 * XMM_BYTES
+    target == Target::X86_64
+        && is_plain
+        && form.row_bytes() <= XMM_BYTES
+        && form.extent.size <= 16 * XMM_BYTES
 }
 
-/// Whether each row travels in whole SSE registers. Otherwise each lane is a parameter.
+/// Whether each row travels in an SSE register. Otherwise each lane is a parameter.
 fn fills_xmm(form: &Form) -> bool {
     form.lanes() > 1 && (form.lanes().is_power_of_two() || form.row_bytes() == XMM_BYTES)
 }
@@ -209,12 +215,8 @@ fn return_type(item: &Item, target: Target, types: &mut Types) -> Option<String>
         (Shape::Value, Element::Vector { .. }, _)
             if has_plain_lanes(form, target) && fills_xmm(form) && form.rows().is_empty() =>
         {
-            let size = form.row_bytes().max(XMM_BYTES);
-            if size > XMM_BYTES {
-                types.definitions.add("// Clang receives a wide vector in SSE registers, as LLVM returns it.\n#pragma clang diagnostic ignored \"-Wpsabi\"");
-            }
-            types.definitions.add(format!("typedef char registers __attribute__((vector_size({size})));"));
-            Some("registers".to_owned())
+            types.definitions.add(XMM_TYPE);
+            Some("xmm".to_owned())
         }
         _ => None,
     }

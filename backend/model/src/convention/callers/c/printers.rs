@@ -1,10 +1,8 @@
-//! The helper functions of a C caller: printers, and the few runtime functions that kernels often need.
+//! The functions with which a C caller prints its results.
 
 use super::types::{Types, word};
-use crate::convention::callers::call::Call;
 use crate::convention::callers::form::{Form, Word};
 use crate::convention::callers::text::{Definitions, joined};
-use crate::target::Target;
 use crate::types::{Element, Scalar};
 
 const PRINT_ARRAY: &str = r#"
@@ -46,72 +44,6 @@ static void print_bits(const uint8_t *bytes, int64_t first, int count, int is_si
   while (number /= 10);
   fputs(start, stdout);
 }"#;
-
-const MEMREF_COPY: &str = "
-// What `memref.copy` calls when its operands are not contiguous.
-void memrefCopy(int64_t element_size, const int64_t *from, const int64_t *to) {
-  // Each points at {rank, descriptor}, and a descriptor is {allocated, aligned, offset, sizes, strides}.
-  const int64_t rank = from[0], *source = (const int64_t *)from[1], *target = (const int64_t *)to[1];
-  int64_t count = 1;
-  for (int64_t axis = 0; axis < rank; axis++)
-    count *= source[3 + axis];
-  for (int64_t element = 0; element < count; element++) {
-    int64_t read = source[2], write = target[2], rest = element;
-    for (int64_t axis = rank - 1; axis >= 0; rest /= source[3 + axis--]) {
-      read += rest % source[3 + axis] * source[3 + rank + axis];
-      write += rest % source[3 + axis] * target[3 + rank + axis];
-    }
-    memmove((char *)target[1] + write * element_size, (char *)source[1] + read * element_size, element_size);
-  }
-}";
-
-const TRUNCATE_BF16: &str = "
-// LLVM calls this to round a float to bf16, and libgcc 12 lacks it.
-__bf16 __truncsfbf2(float number) {
-  uint32_t bits = __builtin_bit_cast(uint32_t, number);
-  uint32_t rounded = isnan(number) ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1);
-  return __builtin_bit_cast(__bf16, (uint16_t)(rounded >> 16));
-}";
-
-/// Functions of MLIR's runner utilities that are short enough for a caller to bring along.
-const RUNTIME: [(&str, &str); 13] = [
-    ("memrefCopy", MEMREF_COPY),
-    ("__truncsfbf2", TRUNCATE_BF16),
-    ("printI64", r#"void printI64(int64_t number) { printf("%" PRId64, number); }"#),
-    ("printU64", r#"void printU64(uint64_t number) { printf("%" PRIu64, number); }"#),
-    (
-        "printF16",
-        r#"void printF16(unsigned bits) { printf("%g", (float)__builtin_bit_cast(_Float16, (uint16_t)bits)); }"#,
-    ),
-    (
-        "printBF16",
-        r#"void printBF16(unsigned bits) { printf("%g", __builtin_bit_cast(float, bits << 16)); }"#,
-    ),
-    ("printF32", r#"void printF32(float number) { printf("%g", number); }"#),
-    ("printF64", r#"void printF64(double number) { printf("%g", number); }"#),
-    ("printString", "void printString(const char *text) { fputs(text, stdout); }"),
-    ("printOpen", r#"void printOpen(void) { fputs("( ", stdout); }"#),
-    ("printClose", r#"void printClose(void) { fputs(" )", stdout); }"#),
-    ("printComma", r#"void printComma(void) { fputs(", ", stdout); }"#),
-    ("printNewline", r"void printNewline(void) { putchar('\n'); }"),
-];
-
-/// Defines what the kernel needs of MLIR's runtime, or names the libraries that do.
-pub fn provide(call: &Call, functions: &mut Definitions) -> Vec<&'static str> {
-    let known = |name: &&str| RUNTIME.iter().find(|known| known.0 == *name).map(|known| known.1);
-    let needed = call.kernel.runner_functions();
-    let all_known = needed.iter().all(|name| known(name).is_some()) && !call.kernel.is_async();
-    if !all_known && call.interface.abi.target == Target::X86_64 {
-        return call.kernel.libraries();
-    }
-    needed.iter().filter_map(known).for_each(|definition| functions.add(definition));
-    if !all_known {
-        functions.add(
-            "// The kernel also calls MLIR's runtime libraries, which you have to build for RISC-V and link.",
-        );
-    }
-    Vec::new()
-}
 
 pub fn array_printer(types: &mut Types, functions: &mut Definitions) {
     types.index();
