@@ -15,6 +15,7 @@ pub mod diagnostic;
 pub mod display;
 mod dtype;
 pub mod event;
+pub mod exercise;
 pub mod export;
 pub mod import;
 pub mod layout;

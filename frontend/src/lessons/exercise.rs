@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mlirplay_model::exercise::keeps_checker;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::Snippet;
 use yew::prelude::*;
@@ -91,6 +92,10 @@ impl Verdict {
             return Self::Unchecked;
         } else if !is_same_call(&state.run.request, &exercise.request) {
             return Self::OtherCall;
+        } else if !keeps_checker(&exercise.request.source, &state.run.request.source) {
+            return Self::Failed(
+                "The part that checks your answer has changed. Undo that, or start again.".into(),
+            );
         }
         let fault = state.run.outcomes().into_iter().find_map(|outcome| {
             let faults: Vec<_> = exercise.check(&outcome).iter().map(ToString::to_string).collect();

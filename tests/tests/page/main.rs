@@ -8,6 +8,7 @@ mod drafts;
 mod editing;
 mod firefox;
 mod layout;
+mod exercises;
 mod lessons;
 mod lowering;
 mod running;

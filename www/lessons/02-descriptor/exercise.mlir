@@ -1,9 +1,9 @@
 // mlirplay 1
+// entry: caller
 // arg: [11, 21, 12, 22, 13, 23]
-// arg: 2
-// arg: 3
 // targets: all
-// expect result: [[11, 12, 13], [21, 22, 23]]
+// expect result: [[11, 12, 13], [21, 22, 0]]
+// expect result: [[11, 22], [21, 13], [12, 0]]
 
 !matrix = memref<?x?xi32, strided<[?, ?]>>
 
@@ -16,4 +16,20 @@ func.func @as_matrix(%data: memref<?xi32>, %rows: index,
       strides: [%columns, %c1]
       : memref<?xi32> to !matrix
   return %m : !matrix
+}
+
+// The rest checks your answer. Leave it as it is.
+
+func.func @caller(%data: memref<?xi32>) -> (!matrix, !matrix) {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %wide = call @as_matrix(%data, %c2, %c3)
+      : (memref<?xi32>, index, index) -> !matrix
+  %tall = call @as_matrix(%data, %c3, %c2)
+      : (memref<?xi32>, index, index) -> !matrix
+
+  // A view shows this later store, and a copy does not.
+  %zero = arith.constant 0 : i32
+  affine.store %zero, %data[5] : memref<?xi32>
+  return %wide, %tall : !matrix, !matrix
 }

@@ -10,3 +10,19 @@ func.func @as_matrix(%data: memref<?xi32>, %rows: index,
       : memref<?xi32> to !matrix
   return %m : !matrix
 }
+
+// The rest checks your answer. Leave it as it is.
+
+func.func @caller(%data: memref<?xi32>) -> (!matrix, !matrix) {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %wide = call @as_matrix(%data, %c2, %c3)
+      : (memref<?xi32>, index, index) -> !matrix
+  %tall = call @as_matrix(%data, %c3, %c2)
+      : (memref<?xi32>, index, index) -> !matrix
+
+  // A view shows this later store, and a copy does not.
+  %zero = arith.constant 0 : i32
+  affine.store %zero, %data[5] : memref<?xi32>
+  return %wide, %tall : !matrix, !matrix
+}

@@ -4,6 +4,7 @@
 // arg: 2
 // targets: x86_64 riscv64
 // expect result: 30
+// expect result: 10
 
 !descriptor = !llvm.struct<(
     ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
@@ -17,9 +18,11 @@ func.func @element(%d: !descriptor, %i: i64) -> i32 {
   return %x : i32
 }
 
-// Puts the numbers behind a gap and an offset. Leave it as it is.
+// The rest checks your answer. Leave it as it is.
+
+// Reads from behind a gap and an offset, and then with neither.
 !numbers = memref<4xi32, strided<[1], offset: 1>>
-func.func @caller(%given: memref<4xi32>, %i: i64) -> i32 {
+func.func @caller(%given: memref<4xi32>, %i: i64) -> (i32, i32) {
   %gap = arith.constant 16 : index
   %zero = arith.constant 0 : i8
   %block = memref.alloca() {alignment = 16} : memref<36xi8>
@@ -31,5 +34,10 @@ func.func @caller(%given: memref<4xi32>, %i: i64) -> i32 {
   %d = builtin.unrealized_conversion_cast %m
       : !numbers to !descriptor
   %x = call @element(%d, %i) : (!descriptor, i64) -> i32
-  return %x : i32
+
+  %first = arith.constant 0 : i64
+  %plain = builtin.unrealized_conversion_cast %given
+      : memref<4xi32> to !descriptor
+  %y = call @element(%plain, %first) : (!descriptor, i64) -> i32
+  return %x, %y : i32, i32
 }

@@ -11,3 +11,16 @@ func.func @corners(%m: memref<?x?xi32>) -> !corners {
       : memref<?x?xi32> to !corners
   return %view : !corners
 }
+
+// The rest checks your answer. Leave it as it is.
+
+func.func @caller(%large: memref<?x?xi32>, %small: memref<?x?xi32>)
+    -> (!corners, !corners) {
+  %a = call @corners(%large) : (memref<?x?xi32>) -> !corners
+  %b = call @corners(%small) : (memref<?x?xi32>) -> !corners
+
+  // A view shows this later store, and a copy does not.
+  %zero = arith.constant 0 : i32
+  affine.store %zero, %small[0, 0] : memref<?x?xi32>
+  return %a, %b : !corners, !corners
+}

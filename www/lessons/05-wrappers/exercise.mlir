@@ -5,6 +5,7 @@
 // targets: x86_64 riscv64
 // opt_level: 0
 // expect result: 30
+// expect output: @packed got 30
 
 !ptr = !llvm.ptr
 !descriptor = !llvm.struct<(
@@ -26,11 +27,15 @@ func.func @caller(%m: memref<?xi64>, %i: i64) -> i64 {
   return %x : i64
 }
 
+// The rest checks your answer. Leave it as it is.
+
 // What the ExecutionEngine adds. Its slots come in an array.
 func.func @packed(%slot0: !ptr, %slot1: !ptr, %slot2: !ptr) {
   %descriptor = llvm.load %slot0 : !ptr -> !ptr
   %i = llvm.load %slot1 : !ptr -> i64
   %x = call @wrapper(%descriptor, %i) : (!ptr, i64) -> i64
+  vector.print str "@packed got "
+  vector.print %x : i64
   llvm.store %x, %slot2 : i64, !ptr
   return
 }

@@ -5,6 +5,7 @@
 // opt_level: 0
 // expect result: 3
 // expect result: 8
+// expect output: @wrapper found 8
 
 !ptr = !llvm.ptr
 !results = !llvm.struct<(i64, i64)>
@@ -29,8 +30,9 @@ func.func @caller(%m: memref<2xi64>) -> (i64, i64) {
   return %least, %most : i64, i64
 }
 
+// The rest checks your answer. Leave it as it is.
+
 // The C wrapper of @sort(memref<2xi64>) -> (i64, i64).
-// Leave it as it is.
 func.func @wrapper(%first: !ptr, %second: !ptr) {
   %fields = llvm.load %second : !ptr -> !descriptor
   %m = builtin.unrealized_conversion_cast %fields
@@ -39,6 +41,8 @@ func.func @wrapper(%first: !ptr, %second: !ptr) {
   %b = affine.load %m[1] : memref<2xi64>
   %least = arith.minsi %a, %b : i64
   %most = arith.maxsi %a, %b : i64
+  vector.print str "@wrapper found "
+  vector.print %most : i64
   %empty = llvm.mlir.poison : !results
   %half = llvm.insertvalue %least, %empty[0] : !results
   %both = llvm.insertvalue %most, %half[1] : !results

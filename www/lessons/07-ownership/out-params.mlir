@@ -5,7 +5,7 @@
 // views: convention
 // expect argument 0: [7, 7, 7]
 
-// After the pass, this is @sevens(%out: memref<3xi32>).
+// After the pass, this is @sevens(%arg0: memref<3xi32>).
 func.func @sevens() -> memref<3xi32> {
   %seven = arith.constant 7 : i32
   %m = memref.alloc() : memref<3xi32>

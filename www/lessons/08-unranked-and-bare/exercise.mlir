@@ -1,9 +1,10 @@
 // mlirplay 1
+// entry: caller
 // arg: [1, 2, 3, 4, 5, 100, 100, 100]
-// arg: 5
 // targets: all
 // bare_pointers: true
 // expect result: 15
+// expect result: 215
 
 !numbers = memref<?xi32>
 
@@ -18,4 +19,14 @@ func.func @sum(%m: !numbers, %count: index) -> i32 {
     affine.yield %next : i32
   }
   return %sum : i32
+}
+
+// The rest checks your answer. Leave it as it is.
+
+func.func @caller(%m: !numbers) -> (i32, i32) {
+  %c5 = arith.constant 5 : index
+  %c7 = arith.constant 7 : index
+  %five = call @sum(%m, %c5) : (!numbers, index) -> i32
+  %seven = call @sum(%m, %c7) : (!numbers, index) -> i32
+  return %five, %seven : i32, i32
 }

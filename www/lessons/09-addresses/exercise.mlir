@@ -1,15 +1,17 @@
 // mlirplay 1
+// entry: caller
 // arg: view([10, 20, 30, 40, 50, 60, 70], offset=1, sizes=[3], strides=[2])
-// arg: 2
-// arg: 5
+// arg: view([1, 2, 3, 4, 5, 6, 7], offset=2, sizes=[2], strides=[3])
 // targets: riscv64
 // expect result: 60
+// expect result: 6
 // expect argument 0: [20, 40, 65]
+// expect argument 1: [3, 11]
 
 !view = memref<?xi32, strided<[?], offset: ?>>
 
-// Returns the element as it was before.
-func.func @bump(%m: !view, %i: index, %amount: i32) -> i32 {
+// Where element %i is, in bytes.
+func.func @address(%m: !view, %i: index) -> i64 {
   %aligned = memref.extract_aligned_pointer_as_index %m
       : !view -> index
   %base, %offset, %size, %stride =
@@ -20,9 +22,25 @@ func.func @bump(%m: !view, %i: index, %amount: i32) -> i32 {
   %bytes = arith.muli %i, %c4 : index
   %sum = arith.addi %aligned, %bytes : index
   %address = arith.index_castui %sum : index to i64
+  return %address : i64
+}
 
+// The rest checks your answer. Leave it as it is.
+
+// Adds 5 to the element, and returns it as it was before.
+func.func @bump(%m: !view, %i: index) -> i32 {
+  %amount = arith.constant 5 : i32
+  %address = call @address(%m, %i) : (!view, index) -> i64
   %before = llvm.inline_asm has_side_effects
       "amoadd.w $0, $2, ($1)", "=r,r,r,~{memory}"
       %address, %amount : (i64, i32) -> i32
   return %before : i32
+}
+
+func.func @caller(%a: !view, %b: !view) -> (i32, i32) {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %x = call @bump(%a, %c2) : (!view, index) -> i32
+  %y = call @bump(%b, %c1) : (!view, index) -> i32
+  return %x, %y : i32, i32
 }

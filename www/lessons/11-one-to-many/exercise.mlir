@@ -1,14 +1,11 @@
 // mlirplay 1
+// entry: products
 // arg: 47
+// arg: 95
 // arg: 10
 // targets: all
 // expect result: 28
-
-func.func @product(%a: i32, %b: i32) -> i32 {
-  %both = "div.both"(%a, %b) : (i32, i32) -> !div.pair
-  %product = "div.product"(%both) : (!div.pair) -> i32
-  return %product : i32
-}
+// expect result: 45
 
 !type = !pdl.type
 !value = !pdl.value
@@ -50,4 +47,14 @@ module @patterns {
       pdl.replace %op with (%rest : !value)
     }
   }
+}
+
+// The rest checks your answer. Leave it as it is.
+
+func.func @products(%a: i32, %b: i32, %by: i32) -> (i32, i32) {
+  %of_a = "div.both"(%a, %by) : (i32, i32) -> !div.pair
+  %of_b = "div.both"(%b, %by) : (i32, i32) -> !div.pair
+  %x = "div.product"(%of_a) : (!div.pair) -> i32
+  %y = "div.product"(%of_b) : (!div.pair) -> i32
+  return %x, %y : i32, i32
 }

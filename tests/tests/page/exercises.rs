@@ -1,0 +1,59 @@
+//! The lessons claim only what a run shows, and an exercise is passed only by its point.
+
+use std::fs;
+
+use mlirplay_model::exercise::CHECKER;
+use mlirplay_tests::browser::{Browser, EDITOR, testid};
+use mlirplay_tests::root;
+
+use crate::patient_server;
+
+const STEP: &str = ".course-step";
+
+async fn answer(browser: &Browser, source: &str, verdict: &str, text: &str) {
+    browser.fill(EDITOR, source).await;
+    browser.click(&testid("check")).await;
+    browser.sees(&format!("{}[data-verdict={verdict}]", testid("verdict")), text).await;
+}
+
+#[tokio::test]
+async fn a_returned_global_is_no_fresh_buffer_even_without_the_checker() {
+    let server = patient_server().await;
+    let browser = Browser::open(&format!("{}/lessons/ownership", server.url)).await;
+    browser.sees(EDITOR, "@kinds").await;
+    browser.click_on(STEP, "Return a buffer that the caller may free").await;
+    browser.sees(EDITOR, "@doubled").await;
+
+    let solution = fs::read_to_string(root().join("www/lessons/07-ownership/solution.mlir")).unwrap();
+    let global = solution.replace("memref.alloc()", "memref.get_global @kept").replacen(
+        "func.func",
+        "memref.global @kept : !three = dense<0>\nfunc.func",
+        1,
+    );
+    answer(&browser, &global, "failed", "expected 2, got 4").await;
+    answer(&browser, &solution.replace(CHECKER, ""), "failed", "checks your answer has changed").await;
+    answer(&browser, &solution, "passed", "").await;
+}
+
+#[tokio::test]
+async fn as_written_keeps_the_result_that_a_pass_turns_into_an_argument() {
+    let server = patient_server().await;
+    let browser = Browser::open(&format!("{}/lessons/ownership", server.url)).await;
+    browser.sees(EDITOR, "@kinds").await;
+    browser.click_on(STEP, "Turn the result into an argument").await;
+    let first_two = ["func.func @sevens() -> memref<3xi32>", "func.func @sevens(%arg0: memref<3xi32>)"];
+    browser.until(".levels pre", |levels| levels.get(..2).is_some_and(|levels| levels == first_two)).await;
+}
+
+#[tokio::test]
+async fn a_dynamic_type_without_a_layout_is_shown_to_read_its_first_stride() {
+    let server = patient_server().await;
+    let browser = Browser::open(&format!("{}/lessons/views", server.url)).await;
+    browser.sees(EDITOR, "@gather").await;
+    browser.sees("p", "only strides[0] is read").await;
+    browser.click_on(STEP, "Hand a view to code that expects none").await;
+    let shows_all = |texts: &[String]| {
+        texts.len() == 3 && texts.iter().zip(["17", "13", "15"]).all(|(text, number)| text.contains(number))
+    };
+    browser.until("[data-testid=results] .value", shows_all).await;
+}
