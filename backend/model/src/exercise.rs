@@ -5,13 +5,16 @@ pub const CHECKER: &str = "// The rest checks your answer. Leave it as it is.";
 
 /// Whether `answer` still ends in the checker of `given`. Indentation and blank lines do not count.
 pub fn keeps_checker(given: &str, answer: &str) -> bool {
-    let mut answered = answer.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    for line in given.lines().rev().map(str::trim).filter(|line| !line.is_empty()) {
-        if answered.next() != Some(line) {
-            return false;
-        } else if line == CHECKER {
-            break;
+    checker(given) == checker(answer)
+}
+
+fn checker(source: &str) -> String {
+    let mut kept = String::new();
+    for line in source.split('\n').map(str::trim) {
+        if !line.is_empty() && (line == CHECKER || !kept.is_empty()) {
+            kept.push_str(line);
+            kept.push('\n');
         }
     }
-    true
+    kept
 }

@@ -55,8 +55,11 @@ pub fn csv(value: &Value) -> String {
     let mut text = String::new();
     // One cell reads as a lone number, and one row as rank 1.
     if value.shape.len() > 2 || value.shape.first() == Some(&1) || value.shape.contains(&0) {
-        let sizes: Vec<_> = value.shape.iter().map(u64::to_string).collect();
-        text.extend([SHAPE_COMMENT, &sizes.join("x"), "\n"]);
+        for (at, size) in value.shape.iter().enumerate() {
+            text += if at == 0 { SHAPE_COMMENT } else { "x" };
+            text += &size.to_string();
+        }
+        text += "\n";
     }
     for (count, element) in (1..).zip(value.elements.iter()) {
         let quote = if element.contains(',') { "\"" } else { "" };

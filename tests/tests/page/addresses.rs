@@ -22,7 +22,7 @@ async fn a_stray_slash_opens_the_page_and_an_unknown_address_leads_back_to_it() 
     browser.client.goto(&format!("{}/lessons/unknown", server.url)).await.unwrap();
     browser.sees("[role=alert]", "There is no lesson named unknown.").await;
     browser.client.goto(&format!("{}/lesson/views", server.url)).await.unwrap();
-    browser.sees("p", "There is nothing at this address.").await;
+    browser.sees("p", "No page or route has this address.").await;
     browser.click_on("a", "the lessons").await;
     browser.sees(".course-contents", "Offsets, strides and views").await;
 }

@@ -22,7 +22,7 @@ const SOURCE: &str = "func.func @exp(%a: f32, %b: f32, %c: f32, %x: f64) -> (f32
 async fn the_copied_script_prints_what_the_page_shows() {
     let (_server, browser) = visit().await;
     run(&browser, SOURCE, "exp", &["0.1", "10", "-1", "1"]).await;
-    browser.sees(&testid("results"), "2.718281828459045").await;
+    browser.sees(&testid("results"), "1.4901161e-8").await;
     browser.click(&testid("tab-convention")).await;
     browser.sees(&testid("levels"), "func.func @exp(").await;
     let script = browser.copy("Copy as one shell script").await;

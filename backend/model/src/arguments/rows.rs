@@ -21,26 +21,29 @@ pub const SHAPE_COMMENT: &str = "# shape: ";
 
 impl Reader<'_> {
     pub fn rows(&self, text: &str) -> Result<Literal, Problem> {
-        let mut titles = lines(text, self.cancellation).take_while(|line| line.kind() != Kind::Data);
-        let literal = match titles.find_map(|line| line.stated_shape()) {
-            Some(shape) => self.table_of_shape(text, shape),
+        let (mut shape, mut has_rows) = (None, false);
+        for line in lines(text, self.cancellation) {
+            shape = shape.or(line.stated_shape());
+            has_rows = line.kind() == Kind::Data;
+            if has_rows {
+                break;
+            }
+        }
+        let literal = match shape {
             None => self.table(text, self.wanted),
+            Some(shape) if !has_rows && shape.contains(&0) => {
+                Ok(Literal { source: Source::Listed(self.numbers()), outline: Outline::Stated(shape) })
+            }
+            Some(_) if !has_rows => Err(Problem::new("it states a shape, but has no rows")),
+            // The stated shape settles whatever a static type would.
+            Some(shape) => {
+                let wanted: Vec<_> = shape.iter().copied().map(Some).collect();
+                self.table(text, Some(&wanted)).and_then(|table| table.stating(shape))
+            }
         };
         // If the lines stopped early, neither the value nor an error means anything.
         self.cancellation.check()?;
         literal
-    }
-
-    /// The stated shape settles whatever a static type would.
-    fn table_of_shape(&self, text: &str, shape: Vec<u64>) -> Result<Literal, Problem> {
-        if lines(text, self.cancellation).all(|line| matches!(line.kind(), Kind::Empty | Kind::Remark)) {
-            let empty =
-                Literal { source: Source::Listed(self.numbers()), outline: Outline::Stated(shape.clone()) };
-            let missing = || Problem::new("the text states a shape with elements, but has no rows");
-            return shape.contains(&0).then_some(empty).ok_or_else(missing);
-        }
-        let wanted: Vec<_> = shape.iter().copied().map(Some).collect();
-        self.table(text, Some(&wanted))?.stating(shape)
     }
 
     fn table(&self, text: &str, wanted: Option<&[Option<u64>]>) -> Result<Literal, Problem> {

@@ -117,6 +117,7 @@ fn a_stated_shape_survives_a_spreadsheet_and_must_be_true() {
         (any, "# shape: 2x1x2,\r\n0,1\r\n2.5,3.5", meaning),
         (any, "sep=;\n\"# shape: 2x1x2\";\n0;1\n2,5;3,5", meaning),
         (any, "# shape: 2x1x2\t\n0\t1\n2.5\t3.5", meaning),
+        (any, "Title\n\n# shape: 0x3", "array([], shape=(0, 3))"),
         // Without the line, a static type still gives the shape.
         ("tensor<2x1x2xf32>", "0,1\n2.5,3.5", meaning),
     ]);

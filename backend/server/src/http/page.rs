@@ -137,7 +137,7 @@ pub async fn asset(app: AppState, method: Method, uri: Uri, asked: HeaderMap) ->
         (Method::GET | Method::HEAD, path) => app.page.file(path, &asked).await,
         _ => None,
     };
-    file.ok_or_else(|| Refused::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+    file.ok_or_else(|| Refused::new(StatusCode::NOT_FOUND, "no page or route has this address"))
 }
 
 #[cfg(test)]

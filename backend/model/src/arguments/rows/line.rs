@@ -77,8 +77,8 @@ impl<'a> Line<'a> {
 
     /// The sizes in a line such as `# shape: 2x3x4`, which a spreadsheet may have quoted and padded with cells.
     pub fn stated_shape(self) -> Option<Vec<u64>> {
-        let cell = self.text.trim_matches(|c: char| c == ' ' || c == '"' || SEPARATORS.contains(&c));
-        cell.strip_prefix(SHAPE_COMMENT)?.split('x').map(|size| size.parse().ok()).collect()
+        let cell = scan::split(self.text, |c| SEPARATORS.contains(&c)).next()?;
+        scan::unquoted(cell).strip_prefix(SHAPE_COMMENT)?.split('x').map(|size| size.parse().ok()).collect()
     }
 
     pub fn kind(self) -> Kind {
