@@ -9,7 +9,9 @@ pub mod first_load;
 mod process;
 pub mod programs;
 mod server;
+pub mod shell;
 
+use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -29,6 +31,24 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 /// The root of the checkout.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The `.mlir` files in a folder of the checkout and below it.
+pub fn snippet_files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    let mut folders = vec![root().join(&folder)];
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "mlir") {
+                files.push(path);
+            }
+        }
+    }
+    assert!(!files.is_empty(), "{} holds no snippet", folder.as_ref().display());
+    files.sort();
+    files
 }
 
 pub fn binary() -> PathBuf {

@@ -3,11 +3,11 @@
 //! `mlirplay check FILE` does the same for one file.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use futures_util::{StreamExt, stream};
 use mlirplay_model::snippet::{Outcome, Snippet};
-use mlirplay_tests::{Server, root};
+use mlirplay_tests::{Server, root, snippet_files};
 
 #[tokio::test]
 async fn test_snippets_meet_their_expectations() {
@@ -20,8 +20,7 @@ async fn examples_meet_their_expectations() {
 }
 
 async fn check_folder(folder: &str) {
-    let files = snippet_files(&root().join(folder));
-    assert!(!files.is_empty(), "{folder} holds no snippet");
+    let files = snippet_files(folder);
     // A busy machine must not turn a slow compilation into a timeout.
     let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
     let faults = stream::iter(&files).map(|file| faults_of(file, &server)).buffered(2).concat().await;
@@ -32,20 +31,6 @@ async fn check_folder(folder: &str) {
         files.len(),
         faults.join("\n\n")
     );
-}
-
-fn snippet_files(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.extend(snippet_files(&path));
-        } else if path.extension().is_some_and(|extension| extension == "mlir") {
-            files.push(path);
-        }
-    }
-    files.sort();
-    files
 }
 
 async fn faults_of(file: &Path, server: &Server) -> Vec<String> {

@@ -4,6 +4,8 @@ export interface Pass {
   name: string;
   summary: string;
   options: { name: string; summary: string }[];
+  /** A step of the playground's own, which a pipeline names like a pass. */
+  internal?: boolean;
 }
 
 const loaded = new Map<string, Promise<unknown>>();
@@ -21,7 +23,7 @@ async function load<T>(name: string, missing: T): Promise<T> {
 }
 
 export const opSummaries = () => load<Record<string, string>>("ops", {});
-export const passes = () => load<Pass[]>("passes", []);
+export const passes = async () => (await Promise.all([load<Pass[]>("passes", []), load<Pass[]>("steps", [])])).flat();
 
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   const node = document.createElement(tag);
@@ -51,6 +53,7 @@ export async function opCard(name: string): Promise<HTMLElement | null> {
   return card(name, summaries[name] ?? "", descriptions[name] ?? "");
 }
 
-export function passCard({ name, summary, options }: Pass): HTMLElement {
+export function passCard({ name, summary, options, internal }: Pass): HTMLElement {
+  if (internal) return card(name, summary, "An internal step of the playground. Stock `mlir-opt` does not have it.");
   return card(name, summary, options.map((option) => `\`${option.name}\` ${option.summary}`).join("\n\n"));
 }

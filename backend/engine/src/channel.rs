@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, FromRawFd, RawFd};
 
 use mlirplay_model::compile::CompileNote;
 use mlirplay_model::diagnostic::Diagnostic;
+use mlirplay_model::trace::Progress;
 use mlirplay_model::worker::{CompileReport, Encoded, HEADER_BYTES, Header, VIEW_BYTES};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
@@ -54,7 +55,11 @@ impl Channel {
 
     /// Sends the note, unless it is a view and the views have outgrown their limit.
     pub fn note(&mut self, note: CompileNote) {
-        let is_view = !matches!(note, CompileNote::Activity(_) | CompileNote::Diagnostic(_));
+        let is_view = match &note {
+            CompileNote::Activity(_) | CompileNote::Diagnostic(_) => false,
+            CompileNote::Lowering(progress) => matches!(progress, Progress::Printed(_)),
+            _ => true,
+        };
         if is_view && self.view_bytes > VIEW_BYTES {
             return;
         }

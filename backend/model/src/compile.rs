@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::convention::{Convention, Kernel};
 use crate::diagnostic::Diagnostic;
-use crate::event::{Listing, LlvmIr, Pipeline, Stage};
+use crate::event::{Listing, LlvmIr};
 use crate::request::{RunRequest, View};
 use crate::target::Target;
+use crate::trace::Progress;
 
 /// The symbol of the trampoline, `void (void *arguments, void *results)`. Both point at a `layout::Frame`.
 pub const CALL_SYMBOL: &str = "mlirplay_call";
@@ -59,8 +60,8 @@ pub enum CompileNote {
     /// The last one names the culprit of a crash or a timeout.
     Activity(String),
     Diagnostic(Diagnostic),
-    Pipeline(Pipeline),
-    Stage(Stage),
+    /// Only if the stages are wanted.
+    Lowering(Progress),
     LlvmIr(LlvmIr),
     Assembly(Listing),
     Convention(Convention),

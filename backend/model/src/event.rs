@@ -108,6 +108,7 @@ pub struct Call {
     /// The arguments that were made up, if the request had none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub made_up_args: Option<Vec<String>>,
+    /// As in [`Pipeline::with_internal`].
     pub pipeline: String,
 }
 
@@ -141,11 +142,12 @@ impl Timings {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Pipeline {
-    /// What stock `mlir-opt --pass-pipeline` accepts.
+    /// What stock `mlir-opt --pass-pipeline` accepts. Internal steps are left out, or replaced by the nearest pass.
     pub text: String,
     /// The whole pipeline, internal steps included. A request can send it as its `pipeline`, for any target.
     pub with_internal: String,
-    /// A shell command that lowers `input.mlir` the same way with stock tools.
+    /// A command for bash or zsh that prints the last stage with stock `mlir-opt`. It holds its own input: the module
+    /// after the last step that stock tools cannot repeat.
     pub command: String,
     /// The module as parsed, which the first stage is compared with.
     pub input: Listing,

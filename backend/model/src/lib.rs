@@ -29,6 +29,7 @@ pub mod signature;
 pub mod snippet;
 pub mod spelling;
 pub mod target;
+pub mod trace;
 mod type_text;
 pub mod types;
 pub mod value;

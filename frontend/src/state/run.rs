@@ -153,10 +153,10 @@ impl TargetRun {
         !self.stdout.is_empty() || !self.stderr.is_empty()
     }
 
-    /// The passes that ran, as `mlir-opt --pass-pipeline` takes them.
+    /// The passes and internal steps that ran, as a pipeline that runs again on any target.
     pub fn pipeline(&self) -> Option<&str> {
         let from_view = self.views.iter().find_map(|view| match &**view {
-            EventBody::Pipeline(pipeline) => Some(pipeline.text.as_str()),
+            EventBody::Pipeline(pipeline) => Some(pipeline.with_internal.as_str()),
             _ => None,
         });
         from_view.or_else(|| Some(&self.call.as_ref()?.pipeline))

@@ -5,6 +5,7 @@ use std::fs;
 use mlirplay_model::event::{Event, Status};
 use mlirplay_model::snippet::Outcome;
 use mlirplay_tests::programs::{ADD, ENDLESS, MISTYPED};
+use mlirplay_tests::shell::Shell;
 
 use crate::Desk;
 
@@ -126,6 +127,28 @@ fn a_pipeline_of_flags_runs_and_views_are_printed() {
     Desk::with(&[("stdin", ADD)])
         .run(&arguments)
         .ends(0, &["after convert-to-llvm", "llvm.add", "x86_64: assembly"]);
+}
+
+#[test]
+fn the_printed_pipeline_and_command_can_be_run() {
+    let desk = Desk::with(&[("stdin", &ADD.replace("func.func", "func.func private"))]);
+    let printed =
+        desk.run(&["run", "-", "-e", "add", "--view", "stages"]).ends(0, &["// The entry is made public"]);
+    let section = |title: &str| {
+        let (_, rest) = printed.stdout.split_once(&format!("-- x86_64: {title}\n")).unwrap();
+        rest.split_inclusive('\n').take_while(|line| !line.starts_with("-- ")).collect::<String>()
+    };
+    desk.run(&["run", "-", "-e", "add", "-a", "40", "-a", "2", "--pipeline", &section("pipeline")])
+        .ends(0, &["42"]);
+    assert!(Shell::Bash.paste(&section("mlir-opt command")).contains("llvm.func @add"));
+}
+
+#[test]
+fn finishing_is_suggested_only_where_it_helps() {
+    let desk = Desk::with(&[("stdin", ADD)]);
+    desk.run(&["run", "-", "--pipeline", "cse"]).ends(1, &["--finish"]);
+    let failed = desk.run(&["run", "-", "--pipeline", "transform-interpreter", "--view", "stages"]);
+    assert!(!failed.ends(1, &["transform-interpreter failed on"]).stderr.contains("--finish"));
 }
 
 #[test]

@@ -1,18 +1,46 @@
 //! What the compiler shows and suggests. What it computes is tested by the files in `tests/snippets`.
 
+mod command;
+mod failed_steps;
+mod finishing;
 mod fixes;
+mod internal_steps;
 mod long_programs;
 mod own_pipelines;
+mod replay;
 mod shown;
 mod spellings;
 mod text;
 mod upstream;
 mod views;
 
+use std::fs;
+use std::path::Path;
+
 use mlirplay_model::diagnostic::{Diagnostic, FixedField};
 use mlirplay_model::event::Status;
 use mlirplay_model::request::RunRequest;
-use mlirplay_tests::Server;
+use mlirplay_model::snippet::Snippet;
+use mlirplay_model::target::Target;
+use mlirplay_tests::{Server, root};
+
+/// A busy machine must not turn a slow compilation into a timeout.
+async fn patient_server() -> Server {
+    Server::with_flags(&["--compile-timeout", "100s"]).await
+}
+
+/// The request of a snippet file in the checkout.
+fn request_in(file: impl AsRef<Path>) -> RunRequest {
+    Snippet::parse(&fs::read_to_string(root().join(file)).unwrap()).unwrap().request
+}
+
+fn on(target: Target, request: &RunRequest) -> RunRequest {
+    RunRequest { targets: vec![target], ..request.clone() }
+}
+
+fn with_pipeline(pipeline: &str, request: &RunRequest) -> RunRequest {
+    RunRequest { pipeline: Some(pipeline.to_owned()), ..request.clone() }
+}
 
 /// The error of a request that must not compile.
 async fn refusal(server: &Server, request: &RunRequest) -> Diagnostic {

@@ -1,23 +1,28 @@
 //! The views of one run, gathered from its events.
 
 use mlirplay_model::event::{EventBody, Listing, LlvmIr, Pipeline, Stage, Status};
-use mlirplay_model::request::RunRequest;
+use mlirplay_model::request::{RunRequest, View};
 use mlirplay_model::snippet::Outcome;
 use mlirplay_tests::Server;
 
 #[derive(Default)]
 pub struct Shown {
     pub status: Option<Status>,
+    pub outcome: Option<Outcome>,
     pub pipeline: Option<Pipeline>,
     pub stages: Vec<Stage>,
     pub llvm_ir: Option<LlvmIr>,
     pub assembly: Option<Listing>,
 }
 
+pub async fn show_stages(server: &Server, request: &RunRequest) -> Shown {
+    show(server, RunRequest { views: vec![View::Stages], ..request.clone() }).await
+}
+
 pub async fn show(server: &Server, request: RunRequest) -> Shown {
     let events = server.run(&request).await;
-    let mut shown =
-        Shown { status: Outcome::of(request.targets[0], &events).map(|it| it.status), ..Shown::default() };
+    let outcome = Outcome::of(request.targets[0], &events);
+    let mut shown = Shown { status: outcome.as_ref().map(|it| it.status), outcome, ..Shown::default() };
     for event in events {
         match event.body {
             EventBody::Pipeline(pipeline) => shown.pipeline = Some(pipeline),

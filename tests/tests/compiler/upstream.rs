@@ -21,8 +21,10 @@ async fn stock_mlir_still_has_each_fault_that_is_worked_around() {
             RunRequest { targets: snippet.request.targets[..1].into(), ..snippet.request.clone() };
         let shown = show(&server, RunRequest { views: vec![View::Stages], ..automatic.clone() }).await;
         let pipeline = shown.pipeline.unwrap();
+        let mut remarks = pipeline.command.lines().filter(|line| line.starts_with("// "));
+        let is_routine = |remark: &str| remark.contains("export-entry") || remark.contains("set-index-width");
         assert!(
-            pipeline.command.starts_with('#'),
+            remarks.any(|remark| remark.contains("tock tools") && !is_routine(remark)),
             "{} does not say where it departs from stock MLIR",
             path.display()
         );

@@ -50,28 +50,26 @@ async fn a_source_line_can_be_followed_down_to_assembly() {
 }
 
 #[tokio::test]
-async fn the_reported_command_runs_in_stock_tools() {
+async fn the_reported_text_runs_in_stock_tools() {
     let server = Server::start().await;
     fs::write(server.folder().join("input.mlir"), ROOTS).unwrap();
-    let path = format!("{}/bin:/usr/bin:/bin", std::env::var("MLIR_SYS_220_PREFIX").unwrap());
     for target in Target::ALL {
         let shown = show(&server, with_views(ROOTS, target)).await;
-        let Pipeline { text, command, .. } = shown.pipeline.unwrap();
+        let Pipeline { text, .. } = shown.pipeline.unwrap();
         assert!(
             shown
                 .stages
                 .iter()
                 .all(|stage| !stage.reason.is_empty() && (stage.internal || text.contains(&stage.pass)))
         );
-        let ran = Command::new("bash")
-            .args(["-c", &command])
-            .env("PATH", &path)
+        let ran = Command::new("mlir-opt-22")
+            .args(["input.mlir", "--pass-pipeline", &text])
             .current_dir(server.folder())
             .output()
             .unwrap();
-        assert!(String::from_utf8_lossy(&ran.stdout).contains("@llvm.sqrt.f64"), "{command}: {ran:?}");
+        assert!(String::from_utf8_lossy(&ran.stdout).contains("llvm.intr.sqrt"), "{text}: {ran:?}");
 
-        // It is also where the user's own pipeline starts.
+        // It runs as the user's own pipeline, too.
         let own = RunRequest { pipeline: Some(text), ..request(ROOTS, target, &["[4, 9]", "[2, 3]"]) };
         assert_eq!(crate::results(&server, &own).await, "2 3 6");
     }

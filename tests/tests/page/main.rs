@@ -11,6 +11,7 @@ mod layout;
 mod exercises;
 mod lessons;
 mod lowering;
+mod pipelines;
 mod running;
 mod saved_csv;
 mod sharing;

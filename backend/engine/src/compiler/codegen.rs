@@ -65,7 +65,7 @@ fn signature(
     let bufferized = lowered.entry.clone().unwrap_or_else(|| written.clone());
     let function = boundary::as_called(written, &bufferized);
     boundary::check(&function).and(boundary::check(&bufferized)).map_err(|why| (Status::Unsupported, why))?;
-    let passes = pipeline::parse(&lowered.pipeline).unwrap_or_default();
+    let passes = pipeline::parse(&lowered.stock_pipeline).unwrap_or_default();
     let index_bits = passes
         .iter()
         .filter_map(|pass| pass.option("index-bitwidth")?.parse::<u64>().ok())

@@ -74,7 +74,7 @@ impl Compiler {
         let mut clock = Instant::now();
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_nanos() as u64;
 
-        self.mlir.set_safeguards(lowering::own_pipeline(job).is_none(), job.target);
+        self.mlir.set_safeguards(lowering::safeguards_cover_parser(job), job.target);
         let module = parse::parse(report, nesting_limit)?;
         let written =
             functions::choose(&functions::describe_all(module.root(), &report.source), job.entry.as_deref());

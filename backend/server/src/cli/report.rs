@@ -113,6 +113,9 @@ impl<'a> Report<'a> {
                 anstream::eprint!("{}", diagnostics::render(diagnostic, self.input, &scope));
             }
         }
+        if outcomes.iter().filter_map(Outcome::error).any(|error| error.finishable) {
+            anstream::eprintln!("{BOLD}help{BOLD:#}: --finish lowers what the pipeline leaves.");
+        }
     }
 
     fn print_ending(&self, target: Target) {
@@ -167,8 +170,16 @@ fn pass_on(mut out: impl Write + IsTerminal, text: &str) -> io::Result<()> {
 
 fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
     let (title, text) = match body {
-        EventBody::Pipeline(pipeline) => ("pipeline".to_owned(), pipeline.text.clone()),
-        EventBody::Stage(stage) if stage.changed => (format!("after {}", stage.pass), stage.ir.clone()),
+        EventBody::Pipeline(pipeline) => {
+            print_section(target, "pipeline", &pipeline.with_internal)?;
+            ("mlir-opt command".to_owned(), pipeline.command.clone())
+        }
+        EventBody::Stage(stage) if stage.failed => (format!("{} failed on", stage.pass), stage.ir.clone()),
+        EventBody::Stage(stage) if stage.changed => {
+            let reason =
+                if stage.reason.is_empty() { String::new() } else { format!("// {}\n", stage.reason) };
+            (format!("after {}", stage.pass), reason + &stage.ir)
+        }
         EventBody::LlvmIr(ir) => ("LLVM IR".to_owned(), ir.optimized.text.clone()),
         EventBody::Assembly(listing) => ("assembly".to_owned(), listing.text.clone()),
         EventBody::Convention(convention) => {
@@ -185,10 +196,14 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
         }
         _ => return Ok(()),
     };
+    print_section(target, &title, &text)
+}
+
+fn print_section(target: Target, title: &str, text: &str) -> io::Result<()> {
     writeln!(
         anstream::stdout(),
         "{BOLD}-- {target}: {}{BOLD:#}\n{}",
-        harmless(&title),
+        harmless(title),
         harmless(text.trim_end())
     )
 }

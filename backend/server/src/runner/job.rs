@@ -9,6 +9,7 @@ use mlirplay_model::compile::{CompileJob, CompileNote};
 use mlirplay_model::event::{Event, EventBody, Status, Timings};
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::target::Target;
+use mlirplay_model::trace::{Progress, Trace};
 use mlirplay_model::worker::{Order, Role};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::{sleep, timeout};
@@ -32,6 +33,8 @@ pub struct Job {
     pub slot: Weak<Ticket>,
     events: UnboundedSender<Event>,
     has_spoken: bool,
+    /// The lowering that is under way, if its stages are wanted.
+    trace: Trace,
     /// Workers that run no user code, and are killed after the job so as not to slow it.
     idle: Vec<Worker>,
 }
@@ -52,6 +55,7 @@ impl Job {
             slot,
             events,
             has_spoken: false,
+            trace: Trace::default(),
             idle: Vec::new(),
         }
     }
@@ -64,6 +68,10 @@ impl Job {
             Ok(()) => (Status::Ok, None),
             Err(stop) => stop.verdict(),
         };
+        // A step that crashed the compiler or reached a limit has left the lowering unfinished.
+        if status != Status::InternalError {
+            self.follow_lowering(Progress::Ended);
+        }
         if let Some(diagnostic) = diagnostic {
             if status == Status::InternalError {
                 tracing::error!(
@@ -88,12 +96,15 @@ impl Job {
         self.emit(match note.clone() {
             CompileNote::Activity(_) | CompileNote::Kernel(_) => return,
             CompileNote::Diagnostic(diagnostic) => EventBody::Diagnostic(diagnostic),
-            CompileNote::Pipeline(pipeline) => EventBody::Pipeline(pipeline),
-            CompileNote::Stage(stage) => EventBody::Stage(stage),
+            CompileNote::Lowering(progress) => return self.follow_lowering(progress),
             CompileNote::LlvmIr(ir) => EventBody::LlvmIr(ir),
             CompileNote::Assembly(listing) => EventBody::Assembly(listing),
             CompileNote::Convention(convention) => EventBody::Convention(convention),
         });
+    }
+
+    fn follow_lowering(&mut self, progress: Progress) {
+        self.trace.add(progress).into_iter().for_each(|event| self.emit(event));
     }
 
     /// Starts again after losing a worker, as long as the client cannot tell.
@@ -108,6 +119,7 @@ impl Job {
     }
 
     async fn attempt(&mut self) -> Result<(), Stop> {
+        self.trace = Trace::default();
         let (artifact, mut worker) = self.load().await?;
         call::make(self, &artifact, &mut worker).await?;
         self.idle.push(worker);

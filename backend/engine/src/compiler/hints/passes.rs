@@ -55,7 +55,8 @@ pub struct Repair {
     pub passes: Option<Vec<Pass>>,
 }
 
-pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
+/// `steps` are the names of the internal steps.
+pub fn repair_pipeline(written: &[Pass], registry: &Passes, steps: &[&str]) -> Repair {
     let parse = |text| pipeline::parse(text).expect("the tables are well-formed");
     let (mut faults, mut passes, mut is_cured) = (Vec::new(), Vec::new(), true);
     let mut fault =
@@ -87,11 +88,14 @@ pub fn repair_pipeline(written: &[Pass], registry: &Passes) -> Repair {
                 Some(earlier) => drop(hand_over_options(&pass, std::slice::from_mut(earlier), registry)),
                 None => passes.extend(successors),
             }
-        } else if registry.is_pass(&pass.name) || registry.is_pipeline(&pass.name) {
+        } else if registry.is_pass(&pass.name)
+            || registry.is_pipeline(&pass.name)
+            || steps.contains(&&*pass.name)
+        {
             passes.push(pass);
         } else {
             let known = registry.names();
-            let meant = nearest(&pass.name, known.iter().map(String::as_str));
+            let meant = nearest(&pass.name, known.iter().map(String::as_str).chain(steps.iter().copied()));
             fault(
                 format!("there is no pass named {}", pass.name),
                 meant.map(|meant| format!("Did you mean `{meant}`?")),

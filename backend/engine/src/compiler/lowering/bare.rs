@@ -9,7 +9,7 @@ use super::census::Sign;
 use super::{Internal, Lowering, own_pipeline};
 use crate::compiler::mlir::{self, Op, TypeExt, Value};
 
-static ALIGNED: Internal = Internal {
+pub static ALIGNED: Internal = Internal {
     name: "return-aligned-pointer",
     reason: "For a bare result MLIR returns `allocated`, where the data of a global or of an aligned allocation \
              is not. The function returns `aligned` instead.",
@@ -30,11 +30,11 @@ pub fn after(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
     if returned_pointers(lowering).is_empty() { Ok(()) } else { lowering.internal(&ALIGNED) }
 }
 
-/// The ops that take a bare result out of its descriptor. In the user's own pipeline, only those of the entry, whose
+/// The ops that take a bare result out of its descriptor. Without the safeguards, only those of the entry, whose
 /// result could not be shown otherwise.
 fn returned_pointers(lowering: &Lowering) -> Vec<Op> {
     let mut exits = lowering.find(Sign::Op("llvm.return"));
-    if own_pipeline(lowering.job).is_some() {
+    if !lowering.has_safeguards {
         let entry = lowering.entry_op();
         exits.retain(|exit| exit.parent() == entry);
     }

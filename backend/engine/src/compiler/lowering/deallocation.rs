@@ -7,11 +7,13 @@
 use std::collections::{HashMap, HashSet};
 
 use melior::ir::TypeLike;
+use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
+use mlirplay_model::pipeline::Pass;
 
 use super::census::Sign::{self, Dialect, Has, Op as Named};
 use super::census::{Census, Trait};
-use super::{Internal, Lowering};
+use super::{Internal, Lowering, planner};
 use crate::compiler::functions;
 use crate::compiler::mlir::{Builder, Op, Place, Predicate, TypeExt, Value};
 
@@ -37,6 +39,7 @@ const LOOPS: [&str; 6] =
 const OWNERSHIP: &str = "ownership-based-buffer-deallocation{private-function-dynamic-ownership}";
 const MANUAL: &str = "bufferization.manual_deallocation";
 const ALLOCATIONS: Sign = Sign::Where(&["memref.alloc", "memref.realloc", "bufferization.clone"], |_| true);
+const DEALLOCATIONS: Sign = Named("memref.dealloc");
 
 /// With these, a temporary buffer can outlive the values that the pass follows, or something else frees it.
 const UNTRACKABLE: &[Sign] = &[
@@ -56,19 +59,43 @@ const UNTRACKABLE: &[Sign] = &[
     }),
 ];
 
-/// Where the program allocates by itself, which tells those buffers from bufferization's later on.
+/// Where the program allocates and frees by itself, which tells those buffers from bufferization's later on.
 pub struct OwnAllocations(HashSet<Option<Place>>);
 
 impl OwnAllocations {
     /// `None` if nothing is to be freed: there will be no temporaries, or they cannot be tracked.
     pub fn of(census: &Census) -> Option<Self> {
         let is_due = census.count(&[Has(Trait::Tensor)]) > 0 && census.count(UNTRACKABLE) == 0;
-        is_due.then(|| Self(census.find(ALLOCATIONS).map(Op::place).collect()))
+        is_due.then(|| {
+            Self(census.find(ALLOCATIONS).chain(census.find(DEALLOCATIONS)).map(Op::place).collect())
+        })
+    }
+
+    /// False once a pass has freed buffers too, or has made their uses impossible to follow.
+    fn still_hold(&self, census: &Census) -> bool {
+        census.count(UNTRACKABLE) == 0
+            && census.find(DEALLOCATIONS).all(|free| self.0.contains(&free.place()))
+    }
+}
+
+/// Keeps track of the program's own buffers through the user's pipeline, in case `next` or a later step is [`STEP`].
+pub fn track(next: &Pass, lowering: &mut Lowering) {
+    if next.name == "one-shot-bufferize" && lowering.own_allocations.is_none() {
+        lowering.own_allocations = OwnAllocations::of(&planner::take_census(lowering));
+    } else if next.name == STEP.name {
+        let census = planner::take_census(lowering);
+        lowering.own_allocations.take_if(|own| !own.still_hold(&census));
     }
 }
 
 fn free_temporaries(lowering: &mut Lowering) -> Result<(), Status> {
-    let Some(own) = lowering.own_allocations.take() else { return Ok(()) };
+    let Some(own) = lowering.own_allocations.take() else {
+        let help = "It works once, after one-shot-bufferize, if no other pass frees buffers and the program has no \
+                    branches, async regions or sparse tensors.";
+        let warning = Diagnostic::warning(format!("{} frees nothing at this place", STEP.name));
+        lowering.report.say(warning.with_help(help.to_owned()));
+        return Ok(());
+    };
     let untouched = lowering.module.duplicate();
     if !insert_deallocations(&own, lowering) {
         // The pass refuses some ops with regions. Memory that is never freed changes no result.
@@ -82,7 +109,7 @@ fn insert_deallocations(own: &OwnAllocations, lowering: &mut Lowering) -> bool {
     let mlir = lowering.report.mlir;
     let mut manual = lowering.find(ALLOCATIONS);
     manual.retain(|allocation| own.0.contains(&allocation.place()));
-    manual.extend(lowering.find(Named("memref.dealloc")));
+    manual.extend(lowering.find(DEALLOCATIONS));
     manual.iter().for_each(|op| op.set_attribute(MANUAL, mlir.attribute("unit")));
 
     let entry = lowering.entry_op().filter(|entry| entry.name() == "func.func");

@@ -7,7 +7,7 @@ use mlirplay_model::pipeline;
 use super::census::{Census, Sign, Trait};
 use super::rules::{LOWERING, OPENING, Rule, Step, When};
 use super::widths::CAST;
-use super::{Lowering, bare, reach};
+use super::{Lowering, bare};
 use crate::compiler::mlir::Op;
 
 const MAX_REPORTED: usize = 4;
@@ -41,17 +41,16 @@ pub fn refuse_unlowerable(census: &Census, lowering: &mut Lowering) -> Result<()
 }
 
 /// After the user's pipeline: what is left, in the order in which the rules would lower it.
-pub fn explain(census: &Census, lowering: &mut Lowering) -> Result<Vec<Diagnostic>, Status> {
-    reach::check_dialects(census, lowering)?;
+pub fn explain(census: &Census, lowering: &Lowering) -> Vec<Diagnostic> {
     if let Some(why) = bare::explain(lowering) {
-        return Ok(vec![why]);
+        return vec![why];
     }
     let left = find(census);
     if let Some(cast) = census.first(&[Sign::Has(Trait::ResizingCast)]).filter(|_| left.len() == 1) {
         let help = "Give every conversion to LLVM the same index-bitwidth.".to_owned();
         let why =
             Diagnostic::error("the passes disagree on the width of `index`, so their casts do not cancel");
-        return Ok(vec![why.at(lowering.report.position(cast.place())).with_help(help)]);
+        return vec![why.at(lowering.report.position(cast.place())).with_help(help)];
     }
     let mut reported: Vec<Op> = Vec::new();
     let mut explained = Vec::new();
@@ -67,7 +66,7 @@ pub fn explain(census: &Census, lowering: &mut Lowering) -> Result<Vec<Diagnosti
         explained.extend(left.iter().map(|&op| left_behind(op, lowering)));
     }
     explained.truncate(MAX_REPORTED);
-    Ok(explained)
+    explained
 }
 
 fn left_behind(op: Op, lowering: &Lowering) -> Diagnostic {
@@ -88,14 +87,13 @@ fn advice(rule: &Rule) -> String {
         Step::Passes(text) => {
             pipeline::parse(text).unwrap_or_default().into_iter().map(|pass| pass.name).collect()
         }
-        Step::Chosen(_) | Step::Internal(_) => Vec::new(),
+        Step::Internal(step) => vec![step.name.to_owned()],
+        Step::Chosen(_) => Vec::new(),
     };
-    match (&rule.steps.iter().flat_map(names).collect::<Vec<String>>()[..], rule.steps) {
-        ([], [Step::Internal(step), ..]) => step.reason.to_owned(),
-        (names, _) => format!(
-            "Lower it with {}, after the pass that creates it. {}",
-            names.join(", then "),
-            rule.reason
-        ),
-    }
+    let reason = match rule.steps {
+        [Step::Internal(step)] => step.reason,
+        _ => rule.reason,
+    };
+    let names: Vec<String> = rule.steps.iter().flat_map(names).collect();
+    format!("Lower it with {}, after the pass that creates it. {reason}", names.join(", then "))
 }

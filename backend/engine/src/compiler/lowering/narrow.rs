@@ -29,6 +29,20 @@ pub static INDEX: Internal = Internal {
     run: set_index_width,
 };
 
+/// [`run`] does it in the place of the stock pass, with that pass's options.
+pub static VECTORS: Internal = Internal {
+    name: "convert-vector-to-llvm-32",
+    reason: "Vector ops become LLVM's, as in convert-vector-to-llvm, which knows only a 64-bit `index`.",
+    stand_in: Some(STOCK_VECTORS),
+    run: |lowering| convert_vectors(&VECTORS.as_pass(), lowering),
+};
+
+/// The pass under the name that it has on every target. Only on wasm32 does it become [`VECTORS`] again.
+pub fn for_any_target(pass: &Pass) -> Pass {
+    let name = if pass.name == VECTORS.name { STOCK_VECTORS } else { &pass.name };
+    Pass { name: name.to_owned(), ..pass.clone() }
+}
+
 fn adapt(pass: &Pass) -> Pass {
     let mut adapted = pass.clone();
     if let Some((_, option, value)) =
@@ -59,16 +73,11 @@ pub fn announce(passes: &[Pass], report: &mut Report) {
 pub fn run(pass: &Pass, reason: &str, lowering: &mut Lowering) -> Result<(), Status> {
     let has = |lowering: &Lowering, wanted| planner::take_census(lowering).count(&[Sign::Has(wanted)]) > 0;
     if pass.name == STOCK_VECTORS {
-        let reason =
-            "Vector ops become LLVM's, as in convert-vector-to-llvm, which knows only a 64-bit `index`.";
+        lowering.record.plan(Pass { name: VECTORS.name.to_owned(), ..pass.clone() }, lowering.report);
         let convert = |lowering: &mut Lowering| convert_vectors(pass, lowering);
-        return lowering.record_internal(
-            "convert-vector-to-llvm-32",
-            reason,
-            Some(pass.to_string()),
-            convert,
-        );
+        return lowering.record_internal(VECTORS.name, VECTORS.reason, Some(pass.to_string()), convert);
     }
+    lowering.record.plan(pass.clone(), lowering.report);
     if pass.name == "convert-to-llvm" && has(lowering, Trait::UnrankedResult) {
         let functions =
             Pass { name: "convert-func-to-llvm".to_owned(), options: String::new(), nesting: None };

@@ -11,21 +11,21 @@ use crate::compiler::mlir::Op;
 
 const C_INTERFACE: &str = "llvm.emit_c_interface";
 
-static PATTERNS: Internal = Internal {
+pub static PATTERNS: Internal = Internal {
     name: "apply-pdl-patterns",
     reason: "The PDL patterns of `module @patterns` rewrite the program, and that module is dropped.",
     stand_in: None,
     run: apply_patterns,
 };
 
-static EXPORT: Internal = Internal {
+pub static EXPORT: Internal = Internal {
     name: "export-entry",
     reason: "The entry is made public, and `llvm.emit_c_interface` gives it, and it alone, a C wrapper.",
     stand_in: None,
     run: export_entry,
 };
 
-static HOISTING: Internal = Internal {
+pub static HOISTING: Internal = Internal {
     name: "hoist-module",
     reason: "Only the outermost module is translated, so the one that holds the entry takes its place.",
     stand_in: None,
@@ -119,8 +119,9 @@ pub fn hoist_if_nested(lowering: &mut Lowering) -> Result<bool, Status> {
 
 /// A call cannot leave its module, so nothing outside it is needed.
 fn hoist_module(lowering: &mut Lowering) -> Result<(), Status> {
+    let Some(inner) = inner_module(lowering) else { return Ok(()) };
     let outside = lowering.root().children();
-    for op in inner_module(lowering).map(Op::children).unwrap_or_default() {
+    for op in inner.children() {
         op.move_before(outside[0]);
     }
     outside.into_iter().rev().for_each(Op::erase);

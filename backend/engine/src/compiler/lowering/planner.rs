@@ -8,15 +8,15 @@ use mlirplay_model::target::Target;
 use super::census::Sign::{Dialect, Has};
 use super::census::{Census, Trait};
 use super::deallocation::OwnAllocations;
-use super::rules::{CLOSING, LOWERING, OPENING, PRUNING, Rule, Step, When};
-use super::{Lowering, leftovers, opening, reach};
+use super::rules::{CLOSING, LAST_CONVERSIONS, LOWERING, OPENING, PRUNING, Rule, Step, When};
+use super::{Lowering, leftovers, opening, reach, safeguards};
 
 /// A rule runs again when later ones create work for it. No two should keep each other busy.
 const MAX_RUNS: usize = 4;
 
 /// Lowers whatever is in the module, or says why that cannot be done.
 pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
-    lowering.report.mlir.set_safeguards(true, lowering.job.target);
+    safeguards::enable(lowering);
     let census = take_census(lowering);
     if let (Some(unapplied), 0) =
         (census.first(&[Dialect("transform")]), census.count(&[Has(Trait::MainSchedule)]))
@@ -30,10 +30,21 @@ pub fn finish(lowering: &mut Lowering) -> Result<(), Status> {
         census = take_census(lowering);
     }
     let census = apply(PRUNING, census, lowering)?;
-    reach::check_dialects(&census, lowering)?;
+    if let Some((status, why)) = reach::foreign_op(&census, lowering.report) {
+        return Err(lowering.report.fail(status, why));
+    }
     lowering.own_allocations = OwnAllocations::of(&census);
     let census = apply(LOWERING, census, lowering)?;
     leftovers::refuse_unlowerable(&census, lowering)
+}
+
+/// A pipeline that was planned for one target can be a conversion short on another. This makes up for that.
+pub fn repeat_last_conversions(lowering: &mut Lowering) -> Result<(), Status> {
+    let has_converted = lowering.record.planned.iter().any(|pass| pass.name == "convert-to-llvm");
+    if lowering.has_safeguards && has_converted {
+        apply(LAST_CONVERSIONS, take_census(lowering), lowering)?;
+    }
+    Ok(())
 }
 
 /// Readies a module of the LLVM dialect for the target's code generator, whichever pipeline made it.
@@ -87,12 +98,7 @@ pub fn run(step: &Step, reason: &str, lowering: &mut Lowering) -> Result<(), Sta
     let text = match step {
         Step::Passes(text) => (*text).to_owned(),
         Step::Chosen(choose) => choose(lowering),
-        Step::Internal(step) => {
-            let stand_ins =
-                pipeline::parse(step.stand_in.unwrap_or_default()).expect("the rules are well-formed");
-            stand_ins.iter().for_each(|pass| lowering.record.plan(pass));
-            return lowering.internal(step);
-        }
+        Step::Internal(step) => return lowering.internal(step),
     };
     let passes = pipeline::parse(&text).expect("the rules are well-formed");
     passes.iter().try_for_each(|pass| lowering.pass(pass, reason))

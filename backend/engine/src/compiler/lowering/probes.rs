@@ -4,10 +4,12 @@ use melior::ir::TypeLike;
 use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::Pass;
 
+use super::census::Sign;
 use super::rules::Step;
 use super::{Internal, Lowering, blocks, planner};
 use crate::compiler::mlir::{Builder, Op, Predicate, TypeExt, Value};
 
+pub const SIGNS: &[Sign] = &[Sign::Dialect("memref"), Sign::Dialect("vector")];
 pub const CHECKS: &str = "generate-runtime-verification{verbose-level=0}";
 pub const REASON: &str = "Each access and view gets a bounds check.";
 
@@ -18,9 +20,21 @@ pub static PROBES: Internal = Internal {
     run: probe_all,
 };
 
-/// Whether a memref's bounds are lost after this pass.
-pub fn ends_accesses(pass: &Pass) -> bool {
-    ["convert-to-llvm", "convert-vector-to-llvm", "finalize-memref-to-llvm"].contains(&pass.name.as_str())
+/// Whether `pass`, coming right after `previous`, turns the probes into checks.
+pub fn are_completed_by(pass: &Pass, previous: Option<&Pass>) -> bool {
+    let is_on_module = pass.nesting.as_ref().is_none_or(Vec::is_empty);
+    CHECKS.split('{').next() == Some(&pass.name)
+        && is_on_module
+        && previous.is_some_and(|it| it.name == PROBES.name)
+}
+
+/// Whether a checked run still lacks its checks, and `pass` is about to lose the bounds of its memrefs.
+pub fn are_due_before(pass: &Pass, lowering: &Lowering) -> bool {
+    let conversions = ["convert-to-llvm", "convert-vector-to-llvm", "finalize-memref-to-llvm"];
+    lowering.job.checked
+        && !lowering.has_checks
+        && conversions.contains(&pass.name.as_str())
+        && planner::take_census(lowering).count(SIGNS) > 0
 }
 
 /// Puts the checks into the user's own pipeline.
@@ -31,7 +45,6 @@ pub fn add_checks(lowering: &mut Lowering) -> Result<(), Status> {
 }
 
 fn probe_all(lowering: &mut Lowering) -> Result<(), Status> {
-    lowering.has_checks = true;
     for op in lowering.root().descendants() {
         probe(op, lowering.before(op));
     }

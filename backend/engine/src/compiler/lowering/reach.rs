@@ -47,31 +47,29 @@ const DOUBLE_ONLY: [&str; 15] = [
     "sinh", "tanh",
 ];
 
-pub fn check_dialects(census: &Census, lowering: &mut Lowering) -> Result<(), Status> {
-    let report = &mut *lowering.report;
+/// Refuses an op that no target can run.
+pub fn foreign_op(census: &Census, report: &Report) -> Option<(Status, Diagnostic)> {
+    let unsupported =
+        |op: Op, message| (Status::Unsupported, Diagnostic::error(message).at(report.position(op.place())));
     if let Some(unknown) = census.first(&[Sign::Has(Trait::Unregistered)]) {
         let message =
             format!("{} cannot run: `{}` is no dialect of MLIR 22", unknown.name(), unknown.dialect());
         let help = "PDL patterns in a nested `module @patterns` can rewrite it into ops that can.".to_owned();
         let why = Diagnostic::error(message).at(report.position(unknown.place())).with_help(help);
-        return Err(report.fail(Status::CompileError, why));
+        return Some((Status::CompileError, why));
     }
     if let Some(op) = census.first(&[UNSIGNED_EXTREMUM]) {
         let (name, element) = (op.name(), op.operand(0).ty().scalar());
         let message =
             format!("{name} would compare {element} as signed; cast it to a wider signless type first");
-        return Err(refuse(op, message, report));
+        return Some(unsupported(op, message));
     }
     let needs = |op: Op| {
         FOREIGN.iter().find(|(dialects, _)| dialects.contains(&op.dialect())).map(|(_, what)| (op, *what))
     };
     let foreign = census.kinds().into_iter().find_map(needs);
-    match foreign.or(census.first(SPARSE_FILES).map(|op| (op, "a file"))) {
-        Some((op, what)) => {
-            Err(refuse(op, format!("{} cannot run here: it needs {what}", op.name()), report))
-        }
-        None => Ok(()),
-    }
+    let (op, what) = foreign.or(census.first(SPARSE_FILES).map(|op| (op, "a file")))?;
+    Some(unsupported(op, format!("{} cannot run here: it needs {what}", op.name())))
 }
 
 /// Finds, in a lowered module, what would make LLVM abort on this target.

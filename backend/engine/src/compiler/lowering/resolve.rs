@@ -5,7 +5,7 @@ use mlirplay_model::event::Status;
 use mlirplay_model::pipeline::{self, Pass};
 use mlirplay_model::spelling::nearest;
 
-use super::sparsifier;
+use super::{named, narrow, sparsifier};
 use crate::compiler::mlir::Passes;
 use crate::compiler::report::Report;
 
@@ -17,6 +17,14 @@ pub fn resolve(written: &[Pass], report: &mut Report) -> Result<Vec<Pass>, Statu
     let registry = &report.mlir.passes;
     let mut resolved = Vec::new();
     for pass in written {
+        let pass = &narrow::for_any_target(pass);
+        if named::find(pass).is_some() {
+            if let Some(why) = named::misuse(pass) {
+                return Err(report.fail(Status::CompileError, why));
+            }
+            resolved.push(pass.clone());
+            continue;
+        }
         let nested = nest(pass, registry);
         if pass.nesting.is_some() && nested.nesting != pass.nesting {
             report.say(Diagnostic::note(format!(
@@ -24,7 +32,7 @@ pub fn resolve(written: &[Pass], report: &mut Report) -> Result<Vec<Pass>, Statu
                 pass.name
             )));
         }
-        let spelled = registry.spell_out(&nested.to_string());
+        let spelled = registry.spell_out(&sparsifier::without_hidden_options(&nested).to_string());
         let spelled =
             spelled.map_err(|said| report.fail(Status::CompileError, refusal(&nested, &said, registry)))?;
         if registry.is_pipeline(&pass.name) {

@@ -152,7 +152,7 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("memref-expand")]),
     rule(&[Op("memref.realloc")], "A reallocation becomes an allocation and a copy.", &[Passes("expand-realloc")]),
     rule(&[Dialect("affine")], "Affine maps, loops and accesses become arith, scf and memref ops.", &[Passes("lower-affine")]),
-    only(When::Checked, rule(&[Dialect("memref"), Dialect("vector")], probes::REASON,
+    only(When::Checked, rule(probes::SIGNS, probes::REASON,
         &[Step::Internal(&probes::PROBES), Passes(probes::CHECKS)])),
     rule(&[collapsed_strides::SIGN], "", &[Step::Internal(&collapsed_strides::STEP)]),
     rule(&[Op("memref.subview"), Op("memref.expand_shape"), Op("memref.collapse_shape")],
@@ -200,13 +200,23 @@ pub static LOWERING: &[Rule] = &[
         &[Passes("convert-vector-to-llvm{enable-x86vector force-32bit-vector-indices=false}")]),
     rule(&[Dialect("vector")], "Vector ops become LLVM's, which have one dimension.",
         &[Passes("convert-vector-to-llvm{force-32bit-vector-indices=false}")]),
-    only(When::Again, rule(&[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
-        Dialect("memref"), Dialect("ptr"), Dialect("ub")],
-        "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")])),
-    rule(&[Op("builtin.unrealized_conversion_cast")], "The casts between converted and unconverted ops now cancel.",
-        &[Passes("reconcile-unrealized-casts")]),
+    CONVERSION,
+    RECONCILING,
     only(When::AfterSignedStrides, rule(&[Op("llvm.getelementptr")], "", &[Step::Internal(&negative_strides::STEP)])),
 ];
+
+#[rustfmt::skip]
+const CONVERSION: Rule = only(When::Again, rule(
+    &[Dialect("arith"), Dialect("cf"), Dialect("complex"), Dialect("func"), Dialect("index"), Dialect("math"),
+        Dialect("memref"), Dialect("ptr"), Dialect("ub")],
+    "What is left has a direct counterpart in the LLVM dialect.", &[Passes("convert-to-llvm")]));
+
+#[rustfmt::skip]
+const RECONCILING: Rule = rule(&[Op("builtin.unrealized_conversion_cast")],
+    "The casts between converted and unconverted ops now cancel.", &[Passes("reconcile-unrealized-casts")]);
+
+/// How often these are needed depends on the target.
+pub static LAST_CONVERSIONS: &[Rule] = &[CONVERSION, RECONCILING];
 
 /// These follow the user's own pipeline too.
 pub static CLOSING: &[Rule] = &[

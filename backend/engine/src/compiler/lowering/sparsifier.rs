@@ -1,5 +1,5 @@
 //! A named pipeline runs as its single passes. The main pass of `sparsifier` gets some of that pipeline's options in
-//! a way that no text can spell, so they are carried over here.
+//! a way that stock MLIR cannot spell. Here that pass takes them as options of its own.
 
 use mlirplay_model::diagnostic::Diagnostic;
 use mlirplay_model::event::Status;
@@ -33,10 +33,20 @@ pub fn has_hidden_options(pass: &Pass) -> bool {
     pass.name == MAIN_PASS && HIDDEN_OPTIONS.iter().any(|(option, _)| pass.option(option).is_some())
 }
 
-pub fn run(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
-    let [frees, initializes, only_analyses] = HIDDEN_OPTIONS.map(|(option, _)| pass.option(option).is_some());
+/// The pass with only the options that stock MLIR gives it.
+pub fn without_hidden_options(pass: &Pass) -> Pass {
     let mut plain = pass.clone();
-    HIDDEN_OPTIONS.iter().for_each(|(option, _)| plain.set_option(option, None));
+    if has_hidden_options(pass) {
+        HIDDEN_OPTIONS.iter().for_each(|(option, _)| plain.set_option(option, None));
+    }
+    plain
+}
+
+pub fn run(pass: &Pass, lowering: &mut Lowering) -> Result<(), Status> {
+    let [frees, initializes, only_analyses] =
+        HIDDEN_OPTIONS.map(|(option, _)| pass.flag(option) == Some(true));
+    let plain = without_hidden_options(pass);
+    lowering.record.plan(pass.clone(), lowering.report);
     let reason = "Only the pipeline `sparsifier` can give this pass all of these options.";
     lowering.record_internal(&pass.to_string(), reason, Some(plain.to_string()), |lowering| {
         if lowering.module.sparsify(&plain.options, frees, initializes, only_analyses) {

@@ -30,7 +30,7 @@ pub use shape::TypeExt;
 pub type Type = melior::ir::Type<'static>;
 pub type Attribute = melior::ir::Attribute<'static>;
 
-/// The file that the user's source is said to be, in locations and in the commands that we suggest.
+/// The file that the user's source is said to be in locations.
 pub const SOURCE_FILE: &str = "input.mlir";
 
 unsafe extern "C" {
