@@ -20,7 +20,7 @@ BUILD_PACKAGES=(
   qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross
   wasi-libc libclang-rt-22-dev-wasm32
 )
-TEST_PACKAGES=(chromium chromium-driver fonts-dejavu-core nginx-light python3-numpy shellcheck zsh)
+TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core nginx-light python3-numpy shellcheck zsh)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*"; }
 have() { command -v "$1" >/dev/null; }
@@ -124,7 +124,7 @@ set_up_build() {
 
 set_up_tests() {
   set_up_build
-  install_packages "${TEST_PACKAGES[@]}" firefox-esr
+  install_packages "${TEST_PACKAGES[@]}"
   have weed || install_conda seaweedfs seaweedfs
   have geckodriver || install_conda geckodriver geckodriver
 }
