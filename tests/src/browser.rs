@@ -215,6 +215,12 @@ impl Browser {
             .await;
     }
 
+    /// Fails the requests whose address matches one of `patterns`, and no others.
+    pub async fn block(&self, patterns: &[&str]) {
+        self.devtools("Network.enable", json!({})).await;
+        self.devtools("Network.setBlockedURLs", json!({ "urls": patterns })).await;
+    }
+
     /// What the console logged since the last call: exceptions, failed requests and policy violations.
     pub async fn errors(&self) -> Vec<String> {
         let entries = self.command("se/log", json!({ "type": "browser" })).await;

@@ -5,12 +5,17 @@ use std::rc::Rc;
 use mlirplay_model::exercise::keeps_checker;
 use mlirplay_model::request::RunRequest;
 use mlirplay_model::snippet::Snippet;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::content::Step;
 use super::progress::Progress;
+use crate::drafts::{Body, Draft, Summary};
 use crate::state::{Action, State, use_store};
 use crate::widgets::Icon;
+
+const KEPT: &str =
+    "Another tab had a different attempt at this exercise. It is now a draft in the File menu.";
 
 #[derive(PartialEq, Properties)]
 pub struct ExerciseProps {
@@ -38,13 +43,18 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
     let passed = verdict == Some(Verdict::Passed);
 
     let attempt = verdict.is_some().then(|| store.request.source.clone());
+    let seen = use_mut_ref(|| Progress::of(slug).attempt);
     use_effect_with((attempt, passed), {
-        let (slug, given) = (slug.clone(), given.clone());
+        let (store, slug, step, given) = (store.clone(), slug.clone(), step.clone(), given.clone());
         move |(attempt, passed)| {
-            if let Some(source) = attempt {
-                let attempt = (*source != given.request.source).then(|| source.clone());
-                Progress { passed: *passed || Progress::of(&slug).passed, attempt }.keep(&slug);
+            let Some(source) = attempt else { return };
+            let attempt = (*source != given.request.source).then(|| source.clone());
+            let (stored, seen) = (Progress::of(&slug), seen.replace(attempt.clone()));
+            if let Some(unseen) = stored.attempt.filter(|it| it != source && Some(it) != seen.as_ref()) {
+                keep_as_draft(&step.label, RunRequest { source: unseen, ..given.request.clone() });
+                store.dispatch(Action::Notify(Some(KEPT.to_owned())));
             }
+            Progress { passed: *passed || stored.passed, attempt }.keep(&slug);
         }
     });
 
@@ -77,6 +87,14 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
             </details>
         </section>
     }
+}
+
+/// A lesson has room for one attempt, so one that is about to be replaced unseen becomes a draft.
+fn keep_as_draft(title: &str, request: RunRequest) {
+    let lines = request.source.lines().count();
+    let summary = Summary { title: title.to_owned(), lines, ..Summary::new(false) };
+    let body = Body { request, header: None, arguments: Vec::new(), shelved_pipeline: None };
+    spawn_local(async move { drop(Draft { summary, body }.save().await) });
 }
 
 /// Whether the two differ in nothing but their source.

@@ -51,3 +51,15 @@ async fn sharing_says_when_the_run_failed() {
     assert!(failed.stdout.starts_with(&server.url) && failed.stdout.lines().count() == 1);
     share("endless.mlir").ends(0, &["was shared failed", "timed out"]);
 }
+
+#[tokio::test]
+async fn a_link_that_recorded_only_part_of_a_value_says_how_much_was_compared() {
+    let server = Server::with_flags(&["--max-elements", "100"]).await;
+    let same = "func.func @same(%x: tensor<200xi32>) -> tensor<200xi32> { return %x : tensor<200xi32> }";
+    let desk = Desk::with(&[("same.mlir", same)]);
+    let link =
+        desk.run(&["share", "same.mlir", "--arg", "iota", "--server", &server.url]).ends(0, &[]).stdout;
+    let ran =
+        desk.run(&["run", link.trim_end()]).ends(0, &["only the first 100 of 200 elements of result 0"]);
+    assert!(!ran.stderr.contains("reproduced"));
+}

@@ -57,3 +57,24 @@ async fn a_dynamic_type_without_a_layout_is_shown_to_read_its_first_stride() {
     };
     browser.until("[data-testid=results] .value", shows_all).await;
 }
+
+#[tokio::test]
+async fn an_attempt_that_another_tab_replaces_becomes_a_draft() {
+    let server = patient_server().await;
+    let lesson = format!("{}/lessons/ownership", server.url);
+    let browser = Browser::open(&lesson).await;
+    let start = async || {
+        browser.sees(EDITOR, "@kinds").await;
+        browser.click_on(STEP, "Return a buffer that the caller may free").await;
+        browser.sees(EDITOR, "@doubled").await;
+    };
+    start().await;
+    let first = browser.open_tab(&lesson).await;
+    start().await;
+    browser.fill(EDITOR, "// the earlier attempt").await;
+    browser.switch_to(&first).await;
+    browser.fill(EDITOR, "// the later attempt").await;
+    browser.sees(&testid("notice"), "now a draft").await;
+    browser.client.goto(&server.url).await.unwrap();
+    browser.sees(EDITOR, "the earlier attempt").await;
+}

@@ -1,14 +1,14 @@
 //! The page in Chromium, and more briefly in Firefox, against a real server.
 
-mod claims;
 mod addresses;
 mod callers;
+mod claims;
 mod convention;
 mod drafts;
 mod editing;
+mod exercises;
 mod firefox;
 mod layout;
-mod exercises;
 mod lessons;
 mod lowering;
 mod pipelines;

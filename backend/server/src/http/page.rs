@@ -83,8 +83,8 @@ fn accepts(offer: &str, encoding: &str) -> bool {
     name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
 }
 
-/// Before the extension, trunk puts a hash in hexadecimal, and esbuild one in base 32. A hash in a folder's
-/// name does not count: wasm-bindgen's snippets keep theirs when they change.
+/// Before the extension, esbuild puts a hash in base 32, and the other tools one in hexadecimal. A hash in a
+/// folder's name does not count, since it need not change with the file.
 fn is_named_by_content(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let hash = name.rsplit_once('-').and_then(|(_, rest)| rest.split(['.', '_']).next());
