@@ -123,6 +123,11 @@ impl Browser {
         self.client.refresh().await.unwrap();
     }
 
+    pub async fn warns_before_leaving(&self) -> bool {
+        self.script("return !dispatchEvent(new Event('beforeunload', { cancelable: true }))", &[]).await
+            == true
+    }
+
     /// Waits until the last match is on the screen from corner to corner, and nothing covers it.
     pub async fn has_in_sight(&self, selector: &str) {
         let script = "const element = [...document.querySelectorAll(arguments[0])].at(-1);

@@ -5,19 +5,26 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::input::use_window_event;
-use crate::drafts::{self, Summary};
+use crate::drafts;
 use crate::state::{Action, Preferences, Store, Theme};
 
 #[hook]
 pub fn use_saved_draft(store: &Store) {
     let function = store.function().map(|function| function.name.clone());
-    let key = (store.request.clone(), store.edited, store.is_draft(), function, store.save_attempts);
+    // Two files can hold the same request, so the key names the opening too.
+    let opening = store.document.draft.writer.clone();
+    let key = (opening, store.request.clone(), store.edited, store.is_draft(), function, store.save_attempts);
     use_effect_with(key, {
         let store = store.clone();
         // Unlike other tasks this one is never dropped, since opening another document must not lose it.
         move |_| spawn_local(save(store))
     });
     use_window_event(store, "focus", |store, _| spawn_local(catch_up(store.clone())));
+    use_window_event(store, "beforeunload", |store, event| {
+        if store.would_lose_work() {
+            event.prevent_default();
+        }
+    });
 }
 
 async fn save(store: Store) {
@@ -28,9 +35,14 @@ async fn save(store: Store) {
 
 async fn catch_up(store: Store) {
     let ours = &store.document.draft;
-    let is_newer = |it: &Summary| it.id == ours.id && it.writer != ours.writer && it.stamp != ours.stamp;
-    if store.is_draft()
-        && drafts::all().await.iter().any(is_newer)
+    if !store.is_draft() {
+        return;
+    }
+    let Some(stored) = drafts::all().await.into_iter().find(|stored| stored.id == ours.id) else {
+        return store.dispatch(Action::Vanished(ours.id.clone()));
+    };
+    if stored.writer != ours.writer
+        && stored.stamp != ours.stamp
         && let Some(draft) = drafts::find(&ours.id).await
     {
         store.dispatch(Action::CatchUp(draft));

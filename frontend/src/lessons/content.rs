@@ -47,7 +47,7 @@ impl Step {
         snippet.request.source = source.unwrap_or(snippet.request.source);
         snippet.title = Some(self.label.clone());
         let mut document = Document::new(snippet, Origin::BuiltIn);
-        document.id = self.id(slug);
+        (document.id, document.is_exercise) = (self.id(slug), self.name == "exercise.mlir");
         document
     }
 

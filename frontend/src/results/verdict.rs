@@ -25,7 +25,8 @@ fn reproductions(state: &State) -> Vec<(Target, Reproduction)> {
                 Some(error) => vec![Difference::Other(error.message)],
                 None => state.document.snippet.check(fresh),
             };
-            Some(Reproduction { differences, partial: Vec::new() })
+            let partial = state.document.snippet.expects_only_status(fresh).then(|| "the status".to_owned());
+            Some(Reproduction { differences, partial: partial.into_iter().collect() })
         }
     };
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
@@ -48,9 +49,12 @@ pub fn Verdict(props: &VerdictProps) -> Html {
         Origin::File | Origin::Draft => !opened.expected.is_empty() && *store.run.request == opened.request,
         Origin::BuiltIn => false,
     };
+    // After an edit it would seem to speak of the new program.
+    let applies = applies && store.is_as_opened(&store.request);
     let is_complete = store.run.is_complete();
-    let compared =
-        use_memo((store.run.id, is_complete), |_| (applies && is_complete).then(|| reproductions(&store)));
+    let compared = use_memo((store.run.id, is_complete, applies), |_| {
+        (applies && is_complete).then(|| reproductions(&store))
+    });
     if !applies {
         return Html::default();
     }
@@ -87,8 +91,9 @@ pub fn Verdict(props: &VerdictProps) -> Html {
         PartialEq::eq,
     );
     if differing.is_empty() && !partial.is_empty() {
-        let extent = |(targets, parts): &(Vec<Target>, &Vec<String>)| html!(<p>{ format!("On {}, only {} were compared.", words::targets(targets), parts.join(" and ")) }</p>);
-        let heading = "No difference was found, but the link holds only a part of the outcome.".to_owned();
+        let extent = |(targets, parts): &(Vec<Target>, &Vec<String>)| html!(<p>{ format!("Compared on {}: only {}.", words::targets(targets), parts.join(" and ")) }</p>);
+        let holder = if recording.is_some() { "the link holds" } else { "the file expects" };
+        let heading = format!("No difference was found, but {holder} only a part of the outcome.");
         return callout("partial", Icon::Note, heading, partial.iter().map(extent).collect());
     }
     if differing.is_empty() {

@@ -8,10 +8,14 @@ use crate::widgets::{Check, Icon, IconButton};
 
 /// Opens the editor on the passes that were planned for `run`, or on none and leaves the rest to the planner.
 pub fn start_from(store: &Store, run: Option<&TargetRun>) {
+    // The editor first takes the user's earlier pipeline, so that undo leads back to it.
+    if let Some(shelved) = store.shelved_pipeline.as_deref() {
+        store.dispatch(Action::Edit(Edit::Pipeline(Some(shelved.to_owned()))));
+    }
     let planned = run.and_then(TargetRun::pipeline);
-    store.dispatch(Action::Replace(Edit::Pipeline(Some(
+    store.dispatch(Action::Replace(Edit::PlannedPipeline(
         planned.map_or("builtin.module()".to_owned(), spaced),
-    ))));
+    )));
     store.dispatch(Action::Edit(Edit::Finish(planned.is_none())));
 }
 

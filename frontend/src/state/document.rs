@@ -16,6 +16,8 @@ pub struct Document {
     pub origin: Origin,
     /// The draft that its edits are kept in, which may not exist yet.
     pub draft: Summary,
+    /// An exercise keeps its source with the lesson's progress, and needs no draft for that.
+    pub is_exercise: bool,
     typed: Rc<Vec<TypedArguments>>,
     shelved_pipeline: Option<Rc<str>>,
 }
@@ -33,7 +35,7 @@ impl Document {
     pub fn new(snippet: Snippet, origin: Origin) -> Self {
         let draft = Summary::new(matches!(origin, Origin::Link(_)));
         let (id, snippet) = (draft.id.clone(), Rc::new(snippet));
-        Self { id, snippet, origin, draft, typed: Rc::default(), shelved_pipeline: None }
+        Self { id, snippet, origin, draft, is_exercise: false, typed: Rc::default(), shelved_pipeline: None }
     }
 
     pub fn empty() -> Self {
@@ -50,6 +52,7 @@ impl Document {
             snippet: Rc::new(snippet),
             origin: if summary.unsaved { Origin::File } else { Origin::Draft },
             draft: summary,
+            is_exercise: false,
             typed: Rc::new(body.arguments),
             shelved_pipeline: body.shelved_pipeline.map(Rc::from),
         }

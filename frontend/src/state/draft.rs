@@ -10,6 +10,7 @@ use crate::drafts::{Body, Draft, Saved, Summary};
 
 const COPIED: &str =
     "This draft was changed in another tab, so yours goes on as a copy. The File menu has both.";
+const VANISHED: &str = "This draft was deleted in another tab. It is stored again if you edit it here.";
 
 impl State {
     /// Lessons are scratch space, and leave a draft only on request.
@@ -35,6 +36,13 @@ impl State {
     /// Whether the open draft has changes that the browser has not stored.
     pub fn has_unsaved_changes(&self) -> bool {
         self.edited && self.is_draft() && self.saved_request.as_ref() != Some(&self.request)
+    }
+
+    /// Whether a reload would drop something that was written in this tab.
+    pub fn would_lose_work(&self) -> bool {
+        let is_scratch = matches!(self.place, Place::Lessons(_)) && !self.document.is_exercise;
+        self.has_unsaved_changes()
+            || is_scratch && self.edited && *self.request != self.document.snippet.request
     }
 
     /// What the browser should keep, if anything.
@@ -89,6 +97,14 @@ impl State {
     pub(super) fn catch_up(&mut self, draft: Draft) {
         if self.is_draft() && draft.summary.id == self.document.draft.id && !self.has_unsaved_changes() {
             self.open(Document::of_draft(draft));
+        }
+    }
+
+    /// Another tab deleted the draft. If it is still the open one, only this tab has it now.
+    pub(super) fn vanished(&mut self, id: &str) {
+        let was_stored = self.saved_request.is_some() || matches!(self.document.origin, Origin::Draft);
+        if self.is_draft() && self.document.draft.id == id && was_stored {
+            self.notice = Some(VANISHED.to_owned());
         }
     }
 

@@ -15,6 +15,8 @@ pub enum Edit {
     Arguments(Option<Vec<String>>),
     Target(Target, bool),
     Pipeline(Option<String>),
+    /// The planner's passes, to start from. Until they are edited they displace no pipeline that the user wrote.
+    PlannedPipeline(String),
     Finish(bool),
     OptLevel(u8),
     Vlen(u32),
@@ -26,7 +28,10 @@ pub enum Edit {
 impl State {
     pub(super) fn edit(&mut self, edit: Edit) {
         // Trying an example's options and functions is no work to keep, and would bury the user's own drafts.
-        let is_written = matches!(edit, Edit::Source(_) | Edit::Argument(..) | Edit::Pipeline(Some(_)));
+        let is_written = matches!(
+            edit,
+            Edit::Source(_) | Edit::Argument(..) | Edit::Pipeline(Some(_)) | Edit::PlannedPipeline(_)
+        );
         let mut request = (*self.request).clone();
         match edit {
             Edit::Source(source) => {
@@ -52,11 +57,11 @@ impl State {
             }
             Edit::Pipeline(pipeline) => {
                 request.finish &= pipeline.is_some();
-                let old = std::mem::replace(&mut request.pipeline, pipeline);
-                if let (Some(closed), None) = (old, &request.pipeline) {
-                    self.shelved_pipeline = Some(closed.into());
-                }
+                let latest = pipeline.as_deref().or(self.shelved_pipeline.as_deref());
+                self.shelved_pipeline = latest.or(request.pipeline.as_deref()).map(Rc::from);
+                request.pipeline = pipeline;
             }
+            Edit::PlannedPipeline(passes) => request.pipeline = Some(passes),
             Edit::Finish(finish) => request.finish = finish,
             Edit::OptLevel(level) => request.opt_level = level,
             Edit::Vlen(bits) => request.vlen = bits,

@@ -75,7 +75,7 @@ pub struct State {
     pub inspection: Rc<Inspection>,
     inspected_revision: u32,
     typed: Rc<Vec<TypedArguments>>,
-    /// The user's own pipeline while the automatic one is in use.
+    /// The pipeline that the user wrote last, which is kept while the automatic one is in use.
     pub shelved_pipeline: Option<Rc<str>>,
     pub run: Rc<Run>,
     /// What stays on show until `run` has something to say.
@@ -111,6 +111,8 @@ pub enum Action {
     },
     /// The open draft, as another tab left it.
     CatchUp(Draft),
+    /// The open draft is no longer among the stored ones.
+    Vanished(String),
     Renamed {
         id: String,
         name: Option<String>,
@@ -195,6 +197,7 @@ impl State {
             Action::KeepAsDraft => self.keep_as_draft(),
             Action::Saved { summary, request, outcome } => self.saved(summary, request, outcome),
             Action::CatchUp(draft) => self.catch_up(draft),
+            Action::Vanished(id) => self.vanished(&id),
             Action::Renamed { id, name } => self.renamed(&id, name),
             Action::Deleted(id) => self.deleted(&id),
             Action::Inspected { revision, inspection } if revision == self.revision => {

@@ -2,22 +2,35 @@
 
 use gloo::utils::window;
 use mlirplay_model::request::RunRequest;
+use mlirplay_model::snippet::Recording;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::api::{self, ApiError};
 use crate::effects::use_task;
 use crate::markdown;
-use crate::state::{Action, Place, use_store};
+use crate::state::{Action, Place, Run, use_store};
 use crate::widgets::CopyButton;
 
 const FRAME: &str = r#"title="mlirplay" width="100%" height="480" loading="lazy" allow="clipboard-write""#;
 const PROMISE: &str = "The link never changes. It holds the program, the call and the results, \
     and tells whoever opens it whether they still come out the same.";
 
-/// The link's id, and the server's toolchain.
-async fn publish(request: &RunRequest) -> Result<(String, String), ApiError> {
-    Ok((api::share(request).await?.id, api::info().await?.toolchain))
+const RAN_AGAIN: &str = "The link holds a run that the server made to record it, and that run differs from \
+    the one on show. The post describes the one on show.";
+
+/// The link's id, what was recorded with it, and the server's toolchain today.
+async fn publish(request: &RunRequest) -> Result<(String, Recording, String), ApiError> {
+    let id = api::share(request).await?.id;
+    let recording = api::shared(&id).await?.recorded;
+    Ok((id, recording, api::info().await?.toolchain))
+}
+
+fn differs(recording: &Recording, run: &Run) -> bool {
+    run.outcomes().iter().any(|shown| {
+        let mut recorded = recording.outcomes.iter().filter(|recorded| recorded.target == shown.target);
+        recorded.any(|recorded| !recorded.reproduction(shown).differences.is_empty())
+    })
 }
 
 #[component]
@@ -48,7 +61,7 @@ pub fn SharePanel() -> Html {
                 <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
             </>
         },
-        Some(Ok((id, toolchain))) => {
+        Some(Ok((id, recording, toolchain))) => {
             let origin = window().location().origin().unwrap_or_default();
             let address = |place: Place| format!("{origin}{}", place.address(&store.fragment()));
             let link = address(Place::Link(id.clone()));
@@ -67,6 +80,9 @@ pub fn SharePanel() -> Html {
                         <CopyButton class="primary" label="Copy link" text={link.clone()} />
                     </div>
                     <p class="faint">{ PROMISE }</p>
+                    if !store.is_busy() && differs(recording, &store.run) {
+                        <p class="complaint" role="status" data-testid="share-differs">{ RAN_AGAIN }</p>
+                    }
                     <div>
                         if store.is_busy() {
                             <button disabled=true>{ "Waiting for the run…" }</button>

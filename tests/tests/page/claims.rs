@@ -156,3 +156,24 @@ async fn a_complaint_about_a_file_goes_when_a_good_one_opens() {
         browser.until(&testid("notice"), <[_]>::is_empty).await;
     }
 }
+
+#[tokio::test]
+async fn a_verdict_says_when_only_the_status_was_expected_and_goes_with_an_edit() {
+    let (_server, browser) = visit().await;
+    browser.drop_file(EDITOR, "sum.mlir", format!("// mlirplay 1\n// expect status: ok\n\n{ADD}")).await;
+    browser.sees("[data-verdict=partial]", "only the status").await;
+    browser.fill(&testid("arg-0"), "100").await;
+    browser.until(&testid("verdict"), <[_]>::is_empty).await;
+}
+
+#[tokio::test]
+async fn share_says_when_the_link_holds_another_result_than_the_one_on_show() {
+    let (_server, browser) = visit().await;
+    for (timed, differs) in [("false", false), ("true", true)] {
+        run(&browser, &LARGE.replace("256", "2").replace("255", "1"), "large", &[timed]).await;
+        browser.click(&testid("share")).await;
+        browser.sees("button", "Copy as Markdown").await;
+        assert_eq!(browser.texts(&testid("share-differs")).await.len(), usize::from(differs));
+        browser.click(&testid("share")).await;
+    }
+}

@@ -73,6 +73,25 @@ async fn a_tab_catches_up_with_another_when_it_gets_the_focus() {
 }
 
 #[tokio::test]
+async fn a_draft_that_another_tab_deleted_is_said_to_be_and_can_be_kept() {
+    let (server, browser) = visit().await;
+    enter(&browser, ADD, "add", &["3", "2"]).await;
+    is_stored(&browser).await;
+    let first = browser.open_tab(&server.url).await;
+    listed(&browser, 1).await;
+    browser.click("[aria-label='Delete @add']").await;
+    browser.click(".draft .danger").await;
+    browser.sees(EDITOR, "@softmax").await;
+
+    browser.switch_to(&first).await;
+    browser.script("dispatchEvent(new Event('focus'))", &[]).await;
+    browser.sees(&testid("notice"), "deleted in another tab").await;
+    browser.fill(&testid("arg-0"), "10").await;
+    browser.reload().await;
+    browser.sees_cells(&["12"]).await;
+}
+
+#[tokio::test]
 async fn no_number_of_examples_or_files_displaces_a_draft() {
     let (server, browser) = visit().await;
     enter(&browser, SCALE, "scale", &["1", "7"]).await;
@@ -155,7 +174,7 @@ async fn drafts_of_version_1_move_out_of_local_storage_whole() {
 
     // A tab that still runs the earlier release writes its draft again.
     browser.script(store, &["a", &VERSION_1.replace("1000", "3000").replace("41", "42")]).await;
-    browser.client.goto(&server.url).await.unwrap();
+    browser.open_tab(&server.url).await;
     browser.sees_cells(&["42"]).await;
     listed(&browser, 3).await;
 }
@@ -194,8 +213,7 @@ async fn a_draft_that_does_not_fit_is_marked_until_it_does() {
     browser.drop_file(&testid("arg-0"), "table.csv", large_table(0)).await;
     browser.sees(&testid("unsaved"), "This draft is not saved").await;
     browser.fill(&testid("arg-2"), "77").await;
-    let warns = "return !dispatchEvent(new Event('beforeunload', { cancelable: true }))";
-    assert_eq!(browser.script(warns, &[]).await, true);
+    assert!(browser.warns_before_leaving().await);
 
     browser.script("location.hash = 'example=add'", &[]).await;
     browser.sees(&testid("unsaved"), "@pair is not saved").await;
@@ -203,7 +221,7 @@ async fn a_draft_that_does_not_fit_is_marked_until_it_does() {
     browser.sees(&testid("arg-2"), "77").await;
     browser.click(".large-argument button").await;
     is_stored(&browser).await;
-    assert_eq!(browser.script(warns, &[]).await, false);
+    assert!(!browser.warns_before_leaving().await);
     browser.reload().await;
     browser.sees(&testid("arg-2"), "77").await;
     listed(&browser, 1).await;

@@ -48,7 +48,7 @@ async fn an_embed_shows_its_program_its_verdict_and_its_result_at_once() {
     reader.sees(&testid("verdict"), "reproduced").await;
     for width in [360, 680, 900] {
         reader.emulate_screen(width, 480).await;
-        for part in [".cm-line:first-child .tok-keyword", &testid("run"), &testid("verdict"), TABLE] {
+        for part in [".cm-line:first-child .tok-keyword", &testid("run"), "[data-testid=verdict] h3", TABLE] {
             reader.has_in_sight(part).await;
         }
     }

@@ -72,3 +72,20 @@ async fn progress_of_version_1_is_still_read() {
     browser.click_on(STEP, EXERCISE).await;
     browser.sees(EDITOR, "// my attempt").await;
 }
+
+#[tokio::test]
+async fn the_browser_asks_before_a_reload_drops_an_edited_snippet() {
+    let server = Server::start().await;
+    let browser = Browser::open(&format!("{}/lessons/descriptor", server.url)).await;
+    browser.sees(EDITOR, "@last").await;
+    assert!(!browser.warns_before_leaving().await);
+    browser.fill(EDITOR, "// my experiment").await;
+    browser.find(&testid("keep")).await;
+    assert!(browser.warns_before_leaving().await);
+
+    browser.click_on(STEP, EXERCISE).await;
+    sees_verdict(&browser, "failed", "").await;
+    browser.fill(EDITOR, "// my attempt, which the lesson keeps").await;
+    browser.find(&testid("keep")).await;
+    assert!(!browser.warns_before_leaving().await);
+}

@@ -1,7 +1,8 @@
 //! What the Lowering tab hands out, a pipeline to edit and a command to paste, works as it is.
 
 use mlirplay_tests::Server;
-use mlirplay_tests::browser::{Browser, EDITOR, testid};
+use mlirplay_tests::browser::{Browser, EDITOR, Key, testid};
+use mlirplay_tests::programs::ADD;
 use mlirplay_tests::shell::Shell;
 
 use crate::{all_targets_end, visit};
@@ -72,4 +73,28 @@ async fn the_copied_command_runs_as_pasted() {
             "{shell:?}: {printed}"
         );
     }
+}
+
+#[tokio::test]
+async fn edit_pipeline_does_not_lose_a_pipeline_that_was_closed() {
+    let (_server, browser) = visit().await;
+    browser.drop_file(EDITOR, "p.mlir", format!("// mlirplay 1\n// pipeline: --cse\n\n{ADD}")).await;
+    browser.sees(PIPELINE, "--cse").await;
+    let close = "[aria-label='Go back to the automatic pipeline']";
+    browser.click(close).await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(&testid("step"), "convert-to-llvm").await;
+    for is_undone in [true, false] {
+        browser.click(&testid("edit-pipeline")).await;
+        browser.sees(PIPELINE, "convert-to-llvm").await;
+        if is_undone {
+            browser.type_on(&(Key::Control + "z")).await;
+            browser.sees(PIPELINE, "--cse").await;
+        }
+        browser.click(close).await;
+    }
+    browser.reload().await;
+    browser.click(&testid("options")).await;
+    browser.click(&testid("own-pipeline")).await;
+    browser.sees(PIPELINE, "--cse").await;
 }

@@ -19,6 +19,16 @@ impl Snippet {
         self.check_claims(claims_on(outcome.target, &self.expected), outcome)
     }
 
+    /// Whether the outcome holds values or output, of which the header says nothing.
+    pub fn expects_only_status(&self, outcome: &Outcome) -> bool {
+        let has_more =
+            !outcome.results.is_empty() || !outcome.arguments.is_empty() || !outcome.stdout.is_empty();
+        let is_about_more = |claim: &&Claim| {
+            matches!(claim, Claim::Result(_) | Claim::Argument(..) | Claim::Output(_) | Claim::Prints(_))
+        };
+        has_more && !claims_on(outcome.target, &self.expected).iter().any(is_about_more)
+    }
+
     pub(super) fn check_claims(&self, claims: Vec<&Claim>, outcome: &Outcome) -> Vec<Difference> {
         if let Some(expected) = expected_statuses(&claims).into_iter().find(|&it| it != outcome.status) {
             return vec![Difference::Status { expected, got: outcome.status }];
