@@ -142,7 +142,9 @@ impl Browser {
     pub async fn texts(&self, selector: &str) -> Vec<String> {
         let script =
             "return [...document.querySelectorAll(arguments[0])].map((e) => e.value || e.textContent)";
-        serde_json::from_value(self.script(script, &[selector]).await).unwrap()
+        // Firefox answers null if the page is replaced meanwhile.
+        eventually(selector, async || serde_json::from_value(self.script(script, &[selector]).await).ok())
+            .await
     }
 
     /// Waits until the texts of the matches satisfy `wanted`, and returns them.

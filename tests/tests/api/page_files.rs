@@ -34,7 +34,7 @@ async fn the_page_has_a_strict_policy_and_only_the_embed_may_be_framed() {
 async fn a_file_named_by_its_hash_is_immutable_and_comes_in_the_best_encoding_offered() {
     let server = Server::start().await;
     let mut files = fs::read_dir(root().join("www/dist/assets")).unwrap().map(|entry| entry.unwrap().path());
-    let file = files.find(|file| file.extension().is_some_and(|it| it == "wasm")).unwrap();
+    let file = files.find(|file| file.to_str().is_some_and(|path| path.contains("/page_bg-"))).unwrap();
     let route = format!("/assets/{}", file.file_name().unwrap().display());
     let plain = fs::read(&file).unwrap();
     for (offer, encoding) in [("gzip, deflate, br", "br"), ("gzip, br;q=0", "gzip"), ("identity", "")] {

@@ -99,21 +99,28 @@ const SELECTED: &str = ".step[aria-selected=true]";
 async fn a_step_stays_chosen_on_another_target_and_in_a_link() {
     let (_server, author) = visit().await;
     author.click(&testid("tab-lowering")).await;
-    author.click_on(&testid("step"), "convert-func-to-llvm").await;
+    author.click_on(&testid("step"), "convert-to-llvm").await;
     author.click_on(".lowering .segmented button", "wasm32").await;
-    author.sees("[data-testid=step-title]", "convert-func-to-llvm{index-bitwidth=32").await;
+    author.sees("[data-testid=step-title]", "convert-to-llvm{dynamic=true}").await;
     author.click(&testid("share")).await;
 
     let visitor = Browser::open(&author.copy("Copy link").await).await;
-    visitor.sees("[data-testid=step-title]", "convert-func-to-llvm{index-bitwidth=32").await;
+    visitor.sees("[data-testid=step-title]", "convert-to-llvm{dynamic=true}").await;
     visitor.sees(".lowering .segmented [aria-pressed=true]", "wasm32").await;
     visitor.has_in_sight(SELECTED).await;
+}
+
+/// A snippet file whose lowering starts with `passes`.
+fn starting_with(passes: &str, source: &str) -> String {
+    format!("// mlirplay 1\n// pipeline: {passes}\n// finish: true\n\n{source}")
 }
 
 #[tokio::test]
 async fn assembly_is_in_sight_however_many_passes_are_listed() {
     let (_server, browser) = visit().await;
     browser.emulate_screen(1024, 600).await;
+    browser.drop_file(EDITOR, "long.mlir", starting_with(&"--cse ".repeat(30), ADD)).await;
+    browser.sees(PIPELINE, "--cse").await;
     browser.click(&testid("tab-lowering")).await;
     browser.sees(&testid("step"), "Assembly").await;
     browser.click(&testid("idle-passes")).await;
@@ -145,7 +152,8 @@ async fn any_line_of_an_op_is_traced_even_into_a_fold() {
         "func.func @chain(%x: f32, %v0: f32) -> f32 {{\n{sums}  %r = math.sqrt %v29 : f32\n  return %r : f32\n}}"
     );
     let (_server, browser) = visit().await;
-    enter(&browser, &source, "chain", &[]).await;
+    browser.drop_file(EDITOR, "chain.mlir", starting_with("--convert-math-to-llvm", &source)).await;
+    browser.sees(PIPELINE, "math").await;
     browser.click(&testid("tab-lowering")).await;
     browser.click_on(&testid("step"), "convert-math-to-llvm").await;
     browser.sees(".listing .cm-collapsedLines", "unchanged").await;

@@ -26,7 +26,7 @@ async fn open_attention() -> (Server, Browser, Vec<String>) {
 async fn assert_runs_unchanged(browser: &Browser, cells: &[String]) {
     browser.sees(PIPELINE, "decompose-softmax").await;
     browser.click(&testid("tab-results")).await;
-    for (values, is_original) in [("zeros", false), ("[[10, 1], [20, 2], [30, 4]]", true)] {
+    for (values, is_original) in [("0", false), ("[[10, 1], [20, 2], [30, 4]]", true)] {
         browser.fill(&testid("arg-2"), values).await;
         browser.click(&testid("run")).await;
         browser.until(CELLS, |shown| shown.len() == cells.len() && (shown == cells) == is_original).await;
