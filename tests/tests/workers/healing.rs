@@ -63,10 +63,12 @@ async fn a_spare_that_has_died_gets_no_job() {
     let server = Server::with_flags(&["--spares", "1"]).await;
     let settled = async || (server.metric("mlirplay_spare_workers").await == SPARES as f64).then_some(());
     eventually("the spares to start", settled).await;
-    for spare in until_workers(&server, SPARES).await {
+    let spares = until_workers(&server, SPARES).await;
+    for &spare in &spares {
         // The last may be the worker of the server's self-test, which has gone by now.
         kill(spare, Signal::SIGKILL).ok();
     }
+    until_ended(&spares).await;
     eventually("the spares to be missed", async || {
         (server.metric("mlirplay_spare_workers").await < SPARES as f64).then_some(())
     })
