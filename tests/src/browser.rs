@@ -123,6 +123,12 @@ impl Browser {
         self.client.refresh().await.unwrap();
     }
 
+    /// Like [`Self::reload`], this first lets a draft reach the browser's storage.
+    pub async fn go_to(&self, url: &str) {
+        self.until(&testid("saving"), <[_]>::is_empty).await;
+        self.client.goto(url).await.unwrap();
+    }
+
     pub async fn warns_before_leaving(&self) -> bool {
         self.script("return !dispatchEvent(new Event('beforeunload', { cancelable: true }))", &[]).await
             == true

@@ -10,12 +10,14 @@ use yew::prelude::*;
 
 use super::content::Step;
 use super::progress::Progress;
-use crate::drafts::{Body, Draft, Summary};
-use crate::state::{Action, State, use_store};
+use crate::drafts::{Body, Draft, Saved, Summary};
+use crate::state::{Action, State, Store, use_store};
 use crate::widgets::Icon;
 
 const KEPT: &str =
     "Another tab had a different attempt at this exercise. It is now a draft in the File menu.";
+const NOT_STORED: &str = "Another tab had a different attempt at this exercise. The browser refused to store it, \
+    so it is in the File menu only until this tab closes.";
 
 #[derive(PartialEq, Properties)]
 pub struct ExerciseProps {
@@ -51,8 +53,8 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
             let attempt = (*source != given.request.source).then(|| source.clone());
             let (stored, seen) = (Progress::of(&slug), seen.replace(attempt.clone()));
             if let Some(unseen) = stored.attempt.filter(|it| it != source && Some(it) != seen.as_ref()) {
-                keep_as_draft(&step.label, RunRequest { source: unseen, ..given.request.clone() });
-                store.dispatch(Action::Notify(Some(KEPT.to_owned())));
+                let request = RunRequest { source: unseen, ..given.request.clone() };
+                spawn_local(keep_as_draft(store, step.label.to_owned(), request));
             }
             Progress { passed: *passed || stored.passed, attempt }.keep(&slug);
         }
@@ -90,11 +92,12 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
 }
 
 /// A lesson has room for one attempt, so one that is about to be replaced unseen becomes a draft.
-fn keep_as_draft(title: &str, request: RunRequest) {
-    let lines = request.source.lines().count();
-    let summary = Summary { title: title.to_owned(), lines, ..Summary::new(false) };
+async fn keep_as_draft(store: Store, title: String, request: RunRequest) {
+    let summary = Summary { title, lines: request.source.lines().count(), ..Summary::new(false) };
     let body = Body { request, header: None, arguments: Vec::new(), shelved_pipeline: None };
-    spawn_local(async move { drop(Draft { summary, body }.save().await) });
+    let outcome = Draft { summary, body }.save().await;
+    let notice = if outcome == Saved::Refused { NOT_STORED } else { KEPT };
+    store.dispatch(Action::Notify(Some(notice.to_owned())));
 }
 
 /// Whether the two differ in nothing but their source.

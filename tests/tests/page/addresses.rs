@@ -15,13 +15,13 @@ async fn a_stray_slash_opens_the_page_and_an_unknown_address_leads_back_to_it() 
     let browser = Browser::open(&format!("{}/lessons/views/", server.url)).await;
     browser.sees("h1", "Offsets, strides and views").await;
     for path in [format!("/s/{id}/"), format!("/embed/{id}/"), format!("//s//{id}")] {
-        browser.client.goto(&format!("{}{path}", server.url)).await.unwrap();
+        browser.go_to(&format!("{}{path}", server.url)).await;
         browser.sees(EDITOR, "@scale").await;
     }
 
-    browser.client.goto(&format!("{}/lessons/unknown", server.url)).await.unwrap();
+    browser.go_to(&format!("{}/lessons/unknown", server.url)).await;
     browser.sees("[role=alert]", "There is no lesson named unknown.").await;
-    browser.client.goto(&format!("{}/lesson/views", server.url)).await.unwrap();
+    browser.go_to(&format!("{}/lesson/views", server.url)).await;
     browser.sees("p", "No page or route has this address.").await;
     browser.click_on("a", "the lessons").await;
     browser.sees(".course-contents", "Offsets, strides and views").await;

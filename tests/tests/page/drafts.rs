@@ -98,7 +98,7 @@ async fn no_number_of_examples_or_files_displaces_a_draft() {
     browser.script("location.hash = 'example=add'", &[]).await;
     browser.sees(EDITOR, "@add").await;
     browser.click(&testid("target-wasm32")).await;
-    browser.client.goto(&server.url).await.unwrap();
+    browser.go_to(&server.url).await;
     browser.sees_cells(&["7"; 4]).await;
 
     for number in 0..35 {
@@ -162,7 +162,7 @@ async fn drafts_of_version_1_move_out_of_local_storage_whole() {
         browser.script(store, &[id, draft]).await;
     }
     for _ in 0..2 {
-        browser.client.goto(&server.url).await.unwrap();
+        browser.go_to(&server.url).await;
         browser.sees_cells(&["41"]).await;
     }
     browser.sees(&testid("options"), "O1 · VLEN 256 · 10 calls · checked").await;
@@ -207,7 +207,7 @@ async fn a_draft_that_does_not_fit_is_marked_until_it_does() {
     let server = crate::patient_server().await;
     let browser = Browser::open("about:blank").await;
     browser.limit_storage(&server.url, 500_000).await;
-    browser.client.goto(&server.url).await.unwrap();
+    browser.go_to(&server.url).await;
     browser.sees(EDITOR, "@softmax").await;
     enter(&browser, PAIR, "pair", &[]).await;
     browser.drop_file(&testid("arg-0"), "table.csv", large_table(0)).await;

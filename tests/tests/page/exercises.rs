@@ -75,6 +75,6 @@ async fn an_attempt_that_another_tab_replaces_becomes_a_draft() {
     browser.switch_to(&first).await;
     browser.fill(EDITOR, "// the later attempt").await;
     browser.sees(&testid("notice"), "now a draft").await;
-    browser.client.goto(&server.url).await.unwrap();
+    browser.go_to(&server.url).await;
     browser.sees(EDITOR, "the earlier attempt").await;
 }

@@ -34,7 +34,7 @@ async fn a_program_is_run_kept_traced_shared_and_saved_in_firefox() {
 
     browser.click(&testid("share")).await;
     let link = browser.until(&testid("share-link"), |links| !links.is_empty()).await;
-    browser.client.goto(&link[0]).await.unwrap();
+    browser.go_to(&link[0]).await;
     browser.sees(&testid("verdict"), "reproduced").await;
     browser.sees(".step[aria-selected=true]", "Assembly").await;
 }

@@ -33,7 +33,7 @@ async fn on_a_phone_a_lessons_snippet_brings_its_run_into_view() {
     let server = patient_server().await;
     let browser = Browser::open("about:blank").await;
     browser.emulate_phone().await;
-    browser.client.goto(&format!("{}/lessons/views", server.url)).await.unwrap();
+    browser.go_to(&format!("{}/lessons/views", server.url)).await;
     browser.sees_status(Target::X86_64, "ok").await;
     browser.has_in_sight(".course h1").await;
     browser.click(".course-step").await;

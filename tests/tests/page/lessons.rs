@@ -67,7 +67,7 @@ async fn progress_of_version_1_is_still_read() {
     let (server, browser) = visit().await;
     let stored = r#"{"passed":true,"attempt":"// my attempt"}"#;
     browser.script("localStorage.setItem('mlirplay.lesson.v1.descriptor', arguments[0])", &[stored]).await;
-    browser.client.goto(&format!("{}/lessons/descriptor", server.url)).await.unwrap();
+    browser.go_to(&format!("{}/lessons/descriptor", server.url)).await;
     browser.sees(&testid("exercise"), "Done").await;
     browser.click_on(STEP, EXERCISE).await;
     browser.sees(EDITOR, "// my attempt").await;

@@ -62,15 +62,15 @@ async fn a_link_leaves_the_visitors_draft_alone_even_when_edited() {
     let (server, visitor) = visit().await;
     enter(&visitor, SCALE, "scale", &["1", "9"]).await;
     let id = server.share(&request(ADD, Target::X86_64, &["1", "2"])).await;
-    visitor.client.goto(&format!("{}/s/{id}", server.url)).await.unwrap();
+    visitor.go_to(&format!("{}/s/{id}", server.url)).await;
     visitor.sees(&testid("verdict"), "reproduced").await;
     visitor.fill(&testid("arg-0"), "100").await;
     visitor.reload().await;
     visitor.sees_cells(&["102"]).await;
 
-    visitor.client.goto(&format!("{}/s/{}", server.url, "a".repeat(id.len()))).await.unwrap();
+    visitor.go_to(&format!("{}/s/{}", server.url, "a".repeat(id.len()))).await;
     visitor.sees(&testid("notice"), "cannot be opened").await;
-    visitor.client.goto(&server.url).await.unwrap();
+    visitor.go_to(&server.url).await;
     visitor.sees_cells(&["9"; 4]).await;
 }
 
