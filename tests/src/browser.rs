@@ -117,16 +117,27 @@ impl Browser {
         self.client.switch_to_window(tab.clone()).await.unwrap();
     }
 
-    /// Waits until the browser has stored the open draft, and reloads the page.
-    pub async fn reload(&self) {
+    /// Waits until the page has handed its last edit to the browser's storage, and has the answer.
+    pub async fn finish_saving(&self) {
+        // When Yew has been busy, it renders the next edit from a timer. Until then no badge says "saving".
+        self.client.execute_async("setTimeout(arguments[0], 10)", Vec::new()).await.unwrap();
         self.until(&testid("saving"), <[_]>::is_empty).await;
+    }
+
+    pub async fn reload(&self) {
+        self.finish_saving().await;
         self.client.refresh().await.unwrap();
     }
 
-    /// Like [`Self::reload`], this first lets a draft reach the browser's storage.
     pub async fn go_to(&self, url: &str) {
-        self.until(&testid("saving"), <[_]>::is_empty).await;
+        self.finish_saving().await;
         self.client.goto(url).await.unwrap();
+    }
+
+    /// Runs `script` in each page that this tab loads, ahead of the page's own. A window calls its
+    /// listeners in the order in which they were added, so only such a script can hide an event.
+    pub async fn run_before_pages(&self, script: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script })).await;
     }
 
     pub async fn warns_before_leaving(&self) -> bool {

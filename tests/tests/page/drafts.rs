@@ -21,7 +21,8 @@ async fn listed(browser: &Browser, count: usize) -> Vec<String> {
 }
 
 async fn is_stored(browser: &Browser) {
-    browser.until("[data-testid=saving], [data-testid=unsaved]", <[_]>::is_empty).await;
+    browser.finish_saving().await;
+    browser.until(&testid("unsaved"), <[_]>::is_empty).await;
 }
 
 #[tokio::test]
@@ -29,10 +30,11 @@ async fn a_tab_that_missed_anothers_typing_goes_on_as_a_copy() {
     let (server, browser) = visit().await;
     enter(&browser, ADD, "add", &["1", "2"]).await;
     is_stored(&browser).await;
-    let first = browser.open_tab(&server.url).await;
-    browser.sees_cells(&["3"]).await;
+    let first = browser.open_tab("about:blank").await;
     // As when two windows lie side by side, and an edit comes before the news of the other's.
-    browser.script("addEventListener('focus', (event) => event.stopImmediatePropagation(), true)", &[]).await;
+    browser.run_before_pages("addEventListener('focus', (event) => event.stopImmediatePropagation())").await;
+    browser.go_to(&server.url).await;
+    browser.sees_cells(&["3"]).await;
     let second = browser.client.window().await.unwrap();
 
     browser.switch_to(&first).await;

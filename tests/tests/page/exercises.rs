@@ -72,6 +72,7 @@ async fn an_attempt_that_another_tab_replaces_becomes_a_draft() {
     let first = browser.open_tab(&lesson).await;
     start().await;
     browser.fill(EDITOR, "// the earlier attempt").await;
+    browser.finish_saving().await;
     browser.switch_to(&first).await;
     browser.fill(EDITOR, "// the later attempt").await;
     browser.sees(&testid("notice"), "now a draft").await;
