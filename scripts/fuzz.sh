@@ -13,11 +13,11 @@ header_values() { grep -rh --include='*.mlir' "^// $1: " "${SNIPPETS[@]}" | cut 
 seed() {
   case $1 in
     arguments)
-      { header_values arg; grep -rhoP '", "\K[^"]+' backend/model/tests/values/{forms,laws}.rs; } | one_file_a_line "$2" ;;
+      { header_values arg; grep -rhoP '", "\K[^"]+' backend/values/tests/values/{forms,laws}.rs; } | one_file_a_line "$2" ;;
     frames)
       printf '\10{"Note":{"Diagnostic":{"severity":"error","message":"no","line":3}}}' >"$2/seed-note"
       { printf '\25'; head -c 128 /dev/zero; } >"$2/seed-reply" ;;
-    npy) cp backend/model/tests/values/npy/* "$2" ;;
+    npy) cp backend/values/tests/values/npy/* "$2" ;;
     pipelines) { header_values pipeline; grep -E 'mlir-opt|builtin.module' docs/lowering.md; } | one_file_a_line "$2" ;;
     printouts)
       printf 'Memref base@ = 0x10 rank = 2 offset = 0 sizes = [1, 2] strides = [2, 1] data = \n[[1, 2]]\n' >"$2/seed" ;;

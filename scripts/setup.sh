@@ -20,7 +20,7 @@ BUILD_PACKAGES=(
   qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross
   wasi-libc libclang-rt-22-dev-wasm32
 )
-TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core nginx-light python3-numpy shellcheck zsh)
+TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core nginx-light python3-numpy zsh)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*"; }
 have() { command -v "$1" >/dev/null; }
@@ -122,8 +122,13 @@ set_up_build() {
   export MLIR_SYS_220_PREFIX=$llvm TABLEGEN_220_PREFIX=$llvm LLVM_SYS_221_PREFIX=$llvm LIBCLANG_PATH=$llvm/lib
 }
 
-set_up_tests() {
+set_up_linting() {
   set_up_build
+  install_packages shellcheck
+}
+
+set_up_tests() {
+  set_up_linting
   install_packages "${TEST_PACKAGES[@]}"
   have weed || install_conda seaweedfs seaweedfs
   have geckodriver || install_conda geckodriver geckodriver

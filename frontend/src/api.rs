@@ -2,10 +2,10 @@
 
 use gloo::net::http::{Request, Response};
 use js_sys::Uint8Array;
-use mlirplay_model::api::{Refusal, ServerInfo, ShareLink};
-use mlirplay_model::event::Event;
-use mlirplay_model::request::{InspectRequest, Inspection, RunRequest};
-use mlirplay_model::snippet::Share;
+use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::reply::{Refusal, ServerInfo, ShareLink};
+use mlirplay_api::request::{InspectRequest, Inspection, RunRequest, ViewsRequest};
+use mlirplay_api::snippet::Share;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
@@ -68,6 +68,18 @@ pub async fn get_json<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
 /// Hands over the events of each piece of the reply as it arrives.
 pub async fn run(request: &RunRequest, on_events: impl Fn(Vec<Event>)) -> Result<(), ApiError> {
     let (response, _guard) = post("/api/v1/run", request).await?;
+    read_events(response, &mut { on_events }).await
+}
+
+pub async fn views(request: &ViewsRequest) -> Result<Vec<Event>, ApiError> {
+    let (response, _guard) = post("/api/v1/views", request).await?;
+    let mut events = Vec::new();
+    read_events(response, &mut |more| events.extend(more)).await?;
+    let ended = events.iter().filter(|event| matches!(event.body, EventBody::Done { .. })).count();
+    if ended == request.request.targets.len() { Ok(events) } else { Err(ApiError::offline(())) }
+}
+
+async fn read_events(response: Response, on_events: &mut dyn FnMut(Vec<Event>)) -> Result<(), ApiError> {
     let body = response.body().ok_or_else(|| ApiError::offline(()))?;
     let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
     let mut pending = Vec::new();

@@ -3,7 +3,7 @@
 //! `www/src/drafts.ts` keeps them in IndexedDB. Browsers hold both types below, so a new field needs a default.
 
 use js_sys::Array;
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::request::RunRequest;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 

@@ -1,6 +1,6 @@
 //! The snippets of `www/examples`, which are part of the page so that it opens without another request.
 
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 
 /// Each `NN-slug.mlir` as its slug and its text, in the order of their numbers.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));

@@ -2,9 +2,9 @@
 
 use gloo::file::File;
 use gloo::file::futures::{read_as_bytes, read_as_text};
-use mlirplay_model::import;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_values::import;
+use mlirplay_values::limits::Limits;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileList;
 

@@ -1,4 +1,8 @@
 //! mlirplay's page: one reducer in [`state`], the effects that feed it, and the components that show it.
+//!
+//! A component reads the state and dispatches actions, and does nothing else to it. `effects` watch the state and do the
+//! I/O: they send the run that it says is running, save the draft, and keep the address bar up to date. Requests and
+//! events are the server's own types, from `mlirplay-api`. The editor is TypeScript, reached through `bindings`.
 
 mod api;
 mod app;

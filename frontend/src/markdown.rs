@@ -1,17 +1,17 @@
 //! A shared snippet as a forum post.
 
-use mlirplay_model::arguments;
-use mlirplay_model::compare::{self, Tolerance, same_value};
-use mlirplay_model::diagnostic::{Diagnostic, Severity};
-use mlirplay_model::event::Status;
-use mlirplay_model::layout::Abi;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::signature::Function;
-use mlirplay_model::value::Value;
+use mlirplay_api::diagnostic::{Diagnostic, Severity};
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_values::arguments;
+use mlirplay_values::compare::{self, Tolerance, same_value};
+use mlirplay_values::layout::Abi;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::signature::Function;
+use mlirplay_values::value::Value;
 
 use crate::results::groups::gather;
-use crate::state::{Run, TargetRun};
+use crate::state::{Run, VariantRun};
 use crate::table::Plane;
 use crate::words;
 
@@ -24,8 +24,8 @@ pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str)
     let request = &*run.request;
     let args = request.args.clone().or_else(|| function.map(arguments::made_up)).unwrap_or_default();
     let mut blocks = vec![fenced("mlir", &request.source)];
-    if let Some(pipeline) = &request.pipeline {
-        let heading = if request.finish { "Pipeline, finished automatically:" } else { "Pipeline:" };
+    if let Some(pipeline) = &request.options.pipeline {
+        let heading = if request.options.finish { "Pipeline, finished automatically:" } else { "Pipeline:" };
         blocks.extend([heading.to_owned(), fenced("text", pipeline)]);
     }
     let options = words::options(request);
@@ -39,7 +39,7 @@ pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str)
         let call = format!("@{}({})", function.name, passed.collect::<Vec<_>>().join(", "));
         blocks.extend(["Call:".to_owned(), fenced("text", &call)]);
     }
-    for (targets, run) in gather(run.targets.iter().map(|run| (run.target, run)), |a, b| agree(a, b)) {
+    for (targets, run) in gather(run.variants.iter().map(|run| (run.target, run)), |a, b| agree(a, b)) {
         let ending = match run.status {
             Some(Status::Ok) => String::new(),
             Some(status) => format!(" {}", words::status(status)),
@@ -66,7 +66,7 @@ pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str)
     blocks.join("\n\n")
 }
 
-fn agree(a: &TargetRun, b: &TargetRun) -> bool {
+fn agree(a: &VariantRun, b: &VariantRun) -> bool {
     (a.status, &a.results, &a.arguments, &a.diagnostics)
         == (b.status, &b.results, &b.arguments, &b.diagnostics)
         && compare::same_output(&a.stdout, &b.stdout, Tolerance::EXACT)
@@ -102,7 +102,7 @@ fn fenced(language: &str, text: &str) -> String {
 }
 
 fn table(name: &str, value: &Value) -> String {
-    let heading = format!("{name}: `{}`", value.ty.replace(['`', '\n'], " "));
+    let heading = format!("{name}: `{}`", value.ty.text().replace(['`', '\n'], " "));
     let plane = Plane::new(value, &[]);
     if plane.length == 0 || value.shape.is_empty() {
         return format!(

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::compare::{self, Tolerance};
-use mlirplay_model::printed::{self, Printed};
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
+use mlirplay_values::compare::{self, Tolerance};
+use mlirplay_values::printed::{self, Printed};
 use yew::prelude::*;
 
 use crate::results::Downloads;
@@ -22,7 +22,7 @@ const MOST_TABLES: usize = 100;
 pub fn Output() -> Html {
     let store = use_store();
     let run = store.shown();
-    let printed = run.targets.iter().filter(|target| target.has_printed());
+    let printed = run.variants.iter().filter(|target| target.has_printed());
     let printed: Vec<_> = printed.map(|run| (run.target, (run.stdout.clone(), run.stderr.clone()))).collect();
     let groups = use_memo(printed, |printed| {
         let same = |a: &str, b: &str| a == b || compare::same_output(a, b, Tolerance::EXACT);

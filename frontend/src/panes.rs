@@ -53,7 +53,7 @@ fn staleness(store: &Store) -> Option<Html> {
 #[component]
 fn Tabs() -> Html {
     let (store, list) = (use_store(), use_node_ref());
-    let has_printed = store.shown().targets.iter().any(|target| target.has_printed());
+    let has_printed = store.shown().variants.iter().any(|target| target.has_printed());
     let tab = |tab: Tab| {
         let is_open = tab == store.tab;
         html! {

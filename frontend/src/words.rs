@@ -1,8 +1,8 @@
 //! Numbers and names as the page words them.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 
 pub fn duration(nanoseconds: u64) -> String {
     let (unit, name) = match nanoseconds {
@@ -38,22 +38,20 @@ pub fn shape(sizes: &[u64]) -> String {
 
 /// `x86-64, RISC-V and wasm32`.
 pub fn targets(targets: &[Target]) -> String {
-    let labels: Vec<_> = targets.iter().map(|target| target.label()).collect();
-    match labels.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => labels.concat(),
-    }
+    Target::labels("and", |target| targets.contains(&target))
 }
 
 /// The options that are not at their defaults.
 pub fn options(request: &RunRequest) -> Vec<String> {
     let default = RunRequest::new("");
     let changed = [
-        (request.opt_level != default.opt_level).then(|| format!("O{}", request.opt_level)),
-        (request.vlen != default.vlen).then(|| format!("VLEN {}", request.vlen)),
-        (request.repeat != default.repeat).then(|| count(request.repeat as usize, "call")),
-        request.checked.then(|| "checked".to_owned()),
-        request.bare_pointers.then(|| "bare pointers".to_owned()),
+        (request.options.opt_level != default.options.opt_level)
+            .then(|| format!("O{}", request.options.opt_level)),
+        (request.options.vlen != default.options.vlen).then(|| format!("VLEN {}", request.options.vlen)),
+        (request.options.repeat != default.options.repeat)
+            .then(|| count(request.options.repeat as usize, "call")),
+        request.options.checked.then(|| "checked".to_owned()),
+        request.options.bare_pointers.then(|| "bare pointers".to_owned()),
     ];
     changed.into_iter().flatten().collect()
 }

@@ -2,17 +2,20 @@
 
 #![no_main]
 
-#[path = "../../backend/model/tests/values/laws.rs"]
+#[path = "../../backend/values/tests/values/laws.rs"]
 mod laws;
-#[expect(dead_code, reason = "the model's tests use the rest")]
-#[path = "../../backend/model/tests/values/support.rs"]
+#[expect(dead_code, reason = "the tests of `values` use the rest")]
+#[path = "../../backend/values/tests/values/support.rs"]
 mod support;
 
 use std::sync::LazyLock;
 
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::worker::{CompileReport, HEADER_BYTES, RunReport};
-use mlirplay_model::{import, pipeline};
+use mlirplay_api::pipeline;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_protocol::compiling::CompileReport;
+use mlirplay_protocol::frame::{FrameKind, HEADER_BYTES};
+use mlirplay_protocol::running::RunReport;
+use mlirplay_values::import;
 
 type Check = fn(&[u8]);
 
@@ -42,6 +45,7 @@ fn argument(text: &str) {
 
 fn frame(input: &[u8]) {
     let Some((&kind, payload)) = input.split_first() else { return };
+    let Some(kind) = FrameKind::from_repr(kind) else { return };
     if let Ok(report) = CompileReport::decode(kind, payload) {
         let again = report.encode();
         let payload = [&again.head[HEADER_BYTES..], again.tail].concat();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use mlirplay_model::event::{Event, EventBody};
+use mlirplay_api::event::{Event, EventBody};
 use reqwest::{Response, StatusCode};
 
 /// Dropping it closes the connection.

@@ -1,6 +1,6 @@
 //! What a first visit transfers until its results show.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 
 use crate::Server;
 use crate::browser::Browser;

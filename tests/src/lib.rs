@@ -6,6 +6,7 @@
 pub mod browser;
 mod events;
 pub mod first_load;
+pub mod models;
 mod process;
 pub mod programs;
 mod server;
@@ -17,9 +18,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use mlirplay_model::api::Refusal;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::reply::Refusal;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 
 pub use events::Events;
 pub use process::{Process, children};

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 
-use mlirplay_model::api::ShareLink;
-use mlirplay_model::event::Event;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Outcome;
+use mlirplay_api::event::Event;
+use mlirplay_api::reply::ShareLink;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
 use nix::sys::signal::Signal;
 use nix::unistd::Pid;
 use reqwest::{RequestBuilder, StatusCode};
@@ -104,9 +104,9 @@ impl Server {
 
     /// What a request for one target comes to.
     pub async fn outcome(&self, request: &RunRequest) -> Outcome {
-        let [target] = request.targets[..] else { panic!("the request has several targets") };
+        assert_eq!(request.targets.len(), 1, "the request has several targets");
         let events = self.run(request).await;
-        Outcome::of(target, &events).unwrap_or_else(|| panic!("the last event is not `done`: {events:?}"))
+        Outcome::of(0, &events).unwrap_or_else(|| panic!("the last event is not `done`: {events:?}"))
     }
 
     /// The id of the link.

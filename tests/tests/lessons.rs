@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mlirplay_model::exercise::{CHECKER, keeps_checker};
-use mlirplay_model::snippet::{Outcome, Snippet};
+use mlirplay_api::exercise::{CHECKER, keeps_checker};
+use mlirplay_api::snippet::{Outcome, Snippet};
 use mlirplay_tests::{Server, root};
 
 const EXERCISE: &str = "exercise.mlir";

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 /// Parts of the names of what is left out: the engine's own hooks, and the sparse tensor library.

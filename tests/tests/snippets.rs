@@ -1,56 +1,50 @@
-//! Every snippet file of the tests and the examples does what its header expects, on every target it names.
+//! Every snippet file of the tests and the examples does what its header expects. Each is a test, named by its path.
 //!
 //! `mlirplay check FILE` does the same for one file.
 
 use std::fs;
 use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
 
-use futures_util::{StreamExt, stream};
-use mlirplay_model::snippet::{Outcome, Snippet};
+use libtest_mimic::{Arguments, Failed, Trial};
+use mlirplay_api::snippet::{ALL_IN_VERSION_1, Outcome, Snippet};
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, root, snippet_files};
+use tokio::runtime::Runtime;
 
-#[tokio::test]
-async fn test_snippets_meet_their_expectations() {
-    check_folder("tests/snippets").await;
-}
-
-#[tokio::test]
-async fn examples_meet_their_expectations() {
-    check_folder("www/examples").await;
-}
-
-async fn check_folder(folder: &str) {
-    let files = snippet_files(folder);
+fn main() -> ExitCode {
+    let runtime = Runtime::new().unwrap();
     // A busy machine must not turn a slow compilation into a timeout.
-    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
-    let faults = stream::iter(&files).map(|file| faults_of(file, &server)).buffered(2).concat().await;
-    assert!(
-        faults.is_empty(),
-        "{} faults in {} files:\n\n{}",
-        faults.len(),
-        files.len(),
-        faults.join("\n\n")
-    );
+    let server = Arc::new(runtime.block_on(Server::with_flags(&["--compile-timeout", "100s"])));
+    let trial = |file: std::path::PathBuf| {
+        let (server, runtime) = (server.clone(), runtime.handle().clone());
+        let name = file.strip_prefix(root()).unwrap().display().to_string();
+        Trial::test(name, move || runtime.block_on(check(&file, &server)))
+    };
+    let trials = ["tests/snippets", "www/examples"].into_iter().flat_map(snippet_files).map(trial).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-async fn faults_of(file: &Path, server: &Server) -> Vec<String> {
-    let name = file.strip_prefix(root()).unwrap().display();
-    let snippet = match Snippet::parse(&fs::read_to_string(file).unwrap()) {
-        Ok(snippet) if snippet.expected.is_empty() => return vec![format!("{name} expects nothing")],
-        Ok(snippet) if let Some(unread) = snippet.unread_expectation() => {
-            return vec![format!("{name}: {}", unread.message)];
-        }
-        Ok(snippet) => snippet,
-        Err(error) => return vec![format!("{name}: {error}")],
-    };
-    let events = server.run(&snippet.request).await;
-    let fault = |&target| {
-        let Some(outcome) = Outcome::of(target, &events) else {
-            return Some(format!("{name} on {target}: the last event is not `done`"));
-        };
-        let differences: Vec<_> = snippet.check(&outcome).iter().map(ToString::to_string).collect();
+async fn check(file: &Path, server: &Server) -> Result<(), Failed> {
+    let mut snippet = Snippet::parse(&fs::read_to_string(file)?)?;
+    if let Some(unread) = snippet.unread_expectation() {
+        return Err(unread.message.into());
+    }
+    if snippet.expected.is_empty() {
+        return Err("it expects nothing".into());
+    }
+    // What holds on the first three targets has to hold on every later one too.
+    if ALL_IN_VERSION_1.iter().all(|target| snippet.request.targets.contains(target)) {
+        snippet.request.targets = Target::ALL.into();
+    }
+    let outcomes = Outcome::collect(&server.run(&snippet.request).await);
+    assert_eq!(outcomes.len(), snippet.request.targets.len(), "each variant ends in `done`");
+    let fault = |outcome: &Outcome| {
+        let differences: Vec<_> = snippet.check(outcome).iter().map(ToString::to_string).collect();
         let said: String = outcome.diagnostics.iter().map(|it| format!("\n  said: {}", it.message)).collect();
-        (!differences.is_empty()).then(|| format!("{name} on {target}: {}{said}", differences.join("\n")))
+        (!differences.is_empty()).then(|| format!("on {}: {}{said}", outcome.target, differences.join("\n")))
     };
-    snippet.request.targets.iter().filter_map(fault).collect()
+    let faults: Vec<_> = outcomes.iter().filter_map(fault).collect();
+    if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }

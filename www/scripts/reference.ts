@@ -1,4 +1,4 @@
-// Extracts the documentation of ops and passes from the installed MLIR, and of internal steps from the engine.
+// Extracts the documentation of ops and passes from the installed MLIR.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -11,7 +11,6 @@ const DIALECTS = `Affine Arith Async Bufferization Complex ControlFlow Func Inde
 const OTHER_HARDWARE = /NVVM|ROCDL|XeVM|VCIX/;
 /** `mlir-opt` has passes for LLVM's own tests, and the playground provides only these of them. */
 const PROVIDED_TEST_PASSES = ["test-lower-to-llvm", "test-transform-dialect-erase-schedule"];
-const LOWERING = "../backend/engine/src/compiler/lowering";
 
 function output(program: string, ...flags: string[]): string {
   return execFileSync(program, flags, { encoding: "utf8", maxBuffer: 1 << 28 });
@@ -62,20 +61,7 @@ function writePasses(prefix: string, folder: string): void {
   writeFileSync(`${folder}/passes.json`, JSON.stringify(provided));
 }
 
-/** The page is built before the engine, so it cannot ask for the steps. It reads their definitions instead. */
-function writeInternalSteps(folder: string): void {
-  const files = readdirSync(LOWERING, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".rs"));
-  const definitions = files.flatMap((file) => readFileSync(`${LOWERING}/${file}`, "utf8").split("= Internal {").slice(1));
-  const steps = definitions.map((definition): Pass => {
-    // In Rust's strings, a backslash at the end of a line joins it to the next.
-    const [, name, reason] = /^\s*name: "(.+)",\s*reason: (".+"),/.exec(definition.replace(/\\\n\s*/g, "")) ?? [];
-    if (!name || !reason) throw new Error(`no name and reason in the internal step ${definition.slice(0, 80)}`);
-    return { name, summary: JSON.parse(reason) as string, options: [], internal: true };
-  });
-  writeFileSync(`${folder}/steps.json`, JSON.stringify(steps.sort((a, b) => a.name.localeCompare(b.name))));
-}
-
-/** The folder that holds the reference. MLIR's part is made once for each version of MLIR and of this script. */
+/** The folder that holds the reference. It is made once for each version of MLIR and of this script. */
 export function referenceFolder(): string {
   const key = createHash("sha256")
     .update(output("llvm-config-22", "--version"))
@@ -91,6 +77,5 @@ export function referenceFolder(): string {
     writePasses(prefix, partial);
     renameSync(partial, folder);
   }
-  writeInternalSteps(folder);
   return folder;
 }

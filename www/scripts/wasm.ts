@@ -3,9 +3,10 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 
 const WORK = "generated/wasm";
+const SPLITTER = "../frontend/splitter/src/main.rs";
 const TARGET = "wasm32-unknown-unknown";
 /** Sorting by name puts the instances of one generic side by side, where they compress well. */
 const OPTIMISE = ["-Oz", "--converge", "--reorder-functions-by-name", "--strip-producers", "--strip-debug"];
@@ -29,27 +30,42 @@ function compile(): string {
   return `${(JSON.parse(metadata) as { target_directory: string }).target_directory}/${TARGET}/page/mlirplay-frontend.wasm`;
 }
 
-export function buildWasm(assets: string): Wasm {
-  const whole = compile();
+function splitAndOptimise(whole: string): void {
   rmSync(WORK, { recursive: true, force: true });
   mkdirSync(WORK, { recursive: true });
-  mkdirSync(assets, { recursive: true });
   run("cargo", "run", "--locked", "--quiet", "-p", "mlirplay-splitter", "--", whole, WORK);
-  const parts = readdirSync(WORK).filter((name) => name.endsWith(".wasm") && name !== "page.wasm");
   const bindings = ["--target=web", "--no-typescript", "--keep-lld-exports", "--omit-default-module-path"];
   run("wasm-bindgen", ...bindings, `--out-dir=${WORK}`, `${WORK}/page.wasm`);
-
-  // A part fits only the main module that it was cut from, so all of them share one hash.
-  const hash = createHash("sha256");
-  const modules = ["page_bg.wasm", ...parts];
-  for (const name of modules) {
+  for (const name of modules()) {
     // It warns of each name section that it is about to strip. What it says of a failure is in the exception.
     execFileSync("wasm-opt", [...OPTIMISE, `${WORK}/${name}`, "-o", `${WORK}/${name}`], { stdio: "pipe" });
-    hash.update(readFileSync(`${WORK}/${name}`));
   }
-  const ending = `-${hash.digest("hex").slice(0, 16)}.wasm`;
-  const hashed = (text: string) => text.replace(/\.wasm\b/g, ending);
-  for (const name of modules) writeFileSync(`${assets}/${hashed(name)}`, readFileSync(`${WORK}/${name}`));
   writeFileSync(`${WORK}/parts.js`, hashed(readFileSync(`${WORK}/parts.js`, "utf8")));
+}
+
+function modules(): string[] {
+  return readdirSync(WORK).filter((name) => name.endsWith(".wasm") && name !== "page.wasm");
+}
+
+function hashOf(files: (string | URL)[]): string {
+  return files.reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256")).digest("hex");
+}
+
+/** Puts a hash into the names of modules. A part fits only the main module that it was cut from, so all share one. */
+function hashed(text: string): string {
+  const hash = hashOf(modules().map((name) => `${WORK}/${name}`));
+  return text.replace(/\.wasm\b/g, `-${hash.slice(0, 16)}.wasm`);
+}
+
+export function buildWasm(assets: string): Wasm {
+  const whole = compile();
+  // Optimising takes most of a minute, which a change of CSS or TypeScript need not wait for.
+  const [inputs, stamp] = [hashOf([whole, SPLITTER, new URL(import.meta.url)]), `${WORK}/inputs`];
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== inputs) {
+    splitAndOptimise(whole);
+    writeFileSync(stamp, inputs);
+  }
+  mkdirSync(assets, { recursive: true });
+  for (const name of modules()) copyFileSync(`${WORK}/${name}`, `${assets}/${hashed(name)}`);
   return { glue: `./${WORK}/page.js`, main: hashed("page_bg.wasm") };
 }

@@ -1,4 +1,4 @@
-// Highlights LLVM IR, and the assembly of all three targets.
+// Highlights LLVM IR, and the assembly of every target.
 
 import { StreamLanguage } from "@codemirror/language";
 

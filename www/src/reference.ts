@@ -8,22 +8,39 @@ export interface Pass {
   internal?: boolean;
 }
 
+interface ServerInfo {
+  internal_steps: { name: string; reason: string }[];
+}
+
 const loaded = new Map<string, Promise<unknown>>();
 
+function bodyOf(reply: Response): Promise<unknown> {
+  return reply.ok ? reply.json() : Promise.reject(new Error(reply.statusText));
+}
+
 /** Without a connection there is no help for now, and the next use asks again. */
-async function load<T>(name: string, missing: T): Promise<T> {
-  const content = loaded.get(name) ?? fetch(`/assets/reference/${name}.json`).then((reply) => reply.json());
-  loaded.set(name, content);
+async function load<T>(path: string, missing: T): Promise<T> {
+  const content = loaded.get(path) ?? fetch(path).then(bodyOf);
+  loaded.set(path, content);
   try {
     return (await content) as T;
   } catch {
-    loaded.delete(name);
+    loaded.delete(path);
     return missing;
   }
 }
 
-export const opSummaries = () => load<Record<string, string>>("ops", {});
-export const passes = async () => (await Promise.all([load<Pass[]>("passes", []), load<Pass[]>("steps", [])])).flat();
+const loadReference = <T>(name: string, missing: T) => load(`/assets/reference/${name}.json`, missing);
+
+export const opSummaries = () => loadReference<Record<string, string>>("ops", {});
+
+/** MLIR's passes, and the server's internal steps. */
+export async function passes(): Promise<Pass[]> {
+  const info = load<ServerInfo>("/api/v1/info", { internal_steps: [] });
+  const [stock, { internal_steps }] = await Promise.all([loadReference<Pass[]>("passes", []), info]);
+  const steps = internal_steps.map(({ name, reason }) => ({ name, summary: reason, options: [], internal: true }));
+  return [...stock, ...steps];
+}
 
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   const node = document.createElement(tag);
@@ -49,7 +66,7 @@ function card(name: string, summary: string, markdown: string): HTMLElement {
 export async function opCard(name: string): Promise<HTMLElement | null> {
   const summaries = await opSummaries();
   if (!Object.hasOwn(summaries, name)) return null;
-  const descriptions = await load<Record<string, string>>(`ops-${name.slice(0, name.indexOf("."))}`, {});
+  const descriptions = await loadReference<Record<string, string>>(`ops-${name.slice(0, name.indexOf("."))}`, {});
   return card(name, summaries[name] ?? "", descriptions[name] ?? "");
 }
 

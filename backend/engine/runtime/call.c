@@ -8,8 +8,6 @@
 #include "core.h"
 #include "library.h"
 
-enum { MAX_LISTED = 1024, BLOCK_WRITTEN = 1, BLOCK_FREED = 2 };
-
 typedef struct {
   Word repeat;
   // Repeating stops early once the calls have taken this long, or leaked this much.

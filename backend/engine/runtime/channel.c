@@ -7,16 +7,14 @@
 
 #include "core.h"
 
-enum { MAX_MESSAGE = 2048, MAX_WARNINGS = 50 };
-
 typedef struct {
   Word line, column;
-  char text[MAX_MESSAGE];
+  char text[MAX_MESSAGE_BYTES];
 } Message;
 
 void mlirplay_receive(void *bytes, size_t length) {
   for (size_t done = 0; done < length;) {
-    ssize_t count = read(CHANNEL, (char *)bytes + done, length - done);
+    ssize_t count = read(CHANNEL_DESCRIPTOR, (char *)bytes + done, length - done);
     if (count > 0)
       done += count;
     else if (count == 0 || errno != EINTR)
@@ -28,7 +26,7 @@ void mlirplay_send(FrameKind kind, const void *payload, size_t length) {
   FrameHeader header = {kind, length};
   struct iovec parts[] = {{&header, sizeof header}, {(void *)payload, length}};
   while (parts[0].iov_len + parts[1].iov_len > 0) {
-    ssize_t count = writev(CHANNEL, parts, 2);
+    ssize_t count = writev(CHANNEL_DESCRIPTOR, parts, 2);
     if (count < 0 && errno != EINTR)
       _exit(1);
     for (struct iovec *part = parts; count > 0; part++) {
@@ -62,7 +60,7 @@ void mlirplay_out_of_memory(uint64_t wanted_bytes) { mlirplay_fault(FAULT_OUT_OF
 
 // Returns the length of the payload.
 static size_t compose(Message *message, const char *text, int32_t line, int32_t column) {
-  size_t length = strnlen(text, MAX_MESSAGE);
+  size_t length = strnlen(text, MAX_MESSAGE_BYTES);
   message->line = line;
   message->column = column;
   memcpy(message->text, text, length);

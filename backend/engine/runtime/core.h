@@ -1,44 +1,19 @@
-// What the files of the runtime's core share. `model::worker` and `model::marshal` define the wire formats.
+// What the files of the runtime's core share. The build generates protocol.h from mlirplay-protocol, and
+// `mlirplay_values::marshal` describes the image of a call and its reply.
 
 #pragma once
 
 #include "guest.h"
+#include "protocol.h"
 
 typedef uint64_t Word;
 
 // channel.c: frames to and from the server.
 
-enum { CHANNEL = 3 };
-
-typedef enum : uint8_t {
-  FRAME_CODE = 3,
-  FRAME_CALL = 4,
-  FRAME_WARM_UP = 5,
-  FRAME_LOADED = 16,
-  FRAME_WARNING = 18,
-  FRAME_FAILURE = 19,
-  FRAME_FAULT = 20,
-  FRAME_REPLY = 21,
-  FRAME_FINISHED = 22,
-  FRAME_UNLOADABLE = 23,
-} FrameKind;
-
 typedef struct [[gnu::packed]] {
   FrameKind kind;
   uint32_t length;
 } FrameHeader;
-
-typedef enum : Word {
-  FAULT_OUT_OF_MEMORY,
-  FAULT_EXIT,
-  FAULT_ABORT,
-  FAULT_STACK_OVERFLOW,
-  FAULT_BAD_ADDRESS,
-  FAULT_ILLEGAL_INSTRUCTION,
-  FAULT_DIVISION,
-  FAULT_TRAP,
-  FAULT_DOUBLE_FREE,
-} Fault;
 
 void mlirplay_receive(void *bytes, size_t length);
 void mlirplay_send(FrameKind kind, const void *payload, size_t length);
@@ -86,8 +61,6 @@ typedef struct {
   Word index_bytes, results_size, results_align, block_count, relocation_count, read_count;
 } ImageHeader;
 
-typedef enum : Word { READ_RANKED, READ_UNRANKED, READ_BARE } ReadKind;
-
 typedef struct {
   Word in_results;
   ReadKind kind;
@@ -130,8 +103,14 @@ Word mlirplay_now_ns(void);
 void mlirplay_rehearse(void);
 // Receives a call, makes it and reports on it.
 void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns);
-// Serves, and lingers.
+// Makes the server's call, and then waits to be killed.
 [[noreturn]] void mlirplay_run(void (*init)(void), Trampoline *call, void (*fini)(void), Word load_ns);
+
+// arch/: one file for each target that runs Linux. `context` is the third parameter of a signal handler.
+
+uintptr_t mlirplay_stack_pointer(const void *context);
+// Ends the run after a SIGILL, as a trap or as an illegal instruction.
+[[noreturn]] void mlirplay_report_instruction(const void *context);
 
 // platform/
 

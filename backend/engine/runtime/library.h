@@ -22,7 +22,7 @@
   LIBRARY __attribute__((alias(#function))) extern __typeof__(function) name;                                \
   LIBRARY __attribute__((alias(#function))) extern __typeof__(function) _mlir_ciface_##name
 
-// MLIR's `index`, which is as wide as a pointer on all three targets.
+// MLIR's `index`, which is as wide as a pointer on every target.
 typedef intptr_t Index;
 
 typedef struct {

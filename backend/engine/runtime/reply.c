@@ -4,7 +4,7 @@
 
 #include "core.h"
 
-enum { MAX_RANK = 64, PENDING_BYTES = 1 << 14, MAX_FRAME_BYTES = 1 << 20 };
+enum { PENDING_BYTES = 1 << 14, MAX_FRAME_BYTES = 1 << 20 };
 static const Word UNREADABLE = UINT64_MAX;
 
 typedef struct {

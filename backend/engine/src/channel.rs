@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, FromRawFd, RawFd};
+use std::os::fd::{AsFd, FromRawFd};
 
-use mlirplay_model::compile::CompileNote;
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::trace::Progress;
-use mlirplay_model::worker::{CompileReport, Encoded, HEADER_BYTES, Header, VIEW_BYTES};
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_protocol::compile::CompileNote;
+use mlirplay_protocol::compiling::{CompileReport, VIEW_BYTES};
+use mlirplay_protocol::frame::{Encoded, FrameKind, HEADER_BYTES, Header};
+use mlirplay_protocol::process::CHANNEL_DESCRIPTOR;
+use mlirplay_protocol::progress::Progress;
+use mlirplay_values::size::size;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-
-/// Where the guest's runtime expects the channel too.
-const DESCRIPTOR: RawFd = 3;
 
 pub struct Channel {
     // A `File` reads and writes with calls that the sandbox allows, and a `UnixStream` does not.
@@ -25,7 +25,7 @@ impl Channel {
     /// Descriptor 3 must be the socket, and nothing else may own it.
     pub unsafe fn open() -> Self {
         // SAFETY: the caller's promise.
-        Self { socket: unsafe { File::from_raw_fd(DESCRIPTOR) }, view_bytes: 0 }
+        Self { socket: unsafe { File::from_raw_fd(CHANNEL_DESCRIPTOR) }, view_bytes: 0 }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -33,10 +33,10 @@ impl Channel {
     }
 
     /// Returns a frame's kind and payload, and reads nothing beyond it.
-    pub fn receive(&mut self) -> io::Result<(u8, Vec<u8>)> {
+    pub fn receive(&mut self) -> io::Result<(FrameKind, Vec<u8>)> {
         let mut header = [0; HEADER_BYTES];
         self.socket.read_exact(&mut header)?;
-        let header = Header::decode(header);
+        let header = Header::decode(header).map_err(io::Error::other)?;
         let mut payload = vec![0; header.length];
         self.socket.read_exact(&mut payload)?;
         Ok((header.kind, payload))
@@ -44,7 +44,7 @@ impl Channel {
 
     pub fn send(&mut self, frame: &Encoded) {
         if self.socket.write_all(&frame.head).and_then(|()| self.socket.write_all(frame.tail)).is_err() {
-            // The server has lost interest.
+            // The server has closed the channel, so the job was cancelled.
             exit(1);
         }
     }
@@ -68,7 +68,7 @@ impl Channel {
         self.view_bytes += if is_view { frame.head.len() } else { 0 };
         if is_view && self.view_bytes > VIEW_BYTES {
             let message =
-                format!("the views exceed {} MiB, so the rest of them are left out", VIEW_BYTES >> 20);
+                format!("the views exceed {}, so the rest of them are left out", size(VIEW_BYTES as u64));
             return self.note(CompileNote::Diagnostic(Diagnostic::warning(message)));
         }
         self.send(&frame);

@@ -1,15 +1,17 @@
-//! `mlirplay-worker`: the parent that forks workers, and everything that a worker does.
+//! `mlirplay-worker`: the processes in which programs are compiled and run.
 //!
-//! Only `mlirplay` starts it, with its settings as the one argument and a socket as standard input.
+//! One [`parent`] loads MLIR and forks workers, and never sees a request. Each worker confines itself, warms up as a
+//! [`spare`], and serves one job: it compiles with `mlirplay-compiler`, and its target's [`runner`] links and loads the
+//! code. From then on the C library in `runtime/` holds the channel to the server, makes the call and reports on it.
+//!
+//! Only `mlirplay` starts this program, with its settings as the one argument and a socket as standard input.
 
 mod channel;
-mod compiler;
-mod convention;
 mod descriptors;
 mod memory;
 mod parent;
+mod runner;
 mod spare;
-mod target;
 
 use std::process::ExitCode;
 

@@ -6,14 +6,15 @@ use std::ops::Range;
 use std::ptr::null_mut;
 
 use anyhow::{Context, Result};
-use mlirplay_model::worker::EXIT_OUT_OF_MEMORY;
+use bytesize::MIB;
+use mlirplay_protocol::process::EXIT_OUT_OF_MEMORY;
 use nix::errno::Errno;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
 
 use crate::channel::exit;
 
 const PAGE_BYTES: u64 = 4096;
-const HUGE_PAGE_BYTES: usize = 2 << 20;
+const HUGE_PAGE_BYTES: usize = 2 * MIB as usize;
 
 unsafe extern "C" {
     safe fn mlirplay_on_failed_allocation(handler: extern "C" fn(*mut c_void, *const u8, bool));
@@ -57,7 +58,7 @@ pub fn exit_if_exhausted<T, E>(step: impl FnOnce() -> Result<T, E>) -> Result<T,
 
 /// Makes malloc keep the pages that a warm-up has touched, instead of returning them to the kernel.
 pub fn keep_freed_pages() {
-    const THRESHOLD: i32 = 32 << 20;
+    const THRESHOLD: i32 = 32 * MIB as i32;
     for parameter in [libc::M_TRIM_THRESHOLD, libc::M_MMAP_THRESHOLD] {
         // SAFETY: `mallopt` has no preconditions.
         unsafe { libc::mallopt(parameter, THRESHOLD) };

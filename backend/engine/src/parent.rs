@@ -9,7 +9,8 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use anyhow::{Context, Result};
-use mlirplay_model::worker::{Role, Settings};
+use mlirplay_compiler::Compiler;
+use mlirplay_protocol::process::{Greeting, Settings, WorkerRole};
 use mlirplay_sandbox::Gate;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -30,7 +31,7 @@ struct Child {
 }
 
 #[derive(Clone, Copy)]
-enum Source {
+enum Polled {
     Lifeline(usize),
     Gate(usize),
     Exits,
@@ -52,7 +53,12 @@ pub fn serve(settings: &Settings) -> Result<()> {
     child_signal.thread_set_mask()?;
     let exits = SignalFd::with_flags(&child_signal, SfdFlags::SFD_NONBLOCK)?;
     let inheritance = Inheritance::new(settings)?;
-    writeln!(control, "{}", toolchain()).context("cannot greet the server")?;
+    let greeting = Greeting {
+        toolchain: toolchain(),
+        internal_steps: Compiler::internal_steps(),
+        workarounds: Compiler::workarounds(),
+    };
+    writeln!(control, "{}", serde_json::to_string(&greeting)?).context("cannot greet the server")?;
 
     let mut parent = Parent { control, exits, children: Vec::new(), inheritance };
     let served = parent.run();
@@ -76,14 +82,14 @@ impl Parent {
         loop {
             for (source, events) in self.wait()? {
                 match source {
-                    Source::Lifeline(at) => self.children[at].obey(),
-                    Source::Gate(at) => {
+                    Polled::Lifeline(at) => self.children[at].obey(),
+                    Polled::Gate(at) => {
                         let gate = &mut self.children[at].gate;
                         *gate =
                             gate.take().filter(|_| events.contains(PollFlags::POLLIN)).and_then(Gate::answer);
                     }
-                    Source::Exits => self.reap(),
-                    Source::Control => {
+                    Polled::Exits => self.reap(),
+                    Polled::Control => {
                         let Ok(Some((role, descriptors))) = descriptors::receive(&self.control) else {
                             return Ok(());
                         };
@@ -97,14 +103,14 @@ impl Parent {
         }
     }
 
-    /// The sources that are ready. Those that change `children` come last.
-    fn wait(&self) -> Result<Vec<(Source, PollFlags)>> {
-        let mut sources: Vec<(Source, BorrowedFd)> = Vec::new();
+    /// What is ready to be read. Those that change `children` come last.
+    fn wait(&self) -> Result<Vec<(Polled, PollFlags)>> {
+        let mut sources: Vec<(Polled, BorrowedFd)> = Vec::new();
         for (at, child) in self.children.iter().enumerate() {
-            sources.extend(child.lifeline.as_ref().map(|lifeline| (Source::Lifeline(at), lifeline.as_fd())));
-            sources.extend(child.gate.as_ref().map(|gate| (Source::Gate(at), gate.as_fd())));
+            sources.extend(child.lifeline.as_ref().map(|lifeline| (Polled::Lifeline(at), lifeline.as_fd())));
+            sources.extend(child.gate.as_ref().map(|gate| (Polled::Gate(at), gate.as_fd())));
         }
-        sources.extend([(Source::Exits, self.exits.as_fd()), (Source::Control, self.control.as_fd())]);
+        sources.extend([(Polled::Exits, self.exits.as_fd()), (Polled::Control, self.control.as_fd())]);
         let mut polled: Vec<_> = sources.iter().map(|(_, fd)| PollFd::new(*fd, PollFlags::POLLIN)).collect();
         match poll(&mut polled, PollTimeout::NONE) {
             Ok(_) | Err(Errno::EINTR) => {}
@@ -120,7 +126,7 @@ impl Parent {
     }
 
     fn fork(&mut self, role: u8, descriptors: Vec<OwnedFd>) -> Result<()> {
-        let role = Role::decode(role).context("the role is unknown")?;
+        let role = WorkerRole::decode(role).context("the role is unknown")?;
         let [channel, stdout, stderr, lifeline] =
             descriptors.try_into().ok().context("descriptors are missing")?;
         let (gate_in, gate_out) = UnixStream::pair()?;
@@ -132,7 +138,7 @@ impl Parent {
             ForkResult::Parent { child: pid } => {
                 drop(gate_out);
                 let handed_over =
-                    matches!(role, Role::Emulator { .. }).then(|| descriptors::receive(&gate_in));
+                    matches!(role, WorkerRole::Emulator { .. }).then(|| descriptors::receive(&gate_in));
                 let gate = handed_over.and_then(|received| received.ok()??.1.pop()).map(Gate::new);
                 self.children.push(Child { pid, lifeline: Some(lifeline.into()), gate });
                 Ok(())
@@ -164,7 +170,7 @@ impl Child {
     }
 
     fn signal(&self, signal: Signal) {
-        // A child that has just died needs none.
+        // This fails only if the child has just died.
         kill(self.pid, signal).ok();
     }
 }

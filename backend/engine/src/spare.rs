@@ -7,21 +7,20 @@ use std::os::unix::net::UnixStream;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use mlirplay_model::compile::{CompileJob, CompileNote};
-use mlirplay_model::event::Status;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
-use mlirplay_model::worker::{
-    CompileReport, EXIT_OUT_OF_MEMORY, Entry, Order, Role, RunReport, STACK_BYTES, Settings,
-};
+use mlirplay_compiler::{Compiler, Environment, Failure};
+use mlirplay_protocol::compile::{CompileJob, CompileNote};
+use mlirplay_protocol::compiling::{CompileReport, CompiledEntry};
+use mlirplay_protocol::order::Order;
+use mlirplay_protocol::process::{EXIT_OUT_OF_MEMORY, STACK_BYTES, Settings, WorkerRole};
+use mlirplay_protocol::running::RunReport;
 use mlirplay_sandbox::Budget;
+use mlirplay_targets::Target;
+use mlirplay_values::limits::Limits;
 use nix::sys::signal::{SigSet, Signal, raise};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
-use crate::compiler::Compiler;
-use crate::target::{Backend, Runtimes, Unloadable, flush_output, loaded_bytes, riscv64};
+use crate::runner::{Backend, Runtimes, Unloadable, flush_output, loaded_bytes, provided, qemu};
 use crate::{descriptors, memory};
 
 const REHEARSAL: &str = include_str!("rehearsal.mlir");
@@ -48,7 +47,12 @@ impl Inheritance {
         memory::keep_freed_pages();
         let null =
             File::options().read(true).write(true).open("/dev/null").context("cannot open /dev/null")?;
-        let (compiler, runtimes) = (Compiler::new(), Runtimes::load(settings.cache.as_deref())?);
+        let environment = Environment {
+            nesting_limit: settings.limits.nesting,
+            library_symbols: Target::ALL.map(|target| (target, provided(target).collect())).into(),
+            disabled_workaround: settings.disabled_workaround.clone(),
+        };
+        let (compiler, runtimes) = (Compiler::new(environment), Runtimes::load(settings.cache.as_deref())?);
         if settings.long_lived {
             memory::move_code_to_huge_pages();
             compiler.prepare();
@@ -57,7 +61,7 @@ impl Inheritance {
     }
 
     /// Call this in a newly forked child.
-    pub fn become_worker(&mut self, role: Role, streams: Streams) -> ! {
+    pub fn become_worker(&mut self, role: WorkerRole, streams: Streams) -> ! {
         std::panic::set_hook(Box::new(|panic| {
             eprintln!("{panic}");
             std::process::abort();
@@ -78,16 +82,16 @@ impl Inheritance {
         exit(1)
     }
 
-    fn work(&mut self, role: Role, channel: &mut Channel, gate_out: OwnedFd) -> Result<Infallible> {
+    fn work(&mut self, role: WorkerRole, channel: &mut Channel, gate_out: OwnedFd) -> Result<Infallible> {
         nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
         ensure!(getppid() == self.parent, "the workers' parent has gone");
         SigSet::empty().thread_set_mask()?;
         let target = match role {
-            Role::Emulator { vlen } => {
-                return riscv64::emulate(vlen, self.budget(riscv64::QEMU_BYTES), gate_out);
+            WorkerRole::Emulator { target, vlen } => {
+                return qemu::emulate(target, vlen, self.budget(qemu::QEMU_BYTES), gate_out);
             }
-            Role::Compiler(target) => Some(target),
-            Role::Inspector => None,
+            WorkerRole::Compiler(target) => Some(target),
+            WorkerRole::Inspector => None,
         };
         drop(gate_out);
         let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
@@ -103,7 +107,7 @@ impl Inheritance {
         }
         match (Order::decode(kind, &payload)?, backend) {
             (Order::Inspect(source), _) => {
-                channel.report(&CompileReport::Inspected(self.compiler.inspect(source, self.limits.nesting)));
+                channel.report(&CompileReport::Inspected(self.compiler.inspect(source)));
             }
             (Order::Compile(job), Some(mut backend)) => {
                 let built = self.build(&job, backend.as_mut(), &mut |note| channel.note(note));
@@ -114,7 +118,12 @@ impl Inheritance {
                         channel.report(&CompileReport::Compiled(entry.into()));
                         backend.run(&code)?;
                     }
-                    Err(status) => channel.report(&CompileReport::Refused(status)),
+                    Err(Failure { status, diagnostics }) => {
+                        diagnostics
+                            .into_iter()
+                            .for_each(|diagnostic| channel.note(CompileNote::Diagnostic(diagnostic)));
+                        channel.report(&CompileReport::Refused(status));
+                    }
                 }
             }
             (Order::Code(code), Some(backend)) => backend.run(code)?,
@@ -135,7 +144,7 @@ impl Inheritance {
 
     /// Takes the page faults of a first job, in short steps so that a real one need not wait.
     fn warm_up(&mut self, target: Target, backend: &mut dyn Backend, channel: &Channel) {
-        let job = CompileJob::new(&RunRequest::new(REHEARSAL), target);
+        let job = CompileJob::plain(REHEARSAL, target);
         if channel.is_idle()
             && let Ok((code, _)) = self.build(&job, backend, &mut drop)
             && channel.is_idle()
@@ -153,8 +162,8 @@ impl Inheritance {
         job: &CompileJob,
         backend: &mut dyn Backend,
         note: &mut dyn FnMut(CompileNote),
-    ) -> Result<(Vec<u8>, Entry), Status> {
-        let compiled = self.compiler.compile(job, self.limits.nesting, note)?;
+    ) -> Result<(Vec<u8>, CompiledEntry), Failure> {
+        let compiled = self.compiler.compile(job, note)?;
         if compiled.object.len() as u64 > self.limits.file_bytes {
             // As the kernel would end a worker that wrote the object to a file.
             raise(Signal::SIGXFSZ).ok();
@@ -165,13 +174,10 @@ impl Inheritance {
         }
         note(CompileNote::Activity("linking".into()));
         let start = Instant::now();
-        let code = memory::exit_if_exhausted(|| backend.link(&compiled.object)).map_err(|error| {
-            let (status, diagnostics) = error.explain(job.target, &compiled.externals);
-            diagnostics.into_iter().for_each(|diagnostic| note(CompileNote::Diagnostic(diagnostic)));
-            status
-        })?;
+        let code = memory::exit_if_exhausted(|| backend.link(&compiled.object))
+            .map_err(|error| error.explain(job.target, &compiled.externals))?;
         let mut timings = compiled.timings;
         timings.link_ns = start.elapsed().as_nanos() as u64;
-        Ok((code, Entry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
+        Ok((code, CompiledEntry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
     }
 }

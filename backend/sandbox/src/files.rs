@@ -7,7 +7,7 @@ use landlock::{
     RulesetStatus, Scope,
 };
 
-use crate::Error;
+use crate::error::Error;
 
 /// The newest rights that are asked for. The first ABI is enough, since seccomp covers what later ones added.
 const NEWEST: ABI = ABI::V6;

@@ -3,10 +3,13 @@
 //! Landlock decides which files it may open, seccomp which system calls it may make, and resource limits
 //! how much it may use. Call these functions while the process has one thread.
 
+mod error;
 mod files;
 mod gate;
 mod process;
 mod syscalls;
+
+pub use error::Error;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -14,27 +17,6 @@ use std::path::Path;
 
 pub use gate::Gate;
 pub use process::Budget;
-
-/// The step of confinement that failed.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cannot set the resource limit {0:?}: {1}")]
-    Limit(nix::sys::resource::Resource, nix::Error),
-    #[error("cannot give up privileges: {0}")]
-    Privileges(nix::Error),
-    #[error(
-        "Landlock is not available; it needs Linux 5.13 or later, with `landlock` in the `lsm=` boot parameter"
-    )]
-    NoLandlock,
-    #[error("cannot apply the Landlock rules: {0}")]
-    Landlock(#[from] landlock::RulesetError),
-    #[error("cannot allow a path: {0}")]
-    Path(#[from] landlock::PathFdError),
-    #[error("cannot install a seccomp filter: {0}")]
-    Seccomp(#[from] seccompiler::Error),
-    #[error("cannot install the seccomp filter that limits threads: {0}")]
-    Gate(io::Error),
-}
 
 /// Leaves what compiling and linking need: no file but the open ones, no socket, no new process or thread.
 pub fn confine_compiler(budget: &Budget) -> Result<(), Error> {

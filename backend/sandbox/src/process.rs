@@ -6,7 +6,7 @@ use nix::errno::Errno;
 use nix::sys::prctl;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use crate::Error;
+use crate::error::Error;
 
 const OPEN_FILES: u64 = 32;
 

@@ -9,7 +9,7 @@ use seccompiler::{
 };
 
 use self::When::{Always, Is, Masked, Null, OwnProcess};
-use crate::Error;
+use crate::error::Error;
 
 /// A condition on the argument with that index.
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ pub const EMULATOR: List = &[
     (SYS_access, Always),                   // QEMU looks for each path in the guest's root first
     (SYS_ppoll, Always),                    // looking for a job before the warm-up
     (SYS_pwrite64, Always),                 // putting the code into its file, which is in memory
-    (SYS_dup3, Always),                     // RISC-V has no `dup2`
+    (SYS_dup3, Always),                     // the emulated targets have no `dup2`
     (SYS_kill, OwnProcess),                 // how QEMU dies of a guest's signal
     (SYS_rt_sigsuspend, Always),            // waiting for that signal
 ];

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use mlirplay_model::event::{Status, Timings};
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{Status, Timings};
+use mlirplay_targets::Target;
 use prometheus_client::encoding::text::{encode, encode_registry};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;

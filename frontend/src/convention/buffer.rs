@@ -1,12 +1,13 @@
 //! One buffer: its memory, its table, and the arithmetic that leads from one to the other.
 
-use mlirplay_model::convention::{BufferMap, Fate};
+use mlirplay_api::convention::{BufferMap, Fate};
 use yew::prelude::*;
 
+use super::cells;
+use super::inspected::Inspected;
 use super::marks::Marks;
 use super::strip::Strip;
 use super::view_editor::ViewEditor;
-use super::{Inspected, cells};
 use crate::state::use_store;
 use crate::table::ValueTable;
 use crate::widgets::prose;

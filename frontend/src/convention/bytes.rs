@@ -1,9 +1,9 @@
 //! Descriptors and the result struct, drawn field by field with the values that they held.
 
-use mlirplay_model::convention::{Diagram, DiagramField};
+use mlirplay_api::convention::{Diagram, DiagramField};
 use yew::prelude::*;
 
-use super::Inspected;
+use super::inspected::Inspected;
 use super::marks::Marks;
 use crate::words;
 

@@ -1,11 +1,11 @@
 //! Whole programs that make this call, and the commands that build them.
 
-use mlirplay_model::convention::{Caller, Language};
-use mlirplay_model::event::EventBody;
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::{Caller, Language};
+use mlirplay_api::event::EventBody;
+use mlirplay_targets::Target;
 use yew::prelude::*;
 
-use super::Inspected;
+use super::inspected::Inspected;
 use crate::bindings;
 use crate::widgets::{CopyButton, Icon, Listing, Segmented};
 
@@ -24,14 +24,14 @@ pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
         .collect();
     let selected = if *language < callers.len() { *language } else { 0 };
     let Some(caller) = callers.get(selected) else {
-        return match run.0.target {
-            Target::Wasm32 => html! {
-                <p class="aside">
-                    {"Callers are written for x86-64 and RISC-V. "}
-                    <button onclick={choose_target.reform(|_| Target::X86_64)}>{"Show x86-64"}</button>
-                </p>
-            },
-            _ => html!(<p class="aside">{"The arguments are too large to write into a program."}</p>),
+        if run.0.target.runs_linux() {
+            return html!(<p class="aside">{"The arguments are too large to write into a program."}</p>);
+        }
+        return html! {
+            <p class="aside">
+                {format!("Callers are written for {}. ", Target::labels("and", |target| target.runs_linux()))}
+                <button onclick={choose_target.reform(|_| Target::HOST)}>{"Show "}{Target::HOST.label}</button>
+            </p>
         };
     };
     let label = |caller: &&Caller| match caller.language {

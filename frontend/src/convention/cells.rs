@@ -2,7 +2,7 @@
 //!
 //! The numbers are a program's own claims, so the arithmetic wraps as the machine's does.
 
-use mlirplay_model::convention::BufferMap;
+use mlirplay_api::convention::BufferMap;
 
 /// Up to this many cells are searched one by one, which also finds those of interleaved strides.
 const SEARCHED: i64 = 4096;

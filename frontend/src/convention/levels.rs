@@ -1,6 +1,6 @@
 //! The signature at every level, one under the other.
 
-use mlirplay_model::convention::{Level, Span};
+use mlirplay_api::convention::{Level, Span};
 use yew::prelude::*;
 
 use super::marks::Marks;

@@ -4,6 +4,7 @@ mod buffer;
 mod bytes;
 mod callers;
 mod cells;
+mod inspected;
 mod levels;
 mod marks;
 mod outline;
@@ -12,60 +13,18 @@ mod routes;
 mod strip;
 mod view_editor;
 
-use std::rc::Rc;
-
-use mlirplay_model::convention::{Convention, Memory};
-use mlirplay_model::event::EventBody;
-use mlirplay_model::signature::Slot;
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use yew::prelude::*;
 
-use crate::state::{Action, Edit, Store, TargetRun, use_store};
+use crate::state::{Action, Edit, Store, use_store};
 use crate::target_view::use_target_view;
 use crate::widgets::{Check, prose};
 use buffer::BufferCard;
 use callers::Callers;
+use inspected::Inspected;
 use marks::Marks;
 use outline::{BUFFERS, BYTES, CALLERS, LEVELS, OWNERSHIP, ROUTES, Section};
 use routes::Routes;
-
-/// One target's run, as the sections of the tab read it.
-#[derive(Clone)]
-struct Inspected(Rc<TargetRun>);
-
-impl PartialEq for Inspected {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Inspected {
-    fn convention(&self) -> Option<&Convention> {
-        self.0
-            .views
-            .iter()
-            .find_map(|view| if let EventBody::Convention(found) = &**view { Some(found) } else { None })
-    }
-
-    fn memory(&self) -> Option<&Memory> {
-        self.0
-            .views
-            .iter()
-            .find_map(|view| if let EventBody::Memory(found) = &**view { Some(found) } else { None })
-    }
-
-    /// The arguments and then the results.
-    fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.0
-            .call
-            .iter()
-            .flat_map(|call| call.signature.function.arguments.iter().chain(&call.signature.function.results))
-    }
-
-    fn name(&self, slot: usize) -> &str {
-        self.slots().nth(slot).map_or("", |slot| &slot.name)
-    }
-}
 
 #[component]
 pub fn ConventionTab() -> Html {
@@ -78,7 +37,9 @@ pub fn ConventionTab() -> Html {
         selected: selected.filter(|&slot| slot < slots),
         onselect: Callback::from(move |slot| selected.set(slot)),
     };
-    let error = run.as_ref().and_then(|run| run.0.error());
+    let error = run.as_ref().and_then(|run| run.0.error_of_views());
+    let waiting =
+        if store.is_busy() { Some("Running…") } else { store.views_to_fetch().map(|_| "Compiling…") };
     html! {
         <div class={classes!("convention", marks.selected.map(|_| "focused"))} data-testid="convention">
             <div class="bar">
@@ -86,7 +47,7 @@ pub fn ConventionTab() -> Html {
                 <div class="legend" role="group" aria-label="Mark a value everywhere">
                     {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
                 </div>
-                <Check label="Bare pointers" checked={store.request.bare_pointers} testid="bare-pointers"
+                <Check label="Bare pointers" checked={store.request.options.bare_pointers} testid="bare-pointers"
                     onchange={store.act(|bare| Action::ReplaceAndRun(Edit::BarePointers(bare)))} />
             </div>
             <div class="scroll">
@@ -95,8 +56,10 @@ pub fn ConventionTab() -> Html {
                 }
                 if let Some(sections) = run.as_ref().and_then(|run| sections(&store, run, &marks, view.choose_target)) {
                     {sections}
+                } else if let Some(failure) = &store.run.views_failure {
+                    <p class="empty" role="alert">{failure}</p>
                 } else if error.is_none() {
-                    <p class="empty">{if store.is_busy() { "Running…" } else { "Run a function to see how it is called." }}</p>
+                    <p class="empty">{waiting.unwrap_or("Run a function to see how it is called.")}</p>
                 }
             </div>
         </div>

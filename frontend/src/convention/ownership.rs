@@ -1,9 +1,9 @@
 //! Who owns each buffer after the call, and what leaked.
 
-use mlirplay_model::convention::{Fate, Heap, Memory, Ownership};
+use mlirplay_api::convention::{Fate, Heap, Memory, Ownership};
 use yew::prelude::*;
 
-use super::Inspected;
+use super::inspected::Inspected;
 use super::marks::Marks;
 use crate::widgets::prose;
 use crate::words;

@@ -1,10 +1,10 @@
-//! The registers, stack slots and wasm locals of a call, with the three targets side by side.
+//! The registers, stack slots and wasm locals of a call, with the targets side by side.
 
-use mlirplay_model::convention::Leg;
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::Leg;
+use mlirplay_targets::Target;
 use yew::prelude::*;
 
-use super::Inspected;
+use super::inspected::Inspected;
 use super::marks::Marks;
 use crate::widgets::{Segmented, prose};
 
@@ -42,7 +42,7 @@ pub fn Routes(RoutesProps { run, marks }: &RoutesProps) -> Html {
             } else {
                 <div class="wide">
                     <table class="routes">
-                        <thead><tr><td /><th>{"Piece"}</th><th>{"Type"}</th>{for Target::ALL.map(|target| html!(<th>{target.label()}</th>))}</tr></thead>
+                        <thead><tr><td /><th>{"Piece"}</th><th>{"Type"}</th>{for Target::ALL.map(|target| html!(<th>{target.label}</th>))}</tr></thead>
                         {legs("In", &route.inward, marks)}
                         {legs("Out", &route.outward, marks)}
                     </table>

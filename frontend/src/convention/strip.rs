@@ -1,7 +1,7 @@
 //! A buffer as a strip of memory, with `allocated`, `aligned` and `offset` pointing into it.
 
-use mlirplay_model::convention::{BufferMap, Region};
-use mlirplay_model::value::Elements;
+use mlirplay_api::convention::{BufferMap, Region};
+use mlirplay_values::value::Elements;
 use yew::prelude::*;
 
 use super::cells;

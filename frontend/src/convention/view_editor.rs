@@ -1,13 +1,12 @@
 //! Changes the offset, sizes and strides of a strided argument, and runs again.
 
-use mlirplay_model::arguments;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::signature::Slot;
-use mlirplay_model::types::{Buffer, BufferKind, Type};
+use mlirplay_values::arguments;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::types::{Buffer, BufferKind, Slot, Type};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::Inspected;
+use super::inspected::Inspected;
 use crate::state::{Action, Edit, Store, use_store};
 use crate::widgets::prose;
 

@@ -4,13 +4,15 @@ mod input;
 mod navigation;
 mod requests;
 mod saving;
+mod task;
 
-use futures_util::future::abortable;
+pub use task::use_task;
+
 use gloo::utils::document;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::state::Store;
+
 pub use navigation::current_place;
 
 #[hook]
@@ -18,28 +20,13 @@ pub fn use_effects(store: &Store) {
     navigation::use_navigation(store);
     requests::use_inspector(store);
     requests::use_runner(store);
+    requests::use_views(store);
     requests::use_run_as_you_type(store);
     input::use_shortcuts(store);
     input::use_dropped_files(store);
     saving::use_saved_draft(store);
     saving::use_saved_preferences(store);
     use_revealed_run(store);
-}
-
-/// Runs `task` whenever `key` changes, and drops the one before.
-#[hook]
-pub fn use_task<Key, Task>(key: Key, task: Task)
-where
-    Key: PartialEq + 'static,
-    Task: Future<Output = ()> + 'static,
-{
-    use_effect_with(key, |_| {
-        let (task, handle) = abortable(task);
-        spawn_local(async {
-            let _ = task.await;
-        });
-        move || handle.abort()
-    });
 }
 
 /// On a phone the run is below the program. An embed shows both at once, and must not scroll the page around it.

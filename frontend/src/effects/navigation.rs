@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use gloo::utils::{history, window};
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::input::use_window_event;
-use super::use_task;
+use super::task::use_task;
 use crate::state::{Action, Document, Fragment, Origin, Place, Store};
 use crate::{api, drafts, examples};
 

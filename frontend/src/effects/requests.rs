@@ -1,11 +1,12 @@
-//! Sends the source to be inspected as it changes, and runs what the state says is running.
+//! Sends the source to be inspected as it changes, runs what the state says is running, and fetches the views
+//! that the open tab lacks.
 
 use gloo::timers::future::TimeoutFuture;
-use mlirplay_model::diagnostic::Severity;
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::diagnostic::Severity;
+use mlirplay_api::request::RunRequest;
 use yew::prelude::*;
 
-use super::use_task;
+use super::task::use_task;
 use crate::api;
 use crate::state::{Action, Phase, Store};
 
@@ -43,10 +44,21 @@ pub fn use_runner(store: &Store) {
     let (store, run) = (store.clone(), store.run.clone());
     use_task((run.id, run.phase == Phase::Stopped), async move {
         if run.is_running() {
-            let request = RunRequest { views: run.views.to_vec(), ..(*run.request).clone() };
+            let request = RunRequest { views: run.views.clone(), ..(*run.request).clone() };
             let reply =
                 api::run(&request, |events| store.dispatch(Action::Received { run: run.id, events })).await;
             store.dispatch(Action::Ended { run: run.id, error: reply.err().map(|error| error.message) });
+        }
+    });
+}
+
+#[hook]
+pub fn use_views(store: &Store) {
+    let (store, run, wanted) = (store.clone(), store.run.clone(), store.views_to_fetch());
+    use_task((run.id, wanted), async move {
+        if let Some(views) = wanted {
+            let reply = api::views(&run.views_request(views)).await.map_err(|error| error.message);
+            store.dispatch(Action::ViewsFetched { run: run.id, views, reply });
         }
     });
 }

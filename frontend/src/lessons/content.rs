@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use yew::prelude::*;
@@ -13,7 +13,7 @@ use crate::state::{Document, Origin, State};
 
 /// A line of the contents.
 #[derive(Deserialize)]
-pub struct Entry {
+pub struct LessonSummary {
     pub slug: String,
     pub title: String,
     pub summary: String,
@@ -24,19 +24,19 @@ pub struct Entry {
 #[serde(rename_all = "snake_case")]
 pub enum Block {
     Text(Rc<str>),
-    Step(Rc<Step>),
-    Exercise { step: Rc<Step>, solution: Rc<str> },
+    Step(Rc<LessonSnippet>),
+    Exercise { step: Rc<LessonSnippet>, solution: Rc<str> },
 }
 
 /// A snippet that the reader can open.
 #[derive(PartialEq, Deserialize)]
-pub struct Step {
+pub struct LessonSnippet {
     name: String,
     pub label: String,
     file: String,
 }
 
-impl Step {
+impl LessonSnippet {
     pub fn snippet(&self) -> Snippet {
         Snippet::parse(&self.file).expect("the tests run every snippet of the lessons")
     }

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::exercise::keeps_checker;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::exercise::keeps_checker;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::content::Step;
+use super::content::LessonSnippet;
 use super::progress::Progress;
 use crate::drafts::{Body, Draft, Saved, Summary};
 use crate::state::{Action, State, Store, use_store};
@@ -22,8 +22,8 @@ const NOT_STORED: &str = "Another tab had a different attempt at this exercise. 
 #[derive(PartialEq, Properties)]
 pub struct ExerciseProps {
     pub slug: AttrValue,
-    pub step: Rc<Step>,
-    /// HTML.
+    pub step: Rc<LessonSnippet>,
+    /// The solved source, as highlighted HTML.
     pub solution: AttrValue,
 }
 
@@ -120,7 +120,7 @@ impl Verdict {
         }
         let fault = state.run.outcomes().into_iter().find_map(|outcome| {
             let faults: Vec<_> = exercise.check(&outcome).iter().map(ToString::to_string).collect();
-            (!faults.is_empty()).then(|| format!("On {}, {}", outcome.target.label(), faults.join("\n")))
+            (!faults.is_empty()).then(|| format!("On {}, {}", outcome.target.label, faults.join("\n")))
         });
         fault.map_or(Self::Passed, Self::Failed)
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::content::{Block, Step, use_fetched};
+use super::content::{Block, LessonSnippet, use_fetched};
 use super::exercise::Exercise;
 use crate::state::{Action, Store, use_store};
 use crate::widgets::Icon;
@@ -34,7 +34,7 @@ pub fn Lesson(LessonProps { slug }: &LessonProps) -> Html {
     blocks.show(|blocks| blocks.iter().map(show).collect())
 }
 
-fn button(store: &Store, slug: &AttrValue, step: &Rc<Step>) -> Html {
+fn button(store: &Store, slug: &AttrValue, step: &Rc<LessonSnippet>) -> Html {
     let onclick = store.with({
         let (slug, step) = (slug.clone(), step.clone());
         move |store, _| {

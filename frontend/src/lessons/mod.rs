@@ -10,7 +10,7 @@ use yew::prelude::*;
 use crate::enlarge;
 use crate::state::{Action, Pane, Place, Store, use_store};
 use crate::widgets::{Icon, IconButton, prose};
-use content::{Entry, use_fetched};
+use content::{LessonSummary, use_fetched};
 use lesson::Lesson;
 use progress::Progress;
 
@@ -18,7 +18,7 @@ use progress::Progress;
 pub fn Course() -> Html {
     let store = use_store();
     let slug = if let Place::Lessons(slug) = &store.place { slug } else { &None };
-    let entries = use_fetched::<Vec<Entry>>("index");
+    let entries = use_fetched::<Vec<LessonSummary>>("index");
     let page =
         entries.show(|entries| match entries.iter().position(|entry| Some(&entry.slug) == slug.as_ref()) {
             Some(at) => lesson(&store, entries, at),
@@ -37,10 +37,10 @@ pub fn Course() -> Html {
     }
 }
 
-fn contents(store: &Store, entries: &[Entry], unknown: Option<&str>) -> Html {
+fn contents(store: &Store, entries: &[LessonSummary], unknown: Option<&str>) -> Html {
     let passed: Vec<_> = entries.iter().map(|entry| Progress::of(&entry.slug).passed).collect();
     let count = passed.iter().filter(|&&passed| passed).count();
-    let item = |(at, entry): (usize, &Entry)| {
+    let item = |(at, entry): (usize, &LessonSummary)| {
         let label = html! {
             <>
                 <span class="course-number">
@@ -62,9 +62,9 @@ fn contents(store: &Store, entries: &[Entry], unknown: Option<&str>) -> Html {
     }
 }
 
-fn lesson(store: &Store, entries: &[Entry], at: usize) -> Html {
-    let neighbour = |entry: Option<&Entry>, word: &'static str| {
-        let label = |entry: &Entry| html!(<><small>{word}</small>{&entry.title}</>);
+fn lesson(store: &Store, entries: &[LessonSummary], at: usize) -> Html {
+    let neighbour = |entry: Option<&LessonSummary>, word: &'static str| {
+        let label = |entry: &LessonSummary| html!(<><small>{word}</small>{&entry.title}</>);
         entry.map(|entry| link(store, Some(entry), classes!(word.to_lowercase()), label(entry)))
     };
     html! {
@@ -82,7 +82,7 @@ fn lesson(store: &Store, entries: &[Entry], at: usize) -> Html {
 }
 
 /// A real link, so that it can be copied or opened in a new tab. A plain click stays in the page.
-fn link(store: &Store, entry: Option<&Entry>, class: Classes, label: Html) -> Html {
+fn link(store: &Store, entry: Option<&LessonSummary>, class: Classes, label: Html) -> Html {
     let place = Place::Lessons(entry.map(|entry| entry.slug.clone()));
     let href = place.address(&Default::default());
     let onclick = store.with(move |store, event: MouseEvent| {

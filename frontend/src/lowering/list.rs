@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::steps::Step;
+use super::steps::CodeView;
 use crate::widgets::{Check, rove};
 use crate::words;
 
@@ -21,8 +21,8 @@ pub struct Row {
     traced: usize,
 }
 
-pub fn rows(steps: &[Step], line: Option<u32>) -> Vec<Row> {
-    let row = |step: &Step| {
+pub fn rows(steps: &[CodeView], line: Option<u32>) -> Vec<Row> {
+    let row = |step: &CodeView| {
         let figures = match step.stage {
             Some(stage) if stage.failed => "failed".to_owned(),
             Some(stage) => format!(

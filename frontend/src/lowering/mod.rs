@@ -5,17 +5,16 @@ mod steps;
 
 use std::rc::Rc;
 
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::EventBody;
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::EventBody;
 use yew::prelude::*;
 
-use list::StepList;
-use steps::{Step, steps};
-
 use crate::source::pipeline;
-use crate::state::{Action, Fragment, Store, TargetRun, use_store};
+use crate::state::{Action, Fragment, Store, VariantRun, use_store};
 use crate::target_view::use_target_view;
 use crate::widgets::{Check, CopyButton, Listing, prose};
+use list::StepList;
+use steps::{CodeView, steps};
 
 #[component]
 pub fn Lowering() -> Html {
@@ -38,7 +37,7 @@ pub fn Lowering() -> Html {
             target
         });
     }
-    let error = run.as_ref().and_then(|run| run.error());
+    let error = run.as_ref().and_then(|run| run.error_of_views());
     // After an edit, the lines of the source are no longer those that the steps refer to.
     let is_traceable = store.run.request.source == store.request.source;
     let line = store.line.filter(|_| is_traceable);
@@ -54,7 +53,9 @@ pub fn Lowering() -> Html {
                     <StepList rows={list::rows(&steps, line)} selected={step.id.clone()} {onselect} />
                     { code(&store, step, error.filter(|_| step.failed()), line, is_traceable, &as_diff) }
                 </div>
-            } else if store.is_busy() {
+            } else if let Some(failure) = &store.run.views_failure {
+                <p class="empty" role="alert">{ failure }</p>
+            } else if store.is_busy() || store.views_to_fetch().is_some() {
                 <p class="empty">{ "Lowering…" }</p>
             } else if let Some(error) = error {
                 <p class="empty">{ prose(&error.message) }</p>
@@ -73,7 +74,7 @@ fn hint(is_traceable: bool, line: Option<u32>) -> String {
     }
 }
 
-fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
+fn pipeline_tools(store: &Store, run: &Rc<VariantRun>) -> Html {
     let command = run.views.iter().find_map(|view| match &**view {
         EventBody::Pipeline(pipeline) => Some(pipeline.command.clone()),
         _ => None,
@@ -82,7 +83,7 @@ fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
     let onclick = store.with(move |store, _| pipeline::start_from(store, Some(&run)));
     html! {
         <>
-            if store.request.pipeline.is_none() {
+            if store.request.options.pipeline.is_none() {
                 <button class="quiet" data-testid="edit-pipeline" {onclick}>{ "Edit pipeline" }</button>
             }
             if let Some(text) = command {
@@ -94,7 +95,7 @@ fn pipeline_tools(store: &Store, run: &Rc<TargetRun>) -> Html {
 
 fn code(
     store: &Store,
-    step: &Step,
+    step: &CodeView,
     error: Option<&Diagnostic>,
     line: Option<u32>,
     is_traceable: bool,

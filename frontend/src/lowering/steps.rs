@@ -1,10 +1,10 @@
 //! The events of a lowering as one list of steps, from the input to assembly.
 
-use mlirplay_model::event::{EventBody, Listing, Stage};
+use mlirplay_api::event::{EventBody, Listing, Stage};
 
-use crate::state::TargetRun;
+use crate::state::VariantRun;
 
-pub struct Step<'a> {
+pub struct CodeView<'a> {
     /// Names it in addresses, and on every target: `assembly`, `cse`, or `cse.2` for the second of that name.
     pub id: String,
     pub title: &'a str,
@@ -17,7 +17,7 @@ pub struct Step<'a> {
     pub stage: Option<&'a Stage>,
 }
 
-impl<'a> Step<'a> {
+impl<'a> CodeView<'a> {
     fn of(id: &str, title: &'a str, language: &'static str, listing: &'a Listing) -> Self {
         Self {
             id: id.to_owned(),
@@ -54,14 +54,14 @@ impl<'a> Step<'a> {
     }
 }
 
-pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
+pub fn steps(run: &VariantRun) -> Vec<CodeView<'_>> {
     let (mut input, mut passes, mut machine) = (None, Vec::new(), Vec::new());
     for view in &run.views {
         match &**view {
             EventBody::Pipeline(pipeline) => {
-                input = Some(Step::of("input", "Input", "mlir", &pipeline.input))
+                input = Some(CodeView::of("input", "Input", "mlir", &pipeline.input))
             }
-            EventBody::Stage(stage) => passes.push(Step {
+            EventBody::Stage(stage) => passes.push(CodeView {
                 id: pass_id(pass_name(&stage.pass), &passes),
                 title: pass_name(&stage.pass),
                 language: "mlir",
@@ -71,11 +71,11 @@ pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
                 stage: Some(stage),
             }),
             EventBody::LlvmIr(ir) => machine.extend([
-                Step::of("llvm-ir", "LLVM IR", "llvm", &ir.unoptimized),
-                Step::of("llvm-ir-optimised", "LLVM IR, optimised", "llvm", &ir.optimized),
+                CodeView::of("llvm-ir", "LLVM IR", "llvm", &ir.unoptimized),
+                CodeView::of("llvm-ir-optimised", "LLVM IR, optimised", "llvm", &ir.optimized),
             ]),
             EventBody::Assembly(listing) => {
-                machine.push(Step::of("assembly", "Assembly", "assembly", listing))
+                machine.push(CodeView::of("assembly", "Assembly", "assembly", listing))
             }
             _ => {}
         }
@@ -87,7 +87,7 @@ pub fn steps(run: &TargetRun) -> Vec<Step<'_>> {
     steps
 }
 
-fn pass_id(name: &str, earlier: &[Step]) -> String {
+fn pass_id(name: &str, earlier: &[CodeView]) -> String {
     match earlier.iter().filter(|step| step.title == name).count() {
         0 => name.to_owned(),
         count => format!("{name}.{}", count + 1),

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::arguments;
-use mlirplay_model::compare::same_value;
-use mlirplay_model::layout::Abi;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::signature::Slot;
-use mlirplay_model::target::Target;
-use mlirplay_model::types::{Buffer, BufferKind, Type};
-use mlirplay_model::value::Value;
+use mlirplay_targets::Target;
+use mlirplay_values::arguments;
+use mlirplay_values::compare::same_value;
+use mlirplay_values::layout::Abi;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::types::{Buffer, BufferKind, Slot, Type};
+use mlirplay_values::value::Value;
 use yew::prelude::*;
 
 use super::card::ValueCard;
@@ -21,7 +20,7 @@ pub struct ArgumentCardProps {
     pub slot: Slot,
     /// What was passed.
     pub text: AttrValue,
-    /// Never empty.
+    /// The argument after the call, on at least one target.
     pub values: Vec<(Target, Rc<Value>)>,
     pub targets: usize,
     pub look: Look,

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::export;
-use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
+use mlirplay_targets::Target;
+use mlirplay_values::export;
+use mlirplay_values::value::Value;
 use yew::prelude::*;
 
 use super::groups::{Group, compare_targets};
@@ -40,7 +40,7 @@ pub fn ValueCard(props: &ValueCardProps) -> Html {
             <section class="value">
                 <header>
                     <h3>{ &props.name }</h3>
-                    <code class="type">{ &value.ty }</code>
+                    <code class="type">{ value.ty.text() }</code>
                     if let Some(remark) = props.remark { <span class="faint">{ remark }</span> }
                     <div class="trailing">
                         <span class={classes!("badge", tone)}>{ whose }</span>

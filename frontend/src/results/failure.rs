@@ -1,8 +1,8 @@
 //! Why a run gave no results, and what might be tried next.
 
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use yew::prelude::*;
 
 use super::groups::gather;
@@ -13,7 +13,7 @@ use crate::words;
 /// One card for each way in which a target failed.
 pub fn failures(store: &Store, run: &Run) -> Html {
     let failed =
-        run.targets.iter().filter_map(|run| Some((run.target, run.status.filter(|&it| it != Status::Ok)?)));
+        run.variants.iter().filter_map(|run| Some((run.target, run.status.filter(|&it| it != Status::Ok)?)));
     gather(failed, PartialEq::eq)
         .iter()
         .map(|(targets, status)| failure(store, run, targets, *status))
@@ -59,7 +59,7 @@ fn offer(
         return is_current.then(|| (fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))));
     }
     let (title, edit) = match status {
-        Status::Crashed if !request.checked => ("Run with memory checks", Edit::Checked(true)),
+        Status::Crashed if !request.options.checked => ("Run with memory checks", Edit::Checked(true)),
         Status::CompileError if error.is_some_and(|error| error.finishable) => {
             ("Finish automatically", Edit::Finish(true))
         }

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::compare::{self, Rest};
-use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
+use mlirplay_targets::Target;
+use mlirplay_values::compare::{self, Rest};
+use mlirplay_values::value::Value;
 
 use crate::table::Baseline;
 use crate::words;

@@ -9,28 +9,28 @@ mod verdict;
 
 use std::rc::Rc;
 
-use mlirplay_model::arguments::made_up;
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
+use mlirplay_values::arguments::made_up;
+use mlirplay_values::value::Value;
 use yew::prelude::*;
 
-use arguments::ArgumentCard;
-pub use card::Downloads;
-use card::ValueCard;
-pub use status::StatusBar;
-pub use verdict::Verdict;
-
 use crate::output::Output;
-use crate::state::{Action, Phase, Preferences, Run, Store, TargetRun, use_store};
+use crate::state::{Action, Phase, Preferences, Run, Store, VariantRun, use_store};
 use crate::table::{Look, Precision};
 use crate::widgets::{Check, Segmented};
+use arguments::ArgumentCard;
+use card::ValueCard;
+
+pub use card::Downloads;
+pub use status::StatusBar;
+pub use verdict::Verdict;
 
 #[component]
 pub fn Results() -> Html {
     let store = use_store();
     let run = store.shown();
-    let (targets, look) = (run.targets.len(), store.preferences.look);
+    let (targets, look) = (run.variants.len(), store.preferences.look);
     let result = |at| {
         html!(
             <ValueCard
@@ -41,10 +41,10 @@ pub fn Results() -> Html {
             />
         )
     };
-    let result_count = run.targets.iter().map(|target| target.results.len()).max().unwrap_or(0);
-    let has_printed = run.targets.iter().any(|target| target.has_printed());
-    let succeeded = run.targets.iter().any(|target| target.status == Some(Status::Ok));
-    let has_arguments = run.targets.iter().any(|target| !target.arguments.is_empty());
+    let result_count = run.variants.iter().map(|target| target.results.len()).max().unwrap_or(0);
+    let has_printed = run.variants.iter().any(|target| target.has_printed());
+    let succeeded = run.variants.iter().any(|target| target.status == Some(Status::Ok));
+    let has_arguments = run.variants.iter().any(|target| !target.arguments.is_empty());
     html! {
         <div class="scroll">
             <Verdict />
@@ -64,17 +64,17 @@ pub fn Results() -> Html {
     }
 }
 
-fn across(run: &Run, value: impl Fn(&TargetRun) -> Option<&Rc<Value>>) -> Vec<(Target, Rc<Value>)> {
-    run.targets.iter().filter_map(|run| Some((run.target, value(run)?.clone()))).collect()
+fn across(run: &Run, value: impl Fn(&VariantRun) -> Option<&Rc<Value>>) -> Vec<(Target, Rc<Value>)> {
+    run.variants.iter().filter_map(|run| Some((run.target, value(run)?.clone()))).collect()
 }
 
 fn arguments(store: &Store, run: &Run) -> Option<Html> {
-    let call = run.targets.iter().find_map(|target| target.call.as_deref());
+    let call = run.variants.iter().find_map(|target| target.call.as_deref());
     // A recording has no signature, but it is on show only beside its own source.
     let function = call.map(|call| &call.signature.function).or_else(|| store.function())?;
     let texts =
         run.request.args.clone().or_else(|| call?.made_up_args.clone()).unwrap_or_else(|| made_up(function));
-    let (targets, look) = (run.targets.len(), store.preferences.look);
+    let (targets, look) = (run.variants.len(), store.preferences.look);
     let cards = function.arguments.iter().zip(texts).enumerate().filter_map(|(at, (slot, text))| {
         let values = across(run, |run| run.arguments.get(at));
         (!values.is_empty())

@@ -1,10 +1,10 @@
 //! How the run stands on each target, and where its time went.
 
-use mlirplay_model::event::{Status, Timings};
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{Status, Timings};
+use mlirplay_targets::Target;
 use yew::prelude::*;
 
-use crate::state::{Phase, TargetRun, use_store};
+use crate::state::{Phase, VariantRun, use_store};
 use crate::words;
 
 #[component]
@@ -12,12 +12,12 @@ pub fn StatusBar() -> Html {
     let store = use_store();
     html! {
         <footer class="statuses" role="status">
-            { for store.run.targets.iter().map(|target| row(target, &store.run.phase)) }
+            { for store.run.variants.iter().map(|target| row(target, &store.run.phase)) }
         </footer>
     }
 }
 
-fn row(run: &TargetRun, phase: &Phase) -> Html {
+fn row(run: &VariantRun, phase: &Phase) -> Html {
     let (status, text) = match (run.status, phase, run.queued) {
         (Some(status), ..) => (status.name(), words::status(status)),
         (None, Phase::Running, Some(position)) => ("queued", format!("number {position} in the queue")),
@@ -29,7 +29,7 @@ fn row(run: &TargetRun, phase: &Phase) -> Html {
     html! {
         <div>
             <span class="status" data-testid={format!("status-{}", run.target)} data-status={status}>
-                <b>{ run.target.label() }</b>
+                <b>{ run.target.label }</b>
                 { " " }
                 { text }
             </span>
@@ -46,7 +46,7 @@ fn timings(target: Target, timings: Timings, ran: bool) -> Html {
         html!(<span>{ text }</span>)
     };
     let median = (calls > 1).then(|| format!(", median of {calls}"));
-    let emulated = (target == Target::Riscv64).then_some(", emulated");
+    let emulated = target.qemu().map(|_| ", emulated");
     html! {
         <>
             if cached {

@@ -2,24 +2,22 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::snippet::{Difference, Outcome, Reproduction};
-use mlirplay_model::target::Target;
+use mlirplay_api::snippet::{Difference, Outcome, Reproduction};
+use mlirplay_targets::Target;
+use mlirplay_values::value::Value;
 use yew::prelude::*;
 
 use super::groups::gather;
-use crate::api;
 use crate::effects::use_task;
 use crate::state::{Origin, State, use_store};
 use crate::table::{Baseline, Look, ValueTable};
 use crate::widgets::Icon;
-use crate::words;
+use crate::{api, words};
 
 /// For each target that has something to be compared with.
 fn reproductions(state: &State) -> Vec<(Target, Reproduction)> {
     let compared = |fresh: &Outcome| match &state.document.origin {
-        Origin::Link(recording) => Some(
-            recording.outcomes.iter().find(|recorded| recorded.target == fresh.target)?.reproduction(fresh),
-        ),
+        Origin::Link(recording) => recording.reproduction(fresh),
         _ => {
             let differences = match state.document.snippet.unread_expectation() {
                 Some(error) => vec![Difference::Other(error.message)],
@@ -143,13 +141,12 @@ fn show(difference: &Difference, label: &str, look: Look) -> Html {
     let Difference::Cells { place, expected, got, cells } = difference else {
         return html!(<pre>{ difference.to_string() }</pre>);
     };
-    let baseline =
-        Baseline { label: label.to_owned(), value: Rc::new(expected.clone()), cells: cells.clone() };
+    let baseline = Baseline { label: label.to_owned(), value: expected.clone().into(), cells: cells.clone() };
     html! {
         <>
             <p><code>{ place.to_string() }</code></p>
             <ValueTable
-                value={Rc::new(got.clone())}
+                value={Rc::<Value>::from(got.clone())}
                 label={place.to_string()}
                 {look}
                 baseline={Rc::new(baseline)}

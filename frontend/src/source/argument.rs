@@ -1,10 +1,10 @@
 //! One argument's field, checked as it is typed.
 
 use gloo::file::File;
-use mlirplay_model::arguments::{self, ArgumentError};
-use mlirplay_model::layout::Abi;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::signature::Slot;
+use mlirplay_values::arguments::{self, ArgumentError};
+use mlirplay_values::layout::Abi;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::types::Slot;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 

@@ -1,6 +1,7 @@
 //! The function picker, and the form for its arguments.
 
-use mlirplay_model::signature::{Function, Slot};
+use mlirplay_values::signature::Function;
+use mlirplay_values::types::Slot;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 

@@ -1,10 +1,10 @@
 //! A small argument as a grid of fields.
 
-use mlirplay_model::arguments;
-use mlirplay_model::layout::Abi;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::signature::Slot;
-use mlirplay_model::value::Value;
+use mlirplay_values::arguments;
+use mlirplay_values::layout::Abi;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::types::Slot;
+use mlirplay_values::value::Value;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The list of diagnostics under the editor.
 
-use mlirplay_model::diagnostic::Severity;
+use mlirplay_api::diagnostic::Severity;
 use yew::prelude::*;
 
 use crate::state::{Action, Problem, Store, use_store};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mlirplay_model::diagnostic::{Diagnostic, Fix};
+use mlirplay_api::diagnostic::{Diagnostic, Fix};
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 

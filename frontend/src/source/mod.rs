@@ -74,7 +74,7 @@ pub fn SourcePane() -> Html {
                 {handle}
             />
             <Offers />
-            if store.request.pipeline.is_some() { <PipelineEditor /> }
+            if store.request.options.pipeline.is_some() { <PipelineEditor /> }
             <Diagnostics {onreveal} />
         </section>
     }

@@ -1,6 +1,6 @@
 //! Offers to use what a pasted file says about itself. Nothing is taken from it unasked.
 
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 use yew::prelude::*;
 
 use crate::state::{Action, Document, Edit, Origin, use_store};
@@ -15,7 +15,7 @@ pub fn Offers() -> Html {
             .ok()
             .filter(|snippet| snippet.request.source.len() + "\u{feff}".len() < source.len())
     });
-    let run_line = store.inspection.run_line.clone().filter(|_| store.request.pipeline.is_none());
+    let run_line = store.inspection.run_line.clone().filter(|_| store.request.options.pipeline.is_none());
     let (words, title, onclick) = if let Some(snippet) = (*pasted).clone() {
         let open = move |_| Action::Open(Document::new(snippet.clone(), Origin::File));
         ("The header names a call and its options.", "Open as a snippet", store.act(open))

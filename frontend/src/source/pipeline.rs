@@ -3,16 +3,16 @@
 use yew::prelude::*;
 
 use super::editor::Editor;
-use crate::state::{Action, Edit, Store, TargetRun, use_store};
+use crate::state::{Action, Edit, Store, VariantRun, use_store};
 use crate::widgets::{Check, Icon, IconButton};
 
 /// Opens the editor on the passes that were planned for `run`, or on none and leaves the rest to the planner.
-pub fn start_from(store: &Store, run: Option<&TargetRun>) {
+pub fn start_from(store: &Store, run: Option<&VariantRun>) {
     // The editor first takes the user's earlier pipeline, so that undo leads back to it.
     if let Some(shelved) = store.shelved_pipeline.as_deref() {
         store.dispatch(Action::Edit(Edit::Pipeline(Some(shelved.to_owned()))));
     }
-    let planned = run.and_then(TargetRun::pipeline);
+    let planned = run.and_then(VariantRun::pipeline);
     store.dispatch(Action::Replace(Edit::PlannedPipeline(
         planned.map_or("builtin.module()".to_owned(), spaced),
     )));
@@ -43,7 +43,7 @@ pub fn PipelineEditor() -> Html {
                 <Check
                     label="Finish automatically"
                     testid="finish"
-                    checked={store.request.finish}
+                    checked={store.request.options.finish}
                     onchange={store.act(|finish| Action::Edit(Edit::Finish(finish)))}
                 />
                 <IconButton
@@ -56,7 +56,7 @@ pub fn PipelineEditor() -> Html {
                 language="pipeline"
                 label="Pass pipeline"
                 document={store.document.id.clone()}
-                text={store.request.pipeline.clone().unwrap_or_default()}
+                text={store.request.options.pipeline.clone().unwrap_or_default()}
                 onchange={store.act(|text| Action::Edit(Edit::Pipeline(Some(text))))}
             />
         </section>

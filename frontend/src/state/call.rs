@@ -2,30 +2,16 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::arguments;
-use mlirplay_model::diagnostic::Severity;
-use mlirplay_model::layout::Abi;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::Inspection;
-use mlirplay_model::signature::{Function, Slot, default_entry};
-use serde::{Deserialize, Serialize};
+use mlirplay_api::diagnostic::Severity;
+use mlirplay_api::request::Inspection;
+use mlirplay_values::arguments;
+use mlirplay_values::layout::Abi;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::signature::{Function, default_entry};
+use mlirplay_values::types::Slot;
 
-use super::State;
-
-/// What was typed for a signature that has left the form, in case it comes back. Drafts store it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TypedArguments {
-    function: String,
-    types: Vec<String>,
-    args: Rc<Vec<String>>,
-}
-
-impl TypedArguments {
-    fn is_for(&self, function: &Function) -> bool {
-        self.function == function.name
-            && self.types.iter().eq(function.arguments.iter().map(|slot| &slot.text))
-    }
-}
+use super::fields::State;
+use super::typed::TypedArguments;
 
 impl State {
     /// The function that a run would call.

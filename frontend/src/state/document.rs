@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Recording, Snippet};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Recording, Snippet};
 
-use super::{Place, Run, State, Tab, TypedArguments};
+use super::TypedArguments;
 use crate::drafts::{Draft, Summary};
 
 #[derive(Clone)]
@@ -18,8 +18,8 @@ pub struct Document {
     pub draft: Summary,
     /// An exercise keeps its source with the lesson's progress, and needs no draft for that.
     pub is_exercise: bool,
-    typed: Rc<Vec<TypedArguments>>,
-    shelved_pipeline: Option<Rc<str>>,
+    pub(super) typed: Rc<Vec<TypedArguments>>,
+    pub(super) shelved_pipeline: Option<Rc<str>>,
 }
 
 #[derive(Clone)]
@@ -55,34 +55,6 @@ impl Document {
             is_exercise: false,
             typed: Rc::new(body.arguments),
             shelved_pipeline: body.shelved_pipeline.map(Rc::from),
-        }
-    }
-}
-
-impl State {
-    pub(super) fn open(&mut self, mut document: Document) {
-        let views = std::mem::take(&mut Rc::make_mut(&mut document.snippet).request.views);
-        if self.tab == Tab::Results || matches!(self.place, Place::Lessons(_)) {
-            self.tab = Tab::showing(&views);
-        }
-        self.request = Rc::new(document.snippet.request.clone());
-        self.revision += 1;
-        self.opened_revision = self.revision;
-        (self.typed, self.shelved_pipeline) = (document.typed.clone(), document.shelved_pipeline.clone());
-        (self.inspection, self.history, self.saved_request) = Default::default();
-        (self.edited, self.line, self.notice) = (false, None, None);
-        self.start_run();
-        self.earlier = match &document.origin {
-            Origin::Link(recording) => {
-                Some(Rc::new(Run::recorded(self.request.clone(), &recording.outcomes)))
-            }
-            _ => None,
-        };
-        self.document = document;
-        match self.document.origin {
-            Origin::File => self.keep_as_draft(),
-            Origin::Draft => self.place = Place::Draft(self.document.draft.id.clone()),
-            Origin::BuiltIn | Origin::Link(_) => {}
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 
-use super::{Document, Origin, Place, State};
+use super::fields::State;
+use super::{Document, Origin, Place};
 use crate::drafts::{Body, Draft, Saved, Summary};
 
 const COPIED: &str =

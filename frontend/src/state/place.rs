@@ -1,7 +1,8 @@
 //! Where in the playground the user is, and its address.
 
-use mlirplay_model::request::View;
-use mlirplay_model::target::Target;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
+use strum::{IntoStaticStr, VariantArray};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -24,11 +25,12 @@ pub struct Fragment {
     pub tab: Tab,
     /// That of the Convention and Lowering tabs.
     pub target: Option<Target>,
-    /// That of the Lowering tab.
+    /// The step that the Lowering tab has selected.
     pub step: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Tab {
     #[default]
     Results,
@@ -86,16 +88,11 @@ impl Place {
 }
 
 impl Tab {
-    pub const ALL: [Self; 4] = [Self::Results, Self::Convention, Self::Lowering, Self::Output];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// The spelling in addresses.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Results => "results",
-            Self::Convention => "convention",
-            Self::Lowering => "lowering",
-            Self::Output => "output",
-        }
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
@@ -107,7 +104,7 @@ impl Tab {
         }
     }
 
-    /// What a run has to compute while the tab is open.
+    /// What the tab shows. A run that starts while it is open brings them along.
     pub fn views(self) -> &'static [View] {
         match self {
             Self::Results | Self::Output => &[],

@@ -1,9 +1,9 @@
 //! The diagnostics that apply to what the editor holds now.
 
-use mlirplay_model::diagnostic::{Diagnostic, FixedField};
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::{Diagnostic, FixedField};
+use mlirplay_targets::Target;
 
-use super::State;
+use super::fields::State;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -26,8 +26,8 @@ impl State {
             return problems;
         }
         let inspected = problems.len();
-        let same_pipeline = run.request.pipeline == self.request.pipeline;
-        for target in &run.targets {
+        let same_pipeline = run.request.options.pipeline == self.request.options.pipeline;
+        for target in &run.variants {
             for diagnostic in target.diagnostics.iter() {
                 let says_the_same = |other: &Problem| {
                     let other = &other.diagnostic;
@@ -48,7 +48,7 @@ impl State {
                 }
             }
         }
-        for problem in problems.iter_mut().filter(|problem| problem.targets.len() == run.targets.len()) {
+        for problem in problems.iter_mut().filter(|problem| problem.targets.len() == run.variants.len()) {
             problem.targets.clear();
         }
         problems

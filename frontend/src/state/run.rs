@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::diagnostic::{Diagnostic, Severity};
-use mlirplay_model::event::{Call, Event, EventBody, Status, Timings};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
+use mlirplay_api::convention::Memory;
+use mlirplay_api::diagnostic::{Diagnostic, Severity};
+use mlirplay_api::event::{Call, Event, EventBody, Status, Timings};
+use mlirplay_api::request::{RunRequest, ViewsRequest};
+use mlirplay_api::snippet::{Outcome, Recording};
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
+use mlirplay_values::value::Value;
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -15,9 +17,12 @@ pub struct Run {
     pub id: u32,
     /// Without its views.
     pub request: Rc<RunRequest>,
-    pub views: &'static [View],
+    /// Those that were asked for with the run, or have been fetched since.
+    pub views: Vec<View>,
+    /// Why the last request for more of them failed.
+    pub views_failure: Option<String>,
     pub phase: Phase,
-    pub targets: Vec<Rc<TargetRun>>,
+    pub variants: Vec<Rc<VariantRun>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +37,7 @@ pub enum Phase {
 }
 
 #[derive(Clone, Debug)]
-pub struct TargetRun {
+pub struct VariantRun {
     pub target: Target,
     /// Its position in the server's queue, while it waits there.
     pub queued: Option<u32>,
@@ -45,23 +50,29 @@ pub struct TargetRun {
     pub arguments: Vec<Rc<Value>>,
     /// Every other event, for the tab that asked for it.
     pub views: Vec<Rc<EventBody>>,
+    /// Why views that were fetched afterwards are missing, as when making them took too long.
+    views_error: Option<Diagnostic>,
     pub status: Option<Status>,
     pub timings: Timings,
 }
 
 impl Run {
     pub(super) fn none(request: Rc<RunRequest>) -> Self {
-        Self { id: 0, request, views: &[], phase: Phase::Finished, targets: Vec::new() }
+        Self { phase: Phase::Finished, variants: Vec::new(), ..Self::start(0, request, &[]) }
     }
 
-    pub(super) fn start(id: u32, request: Rc<RunRequest>, views: &'static [View]) -> Self {
-        let targets = request.targets.iter().map(|&target| Rc::new(TargetRun::new(target))).collect();
-        Self { id, request, views, phase: Phase::Running, targets }
+    pub(super) fn start(id: u32, request: Rc<RunRequest>, views: &[View]) -> Self {
+        let variants = request.targets.iter().map(|&target| Rc::new(VariantRun::new(target))).collect();
+        // Only the call itself can tell what it did to memory. Every other view can be fetched afterwards.
+        let views = [views, &[View::Memory]].concat();
+        Self { id, request, views, views_failure: None, phase: Phase::Running, variants }
     }
 
-    pub fn recorded(request: Rc<RunRequest>, outcomes: &[Outcome]) -> Self {
+    pub fn recorded(request: Rc<RunRequest>, recording: &Recording) -> Self {
+        let events = |(variant, &target)| Some(recording.on(target)?.events(variant));
+        let events = request.targets.iter().enumerate().filter_map(events).flatten().collect();
         let mut run = Self::start(0, request, &[]);
-        run.receive(outcomes.iter().flat_map(Outcome::events).collect());
+        run.receive(events);
         Self { phase: Phase::Recorded, ..run }
     }
 
@@ -69,35 +80,58 @@ impl Run {
         self.phase == Phase::Running
     }
 
-    /// Whether every target came to an end of its own.
+    /// Whether every variant came to an end of its own.
     pub fn is_complete(&self) -> bool {
-        self.phase == Phase::Finished && !self.targets.is_empty()
+        self.phase == Phase::Finished && !self.variants.is_empty()
     }
 
-    pub(super) fn has_spoken(&self) -> bool {
-        self.targets.iter().any(|target| target.status.is_some() || target.has_printed())
+    pub(super) fn has_output(&self) -> bool {
+        self.variants.iter().any(|variant| variant.status.is_some() || variant.has_printed())
     }
 
-    pub fn on(&self, target: Target) -> Option<&Rc<TargetRun>> {
-        self.targets.iter().find(|run| run.target == target)
+    pub fn on(&self, target: Target) -> Option<&Rc<VariantRun>> {
+        self.variants.iter().find(|run| run.target == target)
     }
 
-    /// One for each target that is done.
+    /// One for each variant that is done.
     pub fn outcomes(&self) -> Vec<Outcome> {
-        self.targets.iter().filter_map(|target| target.outcome()).collect()
+        self.variants.iter().filter_map(|variant| variant.outcome()).collect()
     }
 
     pub(super) fn receive(&mut self, events: Vec<Event>) {
         if !self.is_running() {
             return;
         }
-        for Event { target, body } in events {
-            if let Some(run) = self.targets.iter_mut().find(|run| run.target == target) {
+        for Event { variant, body, .. } in events {
+            if let Some(run) = self.variants.get_mut(variant) {
                 Rc::make_mut(run).receive(body);
             }
         }
-        if self.targets.iter().all(|target| target.status.is_some()) {
+        if self.variants.iter().all(|variant| variant.status.is_some()) {
             self.phase = Phase::Finished;
+        }
+    }
+
+    /// Asks for more views of this run, without running it again.
+    pub fn views_request(&self, views: &[View]) -> ViewsRequest {
+        let memory =
+            self.variants.iter().map(|it| it.memory().filter(|_| views.contains(&View::Callers)).cloned());
+        ViewsRequest {
+            request: RunRequest { views: views.to_vec(), ..(*self.request).clone() },
+            memory: memory.collect(),
+        }
+    }
+
+    pub(super) fn receive_views(&mut self, views: &[View], reply: Result<Vec<Event>, String>) {
+        let events = match reply {
+            Ok(events) => events,
+            Err(message) => return self.views_failure = Some(message),
+        };
+        self.views.extend(views);
+        for Event { variant, body, .. } in events {
+            if let Some(run) = self.variants.get_mut(variant) {
+                Rc::make_mut(run).receive_view(body);
+            }
         }
     }
 
@@ -107,7 +141,7 @@ impl Run {
         }
     }
 
-    /// The reply is over, which is a failure unless every target was done.
+    /// The reply is over, which is a failure unless every variant was done.
     pub(super) fn end(&mut self, error: Option<String>) {
         if self.is_running() {
             self.phase = Phase::Failed(error.unwrap_or_else(|| "The connection was lost.".to_owned()));
@@ -115,7 +149,7 @@ impl Run {
     }
 }
 
-impl TargetRun {
+impl VariantRun {
     fn new(target: Target) -> Self {
         Self {
             target,
@@ -127,6 +161,7 @@ impl TargetRun {
             results: Vec::new(),
             arguments: Vec::new(),
             views: Vec::new(),
+            views_error: None,
             status: None,
             timings: Timings::default(),
         }
@@ -147,6 +182,33 @@ impl TargetRun {
             EventBody::Done { status, timings } => (self.status, self.timings) = (Some(status), timings),
             view => self.views.push(Rc::new(view)),
         }
+    }
+
+    /// What the compiler repeats of the run, or says of its own ending, must not change what the run came to.
+    fn receive_view(&mut self, event: EventBody) {
+        match event {
+            EventBody::Diagnostic(error) if error.severity == Severity::Error => {
+                _ = self.views_error.get_or_insert(error)
+            }
+            EventBody::Diagnostic(known) if self.diagnostics.contains(&known) => {}
+            EventBody::Diagnostic(new) if self.status.is_some() => self.diagnostics.push(new),
+            EventBody::Diagnostic(_)
+            | EventBody::Queued { .. }
+            | EventBody::Stderr { .. }
+            | EventBody::Done { .. } => {}
+            view => self.views.push(Rc::new(view)),
+        }
+    }
+
+    pub fn memory(&self) -> Option<&Memory> {
+        self.views
+            .iter()
+            .find_map(|view| if let EventBody::Memory(found) = &**view { Some(found) } else { None })
+    }
+
+    /// What a tab of views has to explain.
+    pub fn error_of_views(&self) -> Option<&Diagnostic> {
+        self.views_error.as_ref().or(self.error())
     }
 
     pub fn has_printed(&self) -> bool {

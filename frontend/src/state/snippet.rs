@@ -1,9 +1,10 @@
 //! The open document as a snippet file, with only as much of its header as is still true.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 
-use super::{Origin, State};
+use super::Origin;
+use super::fields::State;
 
 /// How many lines of a program are looked for, to tell an edit from a replacement.
 const SAMPLED_LINES: usize = 16;
@@ -25,7 +26,7 @@ impl State {
         opened == source || is_own && is_edit_of(opened, source)
     }
 
-    /// Its request is empty.
+    /// The document's title, description and expectations, around an empty request.
     pub(super) fn header(&self) -> Snippet {
         let (opened, mut header) = (&self.document.snippet, Snippet::new(RunRequest::new("")));
         if self.keeps_title() {

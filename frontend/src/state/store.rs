@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Action, State};
+use super::fields::State;
+use super::reducer::Action;
 
 struct Root(Rc<State>);
 

@@ -4,57 +4,11 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::request::RunRequest;
-
-use super::{Edit, State};
+use super::Edit;
+use super::fields::State;
+use super::history::{Change, Direction, History};
 
 const MOST_CHANGES: usize = 50;
-
-#[derive(Clone, Default)]
-pub struct History {
-    done: Vec<Change>,
-    undone: Vec<Change>,
-}
-
-#[derive(Clone)]
-pub struct Change {
-    from: Rc<RunRequest>,
-    to: Rc<RunRequest>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Undo,
-    Redo,
-}
-
-impl Change {
-    /// The edit that takes it back, unless the field that it changed was edited since.
-    fn inverse(&self, now: &RunRequest) -> Option<Edit> {
-        let Self { from, to } = self;
-        if from.source != to.source {
-            (now.source == to.source).then(|| Edit::Source(from.source.clone()))
-        } else if from.pipeline != to.pipeline {
-            (now.pipeline == to.pipeline).then(|| Edit::Pipeline(from.pipeline.clone()))
-        } else {
-            (now.args == to.args && now.entry == to.entry).then(|| Edit::Arguments(from.args.clone()))
-        }
-    }
-
-    fn is_of_text(&self) -> bool {
-        let Self { from, to } = self;
-        (&from.source, &from.pipeline, &from.args) != (&to.source, &to.pipeline, &to.args)
-    }
-}
-
-impl History {
-    fn stack(&mut self, direction: Direction) -> &mut Vec<Change> {
-        match direction {
-            Direction::Undo => &mut self.done,
-            Direction::Redo => &mut self.undone,
-        }
-    }
-}
 
 impl State {
     pub(super) fn replace(&mut self, edit: Edit) {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::compare::{self, Comparison, Tolerance};
-use mlirplay_model::value::Value;
+use mlirplay_values::compare::{self, Comparison, Tolerance};
+use mlirplay_values::value::Value;
 
-use super::is_integer;
+use super::look::is_integer;
 use crate::words;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Baseline {
 
     /// `1 ULP apart`, or for integers `3 apart`. `None` if only one of the two is a NaN.
     pub fn distance(&self, own: &Value, position: usize) -> Option<String> {
-        let element = own.element_type()?;
+        let element = own.ty.element.clone()?;
         let ulps =
             compare::ulps(&self.value.elements.get(position)?, &own.elements.get(position)?, &element)?;
         let unit = match ulps {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use mlirplay_model::display;
-use mlirplay_model::value::Value;
+use mlirplay_values::display;
+use mlirplay_values::value::Value;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver};
@@ -71,7 +71,7 @@ pub fn Grid(props: &GridProps) -> Html {
     });
     let (shown_rows, top) = rows.window(viewport.top.into());
     let (shown_columns, left) = columns.window(viewport.left.into());
-    let element = props.value.element_type();
+    let element = props.value.ty.element.clone();
     let heading = |column| html!(<th scope="col">{ plane.column_label(column) }</th>);
     let row = |row: usize| {
         let positions = shown_columns.clone().filter_map(|column| plane.position(row, column));
@@ -123,7 +123,7 @@ pub fn Grid(props: &GridProps) -> Html {
     }
 }
 
-fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_model::types::Element>) -> Html {
+fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_values::types::Element>) -> Html {
     let exact = &*props.value.elements.at(position);
     let magnitude = display::magnitude(exact);
     let baseline = props.baseline.as_ref().filter(|baseline| baseline.differs_at(position));

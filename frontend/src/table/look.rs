@@ -1,7 +1,7 @@
 //! How the user wants numbers shown.
 
-use mlirplay_model::display::{self, Style};
-use mlirplay_model::types::Element;
+use mlirplay_values::display::{self, Style};
+use mlirplay_values::types::{Element, Scalar};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,4 +46,8 @@ impl Precision {
 /// 0 for a number so large that it is written with an exponent.
 fn whole_digits(magnitude: f64) -> u8 {
     if (1.0..1e16).contains(&magnitude) { (magnitude as u64).ilog10() as u8 + 1 } else { 0 }
+}
+
+pub(super) fn is_integer(element: &Element) -> bool {
+    matches!(element.scalar(), Scalar::Integer { .. } | Scalar::Index)
 }

@@ -8,19 +8,19 @@ mod window;
 
 use std::rc::Rc;
 
-use mlirplay_model::display::{self, Summary};
-use mlirplay_model::types::{Element, Scalar};
-use mlirplay_model::value::Value;
+use mlirplay_values::display::{self, Summary};
+use mlirplay_values::value::Value;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-pub use baseline::Baseline;
-use grid::Grid;
-pub use look::{Look, Precision};
-pub use plane::{Plane, coordinates};
-
 use crate::widgets::when;
 use crate::words;
+use grid::Grid;
+use look::is_integer;
+
+pub use baseline::Baseline;
+pub use look::{Look, Precision};
+pub use plane::{Plane, coordinates};
 
 /// Styling every element of a large value just to measure it would take seconds.
 const MEASURED_CELLS: usize = 2048;
@@ -112,12 +112,8 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
     }
 }
 
-fn is_integer(element: &Element) -> bool {
-    matches!(element.scalar(), Scalar::Integer { .. } | Scalar::Index)
-}
-
 fn widest(value: &Value, summary: &Summary, precision: Precision) -> usize {
-    let element = value.element_type();
+    let element = value.ty.element.clone();
     let count = value.elements.len();
     let longest = (0..count).max_by_key(|&position| value.elements.at(position).len());
     let length = |text: &str| precision.show(text, element.as_ref()).len();
@@ -179,7 +175,7 @@ fn slice_picker(sizes: &[u64], slice: &[u64], onchange: Callback<Vec<u64>>) -> H
 }
 
 fn figures(value: &Value, summary: &Summary, precision: Precision) -> Html {
-    let element = value.element_type();
+    let element = value.ty.element.clone();
     let figure = |name: &'static str, text: String| html!(<span>{ name }{ " " }<b>{ text }</b></span>);
     let extreme =
         |name, text: &Option<String>| Some(figure(name, precision.show(text.as_ref()?, element.as_ref())));
@@ -204,7 +200,7 @@ fn index(value: &Value, position: usize) -> String {
 
 fn detail(props: &ValueTableProps, position: usize) -> String {
     let (value, exact) = (&props.value, &props.value.elements.at(position));
-    let bits = Precision::Hex.show(exact, value.element_type().as_ref());
+    let bits = Precision::Hex.show(exact, value.ty.element.as_ref());
     let baseline = props.baseline.as_ref().filter(|baseline| baseline.differs_at(position));
     let other = baseline.map(|baseline| format!(" · {}", baseline.describe(value, position)));
     format!("{}{exact} · {bits}{}", index(value, position), other.unwrap_or_default())

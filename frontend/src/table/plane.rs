@@ -1,6 +1,6 @@
 //! Lays the elements of a value out in rows and columns, one slice at a time.
 
-use mlirplay_model::value::Value;
+use mlirplay_values::value::Value;
 
 /// A longer list is wrapped, so that its indices can be read off as row plus column.
 const LONGEST_ROW: usize = 16;

@@ -4,7 +4,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::open::place_item;
+use super::place_item::place_item;
 use crate::drafts::{self, Summary};
 use crate::effects::use_task;
 use crate::state::{Action, Place, Store, use_store};

@@ -1,6 +1,6 @@
 //! The bar along the top of an embed, with the way from there to the playground.
 
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 use yew::prelude::*;
 
 use super::{run_and_stop, targets};

@@ -5,20 +5,21 @@ mod embed;
 mod help;
 mod open;
 mod options;
+mod place_item;
 mod share;
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use yew::prelude::*;
-
-pub use embed::EmbedToolbar;
-use help::Help;
-use open::{ExampleItems, FileItems};
-use options::{Options, summary};
-pub use share::SharePanel;
 
 use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Edit, Place, Store, use_store};
 use crate::widgets::{Check, Icon, Menu};
+use help::Help;
+use open::{ExampleItems, FileItems};
+use options::{Options, summary};
+
+pub use embed::EmbedToolbar;
+pub use share::SharePanel;
 
 #[component]
 pub fn Toolbar() -> Html {
@@ -54,7 +55,7 @@ fn targets(store: &Store) -> Html {
     let switch = |target: Target| {
         html! {
             <Check
-                label={target.label()}
+                label={target.label}
                 testid={format!("target-{target}")}
                 checked={store.request.targets.contains(&target)}
                 disabled={store.request.targets == [target]}

@@ -1,11 +1,12 @@
 //! The menus that open documents.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 use yew::prelude::*;
 
 use super::drafts::DraftItems;
-use crate::state::{Action, Document, Origin, Place, Store, use_store};
+use super::place_item::place_item;
+use crate::state::{Action, Document, Origin, Place, use_store};
 use crate::widgets::{FileButton, Icon};
 use crate::{examples, files};
 
@@ -57,17 +58,5 @@ pub fn FileItems() -> Html {
             </button>
             <DraftItems />
         </>
-    }
-}
-
-pub fn place_item(store: &Store, place: Place, title: &str, detail: &str) -> Html {
-    html! {
-        <button
-            class="menu-item"
-            aria-current={(store.place == place).to_string()}
-            onclick={store.act(move |_| Action::Go(place.clone()))}
-        >
-            <span>{ title }<small>{ detail }</small></span>
-        </button>
     }
 }

@@ -1,6 +1,7 @@
 //! The Options menu.
 
-use mlirplay_model::request::{RunRequest, VECTOR_LENGTHS};
+use mlirplay_api::options::VECTOR_LENGTHS;
+use mlirplay_api::request::RunRequest;
 use yew::prelude::*;
 
 use crate::source::pipeline;
@@ -23,34 +24,34 @@ pub fn Options() -> Html {
     let set_level = edit.reform(|level| Edit::OptLevel(level as u8));
     let own_pipeline = store.with(|store, own| match (own, store.shelved_pipeline.as_deref()) {
         (true, Some(shelved)) => store.dispatch(Action::Edit(Edit::Pipeline(Some(shelved.to_owned())))),
-        (true, None) => pipeline::start_from(store, store.shown().targets.first().map(AsRef::as_ref)),
+        (true, None) => pipeline::start_from(store, store.shown().variants.first().map(AsRef::as_ref)),
         (false, _) => store.dispatch(Action::Edit(Edit::Pipeline(None))),
     });
     let themes =
         vec![(Theme::System, "System".into()), (Theme::Light, "Light".into()), (Theme::Dark, "Dark".into())];
     html! {
         <div class="options">
-            { choice("Optimisation level", &[0, 1, 2, 3], request.opt_level.into(), set_level) }
-            { choice("RISC-V VLEN", &VECTOR_LENGTHS, request.vlen, edit.reform(Edit::Vlen)) }
-            { choice("Calls to time", &REPEATS, request.repeat, edit.reform(Edit::Repeat)) }
+            { choice("Optimisation level", &[0, 1, 2, 3], request.options.opt_level.into(), set_level) }
+            { choice("Scalable vectors, in bits", &VECTOR_LENGTHS, request.options.vlen, edit.reform(Edit::Vlen)) }
+            { choice("Calls to time", &REPEATS, request.options.repeat, edit.reform(Edit::Repeat)) }
             <Check
                 label="Memory checks"
                 hint="Bounds, and reads of what was never written"
                 testid="checked"
-                checked={request.checked}
+                checked={request.options.checked}
                 onchange={edit.reform(Edit::Checked)}
             />
             <Check
                 label="Bare pointers"
                 hint="Pass memrefs without their descriptors"
-                checked={request.bare_pointers}
+                checked={request.options.bare_pointers}
                 onchange={edit.reform(Edit::BarePointers)}
             />
             <Check
                 label="Own pipeline"
                 hint="Edit the passes, starting from the automatic ones"
                 testid="own-pipeline"
-                checked={request.pipeline.is_some()}
+                checked={request.options.pipeline.is_some()}
                 onchange={own_pipeline}
             />
             <hr />

@@ -1,8 +1,8 @@
 //! Shares the request, and offers its link, a forum post and an embed.
 
 use gloo::utils::window;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Recording;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Recording;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -27,10 +27,10 @@ async fn publish(request: &RunRequest) -> Result<(String, Recording, String), Ap
 }
 
 fn differs(recording: &Recording, run: &Run) -> bool {
-    run.outcomes().iter().any(|shown| {
-        let mut recorded = recording.outcomes.iter().filter(|recorded| recorded.target == shown.target);
-        recorded.any(|recorded| !recorded.reproduction(shown).differences.is_empty())
-    })
+    run.outcomes()
+        .iter()
+        .filter_map(|shown| recording.reproduction(shown))
+        .any(|it| !it.differences.is_empty())
 }
 
 #[component]

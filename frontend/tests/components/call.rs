@@ -1,11 +1,11 @@
 //! The form, and how it follows the source.
 
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::request::Inspection;
 use mlirplay_frontend::source::CallPane;
 use mlirplay_frontend::state::{Action, Edit, State};
-use mlirplay_model::arguments::made_up;
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::request::Inspection;
-use mlirplay_model::signature::Function;
+use mlirplay_values::arguments::made_up;
+use mlirplay_values::signature::Function;
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::html;
 

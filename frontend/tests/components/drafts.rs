@@ -1,8 +1,8 @@
 //! What becomes a draft, and what a draft and a download hold. `tests/tests/page/drafts.rs` has their storage.
 
+use mlirplay_api::snippet::{Claim, Snippet};
 use mlirplay_frontend::state::{Action, Document, Edit, Origin, Place, State};
-use mlirplay_model::snippet::{Claim, Snippet};
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::{floats, function, inspect, opened, receive, success};
@@ -47,7 +47,7 @@ fn only_writing_outside_the_lessons_makes_a_draft() {
 
     edit(&mut state, Edit::Argument(0, "1".to_owned()));
     edit(&mut state, Edit::OptLevel(3));
-    assert_eq!(state.draft().unwrap().body.request.opt_level, 3);
+    assert_eq!(state.draft().unwrap().body.request.options.opt_level, 3);
 }
 
 #[wasm_bindgen_test]
@@ -82,7 +82,7 @@ fn a_title_outlasts_edits_of_the_users_own_file_but_not_another_program() {
 fn a_files_expectations_are_downloaded_only_while_they_hold() {
     let downloaded = |result: u32| {
         let mut state = reopened(&with_file(Origin::File));
-        let printed = mlirplay_model::event::EventBody::Stdout { text: "hello".to_owned() };
+        let printed = mlirplay_api::event::EventBody::Stdout { text: "hello".to_owned() };
         let events = [printed].into_iter().chain(success(vec![floats(&[1], [result])], Vec::new()));
         receive(&mut state, Target::X86_64, events);
         state.snippet().expected.into_iter().map(|expectation| expectation.claim).collect::<Vec<_>>()

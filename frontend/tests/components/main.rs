@@ -8,14 +8,14 @@ mod results;
 mod runs;
 mod tables;
 
+use mlirplay_api::event::{Event, EventBody, Status, Timings};
+use mlirplay_api::request::{Inspection, RunRequest};
+use mlirplay_api::snippet::Snippet;
 use mlirplay_frontend::state::{Action, Document, Fragment, Origin, Place, Preferences, State};
-use mlirplay_model::event::{Event, EventBody, Status, Timings};
-use mlirplay_model::request::{Inspection, RunRequest};
-use mlirplay_model::signature::{Function, Slot};
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::target::Target;
-use mlirplay_model::types::{Buffer, BufferKind, Element, Scalar, Type};
-use mlirplay_model::value::Value;
+use mlirplay_targets::Target;
+use mlirplay_values::signature::Function;
+use mlirplay_values::types::{Buffer, BufferKind, Element, Scalar, Slot, Type};
+use mlirplay_values::value::Value;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
@@ -33,7 +33,7 @@ fn function(name: &str, shape: &[u64]) -> Function {
 
 fn floats(shape: &[u64], elements: impl IntoIterator<Item = impl ToString>) -> Value {
     let ty = function("", shape).arguments.remove(0).text;
-    Value::new(ty, shape.to_vec(), elements.into_iter().map(|it| it.to_string()).collect())
+    Value::new(&*ty, shape.to_vec(), elements.into_iter().map(|it| it.to_string()).collect())
 }
 
 /// `@f` of two floats, open and running on every target.
@@ -55,7 +55,8 @@ fn inspect(state: &mut State, functions: Vec<Function>) {
 }
 
 fn receive(state: &mut State, target: Target, bodies: impl IntoIterator<Item = EventBody>) {
-    let events = bodies.into_iter().map(|body| Event { target, body }).collect();
+    let variant = state.run.request.targets.iter().position(|&it| it == target).unwrap();
+    let events = bodies.into_iter().map(|body| Event { variant, target, body }).collect();
     state.apply(Action::Received { run: state.run.id, events });
 }
 

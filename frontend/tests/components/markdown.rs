@@ -1,10 +1,10 @@
 //! The forum post.
 
+use mlirplay_api::diagnostic::{Diagnostic, Position};
+use mlirplay_api::event::{EventBody, Status, Timings};
 use mlirplay_frontend::markdown::post;
 use mlirplay_frontend::state::{Action, Edit};
-use mlirplay_model::diagnostic::{Diagnostic, Position};
-use mlirplay_model::event::{EventBody, Status, Timings};
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::{floats, function, inspect, opened, receive, success};

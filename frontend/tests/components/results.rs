@@ -1,10 +1,10 @@
 //! The Results tab and the status bar.
 
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::{EventBody, Status, Timings};
 use mlirplay_frontend::results::{LookControls, Results, StatusBar};
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::{EventBody, Status, Timings};
-use mlirplay_model::target::Target;
-use mlirplay_model::value::Value;
+use mlirplay_targets::Target;
+use mlirplay_values::value::Value;
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::html;
 

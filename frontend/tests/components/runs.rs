@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use mlirplay_api::diagnostic::{self, Diagnostic, Fix, FixedField};
+use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::snippet::Recording;
+use mlirplay_api::view::View;
 use mlirplay_frontend::state::{Action, Document, Edit, Fragment, Origin, Phase, Place, Tab};
-use mlirplay_model::diagnostic::{self, Diagnostic, Fix, FixedField};
-use mlirplay_model::event::{Event, EventBody};
-use mlirplay_model::snippet::Recording;
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::{floats, opened, receive, success};
@@ -16,7 +17,11 @@ fn replies_to_a_replaced_or_stopped_run_are_dropped() {
     let mut state = opened();
     let stale = state.run.id;
     state.apply(Action::Run);
-    let events = success(vec![floats(&[1], [1])], vec![]).map(|body| Event { target: Target::X86_64, body });
+    let events = success(vec![floats(&[1], [1])], vec![]).map(|body| Event {
+        variant: 0,
+        target: Target::X86_64,
+        body,
+    });
     state.apply(Action::Received { run: stale, events: events.to_vec() });
     state.apply(Action::Ended { run: stale, error: None });
     assert!(state.run.is_running() && state.run.outcomes().is_empty());
@@ -48,15 +53,30 @@ fn a_link_shows_its_recording_until_the_new_run_answers() {
 }
 
 #[wasm_bindgen_test]
-fn views_are_asked_for_only_by_the_tab_that_shows_them() {
+fn a_tab_fetches_its_views_once_and_starts_no_run() {
     let mut state = opened();
-    assert!(state.run.views.is_empty());
+    let run = state.run.id;
+    assert_eq!((&state.run.views[..], state.views_to_fetch()), (&[View::Memory][..], None));
     state.apply(Action::ShowTab(Tab::Lowering));
-    let with_views = state.run.id;
-    assert_eq!(state.run.views, Tab::Lowering.views());
+    let views = state.views_to_fetch().unwrap();
+    assert_eq!(views, Tab::Lowering.views());
+    state.apply(Action::ViewsFetched { run, views, reply: Ok(Vec::new()) });
     state.apply(Action::ShowTab(Tab::Output));
     state.apply(Action::ShowTab(Tab::Lowering));
-    assert_eq!(state.run.id, with_views);
+    assert_eq!((state.run.id, state.views_to_fetch()), (run, None));
+}
+
+#[wasm_bindgen_test]
+fn callers_wait_for_the_call_and_a_failed_fetch_is_tried_again_with_its_tab() {
+    let mut state = opened();
+    state.apply(Action::ShowTab(Tab::Convention));
+    assert_eq!(state.views_to_fetch(), None);
+    Target::ALL.into_iter().for_each(|target| receive(&mut state, target, success(vec![], vec![])));
+    let views = state.views_to_fetch().unwrap();
+    state.apply(Action::ViewsFetched { run: state.run.id, views, reply: Err("busy".to_owned()) });
+    assert_eq!((state.views_to_fetch(), &state.run.phase), (None, &Phase::Finished));
+    state.apply(Action::ShowTab(Tab::Convention));
+    assert_eq!(state.views_to_fetch(), Some(views));
 }
 
 #[wasm_bindgen_test]

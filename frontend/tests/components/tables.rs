@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use mlirplay_frontend::table::{Look, Precision, ValueTable};
-use mlirplay_model::types::{Element, Scalar};
-use mlirplay_model::value::Value;
+use mlirplay_values::types::{Element, Scalar};
+use mlirplay_values::value::Value;
 use wasm_bindgen_test::wasm_bindgen_test;
 use yew::html;
 

@@ -1,9 +1,9 @@
 //! The queue and the rate limits.
 
-use mlirplay_model::api::CLIENT_HEADER;
-use mlirplay_model::event::{EventBody, Status};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Outcome;
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::reply::CLIENT_HEADER;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
 use mlirplay_tests::{Events, Server, eventually, refusal};
 use reqwest::RequestBuilder;
 

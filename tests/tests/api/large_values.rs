@@ -1,9 +1,10 @@
 //! A few characters can ask for much work of the server's own, which ends with its request.
 
-use mlirplay_model::event::{EventBody, Status};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::{Outcome, Share};
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Outcome, Share};
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Events, Server, eventually, request};
 
 use crate::addition;

@@ -6,9 +6,10 @@ mod large_values;
 mod operation;
 mod page_files;
 mod runs;
+mod views;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::{programs, request};
 
 const RUN: &str = "/api/v1/run";

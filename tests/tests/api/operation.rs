@@ -2,10 +2,10 @@
 
 use std::net::TcpStream;
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, eventually, mlirplay, programs, refusal, request};
 use serde_json::{Value, json};
 

@@ -1,9 +1,9 @@
 //! Runs, inspections, and the refusal of requests that are neither.
 
-use mlirplay_model::event::{EventBody, Status};
-use mlirplay_model::request::{Inspection, RunRequest};
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::request::{Inspection, RunRequest};
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, eventually, http_client, programs, refusal, request};
 use serde_json::{Value, json};
 
@@ -24,13 +24,14 @@ async fn events_are_lines_of_json_in_the_documented_shape() {
 }
 
 #[tokio::test]
-async fn every_target_ends_with_exactly_one_done() {
+async fn every_variant_ends_with_exactly_one_done() {
     let server = Server::start().await;
     for (source, expected) in [(programs::ADD, Status::Ok), (programs::MISTYPED, Status::CompileError)] {
         let events =
             server.run(&RunRequest { targets: Target::ALL.to_vec(), ..RunRequest::new(source) }).await;
-        for target in Target::ALL {
-            let own = events.iter().filter(|event| event.target == target);
+        for (variant, target) in Target::ALL.into_iter().enumerate() {
+            let own = events.iter().filter(|event| event.variant == variant);
+            assert!(own.clone().all(|event| event.target == target));
             let ending: Vec<_> =
                 own.skip_while(|event| !matches!(event.body, EventBody::Done { .. })).collect();
             assert!(
@@ -54,6 +55,10 @@ async fn a_malformed_request_is_refused_with_its_cause() {
         (r#"{"source": "", "targets": []}"#, "at least one"),
         (r#"{"source": "", "args": [1]}"#, "args[0]"),
         (r#"{"source": "", "opt_level": 4}"#, "0 to 3"),
+        (r#"{"source": "", "opt_level": "2"}"#, "opt_level"),
+        (r#"{"source": "", "checked": 1}"#, "checked"),
+        (r#"{"source": "", "vlen": 128, "vlen": 256}"#, "duplicate field `vlen`"),
+        (r#"{"source": "", "optlevel": 1}"#, "`opt_level`"),
         (r#"{"source": "", "vlen": 100}"#, "128"),
     ] {
         for route in [RUN, "/api/v1/snippets"] {

@@ -113,3 +113,10 @@ fn blessing_keeps_the_encoding_of_a_file() {
         assert_eq!(fs::read(desk.path("a.mlir")).unwrap(), encode(&file(3)));
     }
 }
+
+#[test]
+fn only_a_workaround_can_be_done_without() {
+    let desk = Desk::with(&[("a.mlir", &addition("// expect result: 3\n"))]);
+    desk.run(&["check", "--without", "call-libm", "a.mlir"]).ends(0, &["1 passed"]);
+    desk.run(&["check", "--without", "export-entry", "a.mlir"]).ends(2, &["export-entry", "call-libm"]);
+}

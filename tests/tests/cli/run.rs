@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use mlirplay_model::event::{Event, Status};
-use mlirplay_model::snippet::Outcome;
+use mlirplay_api::event::{Event, Status};
+use mlirplay_api::snippet::Outcome;
 use mlirplay_tests::programs::{ADD, ENDLESS, MISTYPED};
 use mlirplay_tests::shell::Shell;
 

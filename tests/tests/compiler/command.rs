@@ -1,7 +1,7 @@
 //! The `mlir-opt` command, pasted into bash and zsh, prints the last stage.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::programs::ADD;
 use mlirplay_tests::shell::Shell;
 use mlirplay_tests::{Server, request, snippet_files};
@@ -55,11 +55,12 @@ async fn it_works_for_rewrites_private_entries_options_and_own_pipelines() {
         plain(PATTERNS),
         file("tests/snippets/lowering/schedule.mlir"),
         file("tests/snippets/explains/pipeline-sparsifier.mlir"),
-        RunRequest { checked: true, ..file("www/examples/04-saxpy.mlir") },
-        RunRequest { bare_pointers: true, ..file("www/examples/02-softmax.mlir") },
+        file("www/examples/04-saxpy.mlir").with_options(|options| options.checked = true),
+        file("www/examples/02-softmax.mlir").with_options(|options| options.bare_pointers = true),
         RunRequest { entry: Some("add".to_owned()), ..private },
         with_pipeline("--cse --convert-arith-to-llvm", &plain(ADD)),
-        RunRequest { finish: true, ..with_pipeline("--cse --convert-arith-to-llvm", &plain(ADD)) },
+        with_pipeline("--cse --convert-arith-to-llvm", &plain(ADD))
+            .with_options(|options| options.finish = true),
     ] {
         assert_prints_last_stage(&server, &request).await;
     }

@@ -1,8 +1,8 @@
 //! The step in which a lowering ends is its last stage, however it ends.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::programs::ADD;
 use mlirplay_tests::{Server, request};
 

@@ -1,8 +1,7 @@
 //! An error is marked `finishable` only if `finish` gets past it.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use mlirplay_tests::programs::{ADD, MISTYPED};
 use mlirplay_tests::{Server, request};
 
@@ -34,7 +33,7 @@ async fn finishing_is_offered_exactly_where_it_cures() {
     ] {
         let own = with_pipeline(pipeline, &request(source, Target::X86_64, &[]));
         assert_eq!(server.outcome(&own).await.error().unwrap().finishable, cures, "{pipeline}: {source}");
-        let finished = server.outcome(&RunRequest { finish: true, ..own }).await;
+        let finished = server.outcome(&own.with_options(|options| options.finish = true)).await;
         assert_eq!(finished.status == Status::Ok, cures, "{pipeline}: {source}");
         assert!(finished.diagnostics.iter().all(|it| !it.finishable));
     }
@@ -46,6 +45,6 @@ async fn the_fix_adds_only_stock_passes_where_those_are_enough() {
     for target in Target::ALL {
         let own = with_pipeline("--cse", &request(ADD, target, &[]));
         let error = refusal(&server, &own).await;
-        assert_eq!(fixed(&own, &error).pipeline.unwrap(), "--cse \\\n--convert-to-llvm");
+        assert_eq!(fixed(&own, &error).options.pipeline.unwrap(), "--cse \\\n--convert-to-llvm");
     }
 }

@@ -1,7 +1,6 @@
 //! Misspelt names, and pipelines that are out of date or stop short.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::{fixed, refusal, results};
@@ -86,8 +85,8 @@ async fn a_faulty_pipeline_is_one_click_from_working() {
         ),
     ] {
         for target in [Target::X86_64, Target::Wasm32] {
-            let request =
-                RunRequest { pipeline: Some(pipeline.to_owned()), ..request(TWICE, target, &["[1, 2]"]) };
+            let request = request(TWICE, target, &["[1, 2]"])
+                .with_options(|options| options.pipeline = Some(pipeline.to_owned()));
             let error = refusal(&server, &request).await;
             assert!(error.help.as_ref().is_some_and(|help| help.contains(mention)), "{pipeline}: {error:?}");
             assert_eq!(results(&server, &fixed(&request, &error)).await, "2 4", "{pipeline}");
@@ -109,13 +108,15 @@ async fn the_options_of_a_removed_pass_are_kept_or_named() {
         ("--sparse-compiler=vl=4", "--sparsifier='vl=4'", None),
         ("--arith-bufferize=alignment=64", "--one-shot-bufferize", Some("`alignment=64`")),
     ] {
-        let request = RunRequest {
-            pipeline: Some(pipeline.to_owned()),
-            ..request(source, Target::X86_64, &["[1, 2]"])
-        };
+        let request = request(source, Target::X86_64, &["[1, 2]"])
+            .with_options(|options| options.pipeline = Some(pipeline.to_owned()));
         let error = refusal(&server, &request).await;
         let (help, fixed) = (error.help.as_ref().unwrap(), fixed(&request, &error));
-        assert!(fixed.pipeline.as_ref().unwrap().contains(kept), "{pipeline}: {:?}", fixed.pipeline);
+        assert!(
+            fixed.options.pipeline.as_ref().unwrap().contains(kept),
+            "{pipeline}: {:?}",
+            fixed.options.pipeline
+        );
         assert!(named.map_or(!help.contains("drops"), |option| help.contains(option)), "{pipeline}: {help}");
         assert_eq!(results(&server, &fixed).await, "1 2", "{pipeline}");
     }

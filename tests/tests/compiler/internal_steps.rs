@@ -1,42 +1,30 @@
 //! Internal steps in the user's own pipeline: in their place, out of it, and misspelt.
 
-use std::fs;
-
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::reply::{InternalStep, ServerInfo};
+use mlirplay_targets::Target;
 use mlirplay_tests::programs::ADD;
-use mlirplay_tests::{Server, request, root};
-use serde_json::Value;
+use mlirplay_tests::{Server, request};
 
 use crate::shown::show_stages;
 use crate::{fixed, on, patient_server, refusal, request_in, results, with_pipeline};
 
 const ATTENTION: &str = "www/examples/09-attention.mlir";
 
-/// The names and summaries that the pipeline editor offers.
-async fn offered_steps(server: &Server) -> Vec<(String, String)> {
-    let steps: Vec<Value> =
-        server.get("/assets/reference/steps.json").send().await.unwrap().json().await.unwrap();
-    let text = |step: &Value, key| step[key].as_str().unwrap().to_owned();
-    assert!(steps.len() > 40);
-    steps.iter().map(|step| (text(step, "name"), text(step, "summary"))).collect()
-}
-
 #[tokio::test]
-async fn every_step_is_documented_and_harmless_twice_at_either_end() {
+async fn every_step_is_harmless_twice_at_either_end() {
     let server = patient_server().await;
-    let docs = fs::read_to_string(root().join("docs/lowering.md")).unwrap();
-    let attention = RunRequest { opt_level: 0, ..on(Target::X86_64, &request_in(ATTENTION)) };
+    let info: ServerInfo = server.get("/api/v1/info").send().await.unwrap().json().await.unwrap();
+    assert!(info.internal_steps.len() > 40);
+    let attention = on(Target::X86_64, &request_in(ATTENTION)).with_options(|options| options.opt_level = 0);
     let automatic = server.outcome(&attention).await;
-    for (name, summary) in offered_steps(&server).await {
-        assert!(docs.contains(&format!("`{name}`")), "docs/lowering.md lacks {name}");
+    for InternalStep { name, reason } in info.internal_steps {
         let rest = automatic.pipeline.as_ref().unwrap().trim_start_matches("builtin.module(");
         let pipeline = format!("builtin.module({name},{name},{},{name},{name})", &rest[..rest.len() - 1]);
         let shown = show_stages(&server, &with_pipeline(&pipeline, &attention)).await;
         let outcome = shown.outcome.unwrap();
         assert_eq!(outcome.results, automatic.results, "{name}: {:?}", outcome.diagnostics);
-        assert!(shown.stages.iter().all(|stage| stage.pass != name || stage.reason == summary), "{name}");
+        assert!(shown.stages.iter().all(|stage| stage.pass != name || stage.reason == reason), "{name}");
     }
 }
 
@@ -52,8 +40,8 @@ async fn a_misused_step_is_refused_with_the_reason() {
         ("--call-libm=fast", "takes no options"),
         ("call-libm", "cannot rewrite a math.expm1 on tensors"),
     ] {
-        let own =
-            RunRequest { finish: true, ..with_pipeline(pipeline, &request(source, Target::X86_64, &[])) };
+        let own = with_pipeline(pipeline, &request(source, Target::X86_64, &[]))
+            .with_options(|options| options.finish = true);
         let error = refusal(&server, &own).await;
         assert!(error.message.contains(reason), "{pipeline}: {error:?}");
     }
@@ -121,8 +109,8 @@ async fn a_step_that_cannot_act_where_it_stands_says_so() {
         ),
         ("cse,apply-pdl-patterns".to_owned(), Some("before the first pass")),
     ] {
-        let own =
-            RunRequest { finish: true, ..with_pipeline(&pipeline, &request(source, Target::X86_64, &[])) };
+        let own = with_pipeline(&pipeline, &request(source, Target::X86_64, &[]))
+            .with_options(|options| options.finish = true);
         let said = server.outcome(&own).await.diagnostics;
         assert!(warning.map_or(said.is_empty(), |it| said[0].message.contains(it)), "{pipeline}: {said:?}");
         assert_eq!(results(&server, &own).await, "8", "{pipeline}");

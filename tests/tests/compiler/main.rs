@@ -1,27 +1,27 @@
 //! What the compiler shows and suggests. What it computes is tested by the files in `tests/snippets`.
 
 mod command;
+mod departures;
 mod failed_steps;
 mod finishing;
 mod fixes;
 mod internal_steps;
-mod long_programs;
+mod large_programs;
 mod own_pipelines;
 mod replay;
 mod shown;
 mod spellings;
 mod text;
-mod upstream;
 mod views;
 
 use std::fs;
 use std::path::Path;
 
-use mlirplay_model::diagnostic::{Diagnostic, FixedField};
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::{Diagnostic, FixedField};
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, root};
 
 /// A busy machine must not turn a slow compilation into a timeout.
@@ -39,7 +39,7 @@ fn on(target: Target, request: &RunRequest) -> RunRequest {
 }
 
 fn with_pipeline(pipeline: &str, request: &RunRequest) -> RunRequest {
-    RunRequest { pipeline: Some(pipeline.to_owned()), ..request.clone() }
+    request.clone().with_options(|options| options.pipeline = Some(pipeline.to_owned()))
 }
 
 /// The error of a request that must not compile.
@@ -55,7 +55,7 @@ fn fixed(request: &RunRequest, error: &Diagnostic) -> RunRequest {
     let mut request = request.clone();
     let text = match fix.field {
         FixedField::Source => &mut request.source,
-        FixedField::Pipeline => request.pipeline.as_mut().unwrap(),
+        FixedField::Pipeline => request.options.pipeline.as_mut().unwrap(),
     };
     *text = fix.apply(text).unwrap();
     request
@@ -70,7 +70,7 @@ async fn results(server: &Server, request: &RunRequest) -> String {
         "{:?}\n{}\n{:?}",
         outcome.diagnostics,
         request.source,
-        request.pipeline
+        request.options.pipeline
     );
     outcome.results.iter().flat_map(|value| value.elements.iter()).collect::<Vec<_>>().join(" ")
 }

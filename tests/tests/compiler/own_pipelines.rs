@@ -1,7 +1,8 @@
 //! A user's own pipeline loses none of its options, on any target.
 
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::shown::show;
@@ -28,7 +29,12 @@ async fn each_option_of_the_vector_conversion_takes_effect() {
                 "convert-vector-to-llvm{{{option}}},convert-to-llvm,reconcile-unrealized-casts"
             ));
             let views = vec![View::Stages, View::LlvmIr];
-            let shown = show(&server, RunRequest { pipeline, views, ..request(VECTORS, target, &[]) }).await;
+            let shown = show(
+                &server,
+                RunRequest { views, ..request(VECTORS, target, &[]) }
+                    .with_options(|options| options.pipeline = pipeline),
+            )
+            .await;
             assert!(shown.pipeline.unwrap().text.contains(option), "{target}: {option}");
             shown.llvm_ir.unwrap_or_else(|| panic!("{target}: {option} fails")).unoptimized.text
         };
@@ -60,7 +66,8 @@ async fn the_options_of_the_sparsifier_reach_its_main_pass() {
     let server = Server::start().await;
     let count = async |options: &str, op: &str| {
         let pipeline = Some(format!("sparsifier{{{options}}}"));
-        let own = RunRequest { pipeline, views: vec![View::Stages], ..request(SPARSE, Target::X86_64, &[]) };
+        let own = RunRequest { views: vec![View::Stages], ..request(SPARSE, Target::X86_64, &[]) }
+            .with_options(|options| options.pipeline = pipeline);
         let stages = show(&server, own).await.stages;
         stages.iter().find(|stage| stage.pass.starts_with("sparsification")).unwrap().ir.matches(op).count()
     };

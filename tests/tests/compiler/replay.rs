@@ -1,9 +1,9 @@
 //! The pipeline on show, run as the user's own, does what the run that showed it did.
 
 use futures_util::{StreamExt, stream};
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, snippet_files};
 
 use crate::shown::{Shown, show_stages};
@@ -11,7 +11,7 @@ use crate::{on, patient_server, request_in, with_pipeline};
 
 fn replay_of(shown: &Shown, request: &RunRequest) -> Option<RunRequest> {
     let pipeline = &shown.pipeline.as_ref()?.with_internal;
-    Some(RunRequest { finish: false, ..with_pipeline(pipeline, request) })
+    Some(with_pipeline(pipeline, request).with_options(|options| options.finish = false))
 }
 
 /// Equal IR gives equal bits, and can also be compared where a program prints addresses or reads unwritten memory.
@@ -42,7 +42,8 @@ async fn assert_same_lowering(folders: &[&str], vary: impl Fn(RunRequest) -> Run
     let fault = async |file: std::path::PathBuf| {
         let request = vary(request_in(&file));
         // wasm32 is the last target, and has the most steps.
-        let request = RunRequest { opt_level: 0, ..on(*request.targets.last().unwrap(), &request) };
+        let request =
+            on(*request.targets.last().unwrap(), &request).with_options(|options| options.opt_level = 0);
         Vec::from_iter(difference(&server, request).await.map(|it| format!("{}: {it}", file.display())))
     };
     let faults = stream::iter(folders.iter().flat_map(snippet_files)).map(fault).buffered(2).concat().await;
@@ -56,13 +57,15 @@ async fn every_snippet_is_lowered_in_the_same_way_again() {
 
 #[tokio::test]
 async fn so_is_a_checked_run() {
-    assert_same_lowering(&["www/examples"], |request| RunRequest { checked: true, ..request }).await;
+    assert_same_lowering(&["www/examples"], |request| request.with_options(|options| options.checked = true))
+        .await;
 }
 
 #[tokio::test]
 async fn so_is_a_run_with_bare_pointers() {
     let folders = ["www/examples", "tests/snippets/calls"];
-    assert_same_lowering(&folders, |request| RunRequest { bare_pointers: true, ..request }).await;
+    assert_same_lowering(&folders, |request| request.with_options(|options| options.bare_pointers = true))
+        .await;
 }
 
 #[tokio::test]
@@ -71,7 +74,9 @@ async fn the_pipeline_of_any_target_gives_every_target_its_results() {
     let mut requests: Vec<_> = snippet_files("www/examples").into_iter().map(request_in).collect();
     // Targets need different numbers of conversions for these.
     requests.push(request_in("tests/snippets/calls/unranked-result.mlir"));
-    requests.push(RunRequest { checked: true, ..request_in("tests/snippets/lowering/reshape.mlir") });
+    requests.push(
+        request_in("tests/snippets/lowering/reshape.mlir").with_options(|options| options.checked = true),
+    );
     for request in requests {
         let mut automatic = Vec::new();
         for &target in &request.targets {
@@ -106,7 +111,9 @@ async fn a_pipeline_from_an_unchecked_run_still_gets_its_checks() {
     for pipeline in
         [pipeline.clone(), pipeline.replace("convert-to-llvm", "probe-vector-accesses,convert-to-llvm")]
     {
-        let checked = server.outcome(&RunRequest { checked: true, ..with_pipeline(&pipeline, &plain) }).await;
+        let checked = server
+            .outcome(&with_pipeline(&pipeline, &plain).with_options(|options| options.checked = true))
+            .await;
         assert_eq!((checked.status, checked.error().unwrap().line), (Status::Crashed, Some(2)), "{pipeline}");
     }
 }

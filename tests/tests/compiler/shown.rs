@@ -1,8 +1,9 @@
 //! The views of one run, gathered from its events.
 
-use mlirplay_model::event::{EventBody, Listing, LlvmIr, Pipeline, Stage, Status};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Outcome;
+use mlirplay_api::event::{EventBody, Listing, LlvmIr, Pipeline, Stage, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_api::view::View;
 use mlirplay_tests::Server;
 
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub async fn show_stages(server: &Server, request: &RunRequest) -> Shown {
 
 pub async fn show(server: &Server, request: RunRequest) -> Shown {
     let events = server.run(&request).await;
-    let outcome = Outcome::of(request.targets[0], &events);
+    let outcome = Outcome::of(0, &events);
     let mut shown = Shown { status: outcome.as_ref().map(|it| it.status), outcome, ..Shown::default() };
     for event in events {
         match event.body {

@@ -1,6 +1,6 @@
 //! Every removed spelling gets a hint, and where the rewrite is mechanical, a fix that runs.
 
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::request::RunRequest;
 use mlirplay_tests::Server;
 
 use crate::{fixed, refusal, results};

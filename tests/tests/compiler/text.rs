@@ -1,6 +1,6 @@
 //! A source as people save it.
 
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::request::RunRequest;
 use mlirplay_tests::{Server, programs};
 
 use crate::{fixed, refusal, results};

@@ -3,9 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::event::{Listing, Pipeline, Status};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{Listing, Pipeline, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::shown::show;
@@ -70,7 +71,8 @@ async fn the_reported_text_runs_in_stock_tools() {
         assert!(String::from_utf8_lossy(&ran.stdout).contains("llvm.intr.sqrt"), "{text}: {ran:?}");
 
         // It runs as the user's own pipeline, too.
-        let own = RunRequest { pipeline: Some(text), ..request(ROOTS, target, &["[4, 9]", "[2, 3]"]) };
+        let own = request(ROOTS, target, &["[4, 9]", "[2, 3]"])
+            .with_options(|options| options.pipeline = Some(text));
         assert_eq!(crate::results(&server, &own).await, "2 3 6");
     }
 }
@@ -79,7 +81,9 @@ async fn the_reported_text_runs_in_stock_tools() {
 async fn a_pass_that_changes_nothing_says_so() {
     let server = Server::start().await;
     let pipeline = Some("--lower-affine --convert-elementwise-to-linalg".to_owned());
-    let shown = show(&server, RunRequest { pipeline, ..with_views(ROOTS, Target::X86_64) }).await;
+    let shown =
+        show(&server, with_views(ROOTS, Target::X86_64).with_options(|options| options.pipeline = pipeline))
+            .await;
     let passes: Vec<_> = shown
         .stages
         .iter()

@@ -3,13 +3,13 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::compare::{Tolerance, same_output};
-use mlirplay_model::convention::{Caller, Fate, Language};
-use mlirplay_model::event::EventBody;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
-use mlirplay_model::types::Scalar;
+use mlirplay_api::convention::{Caller, Fate, Language};
+use mlirplay_api::event::EventBody;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request, root};
+use mlirplay_values::compare::{Tolerance, same_output};
+use mlirplay_values::types::Scalar;
 use tempfile::TempDir;
 
 use crate::programs::{CONSUMER, CONSUMER_ARGS, DANGLING, OWNERS, TWICE};
@@ -59,7 +59,7 @@ __attribute__((destructor)) static void report(void) { printf("live blocks: %d\n
 
 fn requests(target: Target) -> Vec<RunRequest> {
     let echo = |types: &[&str], args: &[&str]| request(&Echo::of_all(types).source(), target, args);
-    let bare = |request| RunRequest { bare_pointers: true, ..request };
+    let bare = |request: RunRequest| request.with_options(|options| options.bare_pointers = true);
     let mut requests = vec![
         request(TWICE, target, &["[[1.5, nan], [-inf, -0.0]]"]),
         request(OWNERS, target, &["[1, 2, 3, 4]", "2"]),
@@ -124,7 +124,7 @@ fn check_output(run: &Inspected, caller: &Caller, printed: &str) {
         let (got, wanted) = (numbers(text), numbers(&value.elements.join(" ")));
         assert_eq!(got.len(), wanted.len(), "{}: {context}", slot.name);
         // Each language prints as many digits as it sees fit.
-        let tolerance = match value.element_type().unwrap().scalar() {
+        let tolerance = match value.ty.element.clone().unwrap().scalar() {
             Scalar::Bf16 => 4e-3,
             Scalar::F16 => 5e-4,
             Scalar::F32 => 6e-8,

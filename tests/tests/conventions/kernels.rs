@@ -1,7 +1,7 @@
 //! Programs whose callers need more than a plain build: other names, the processor's features, or the runtime.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::request;
 
 /// LLVM calls `exp` for `math.exp`, and would get the entry itself.
@@ -142,17 +142,18 @@ pub fn requests(target: Target) -> Vec<RunRequest> {
         // An own pipeline keeps the functions that nothing calls.
         RunRequest {
             entry: Some("memcpy".to_owned()),
-            pipeline: Some(
-                "--convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts".to_owned(),
-            ),
             ..request(NAMESAKES, target, &["[1, 2, 3]", "(1,2)", "5", "iota"])
-        },
+        }
+        .with_options(|options| {
+            options.pipeline =
+                Some("--convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts".to_owned())
+        }),
         request(PLAIN_NAMESAKE, target, &["21"]),
         request(PARTS, target, &["(1,2)", "3"]),
         request(SHRINKING, target, &["1.5"]),
         request(TRUNCATING, target, &["[1.9, -1.9, 2.5, 3.5]"]),
         request(RUNTIME, target, &["[[1, 2], [3, 4]]", "1000"]),
-        RunRequest { opt_level: 0, ..request(DEEP_STACK, target, &["0"]) },
+        request(DEEP_STACK, target, &["0"]).with_options(|options| options.opt_level = 0),
         RunRequest { entry: Some("transposed".to_owned()), ..request(LLVM_FEATURES, target, &[]) },
         request(SCAN, target, &["[1, 2, 3, 4]", "0"]),
         request(LAYOUT, target, &[]),

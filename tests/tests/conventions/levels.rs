@@ -1,9 +1,10 @@
 //! The signatures that the tab shows are those that the lowering makes.
 
-use mlirplay_model::convention::Level;
-use mlirplay_model::event::EventBody;
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::Level;
+use mlirplay_api::event::EventBody;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::inspect;
@@ -62,8 +63,11 @@ async fn every_level_links_every_value() {
 async fn bare_pointers_have_no_descriptor_and_no_wrapper() {
     let server = Server::start().await;
     let source = Echo::new(&["memref<2x3xf32>", "i32"], [1]).source();
-    let run =
-        inspect(&server, RunRequest { bare_pointers: true, ..request(&source, Target::X86_64, &[]) }).await;
+    let run = inspect(
+        &server,
+        request(&source, Target::X86_64, &[]).with_options(|options| options.bare_pointers = true),
+    )
+    .await;
     let texts: Vec<_> = run.convention.levels.iter().map(text).collect();
     assert_eq!(texts[2..4], ["llvm.func @echo(%a0: !llvm.ptr, %a1: i32) -> i32", ""]);
     assert_eq!(texts[5], r#"invokePacked("echo", {&arg_a0, &arg_a1, &result})"#);
@@ -89,7 +93,7 @@ async fn the_first_level_is_as_written_whatever_a_pass_does_to_the_signature() {
         ),
     ] {
         let mut request = request(&format!("{written} {{ {body} }}"), Target::X86_64, &[]);
-        (request.pipeline, request.finish) = (Some(pipeline.to_owned()), true);
+        (request.options.pipeline, request.options.finish) = (Some(pipeline.to_owned()), true);
         let levels = inspect(&server, request).await.convention.levels;
         assert_eq!((&*levels[0].title, &*text(&levels[0])), ("As written", written));
         assert_eq!((&*levels[1].title, &*text(&levels[1])), ("After the passes", called));
@@ -97,6 +101,6 @@ async fn the_first_level_is_as_written_whatever_a_pass_does_to_the_signature() {
 
     let written = "llvm.func @f(%x: i32) -> i32";
     let request = request(&format!("{written} {{ llvm.return %x : i32 }}"), Target::X86_64, &[]);
-    let run = inspect(&server, RunRequest { bare_pointers: true, ..request }).await;
+    let run = inspect(&server, request.with_options(|options| options.bare_pointers = true)).await;
     assert_eq!(text(&run.convention.levels[0]), written);
 }

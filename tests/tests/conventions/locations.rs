@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::convention::{Convention, Leg};
-use mlirplay_model::event::EventBody;
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::{Convention, Leg};
+use mlirplay_api::event::EventBody;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 use tempfile::TempDir;
 

@@ -11,10 +11,11 @@ mod signatures;
 
 use std::process::Command;
 
-use mlirplay_model::convention::{Caller, Convention, Memory};
-use mlirplay_model::event::{EventBody, Status};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Outcome;
+use mlirplay_api::convention::{Caller, Convention, Memory};
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_api::view::View;
 use mlirplay_tests::Server;
 
 /// A run that succeeded, with its views.
@@ -29,7 +30,7 @@ struct Inspected {
 async fn inspect(server: &Server, mut request: RunRequest) -> Inspected {
     request.views.extend([View::Convention, View::Callers]);
     let events = server.run(&request).await;
-    let outcome = Outcome::of(request.targets[0], &events).unwrap();
+    let outcome = Outcome::of(0, &events).unwrap();
     assert_eq!(outcome.status, Status::Ok, "{}\n{:?}", request.source, outcome.diagnostics);
     let (mut convention, mut memory, mut callers, mut others) = (None, None, Vec::new(), Vec::new());
     for event in events {

@@ -1,10 +1,9 @@
 //! The bytes of a run, and who owns them afterwards.
 
-use mlirplay_model::convention::{Fate, Memory};
-use mlirplay_model::layout::Role;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::{Fate, Memory};
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
+use mlirplay_values::layout::Role;
 
 use crate::inspect;
 use crate::programs::{CONSUMER, CONSUMER_ARGS, DANGLING, OWNERS, TWICE};
@@ -65,10 +64,12 @@ async fn what_is_neither_freed_nor_returned_has_leaked() {
     let server = Server::start().await;
     for (target, count) in Target::ALL.into_iter().zip([5000, 2, 1]) {
         // The optimiser would remove the allocations.
-        let memory =
-            inspect(&server, RunRequest { opt_level: 0, ..request(source, target, &[&count.to_string()]) })
-                .await
-                .memory;
+        let memory = inspect(
+            &server,
+            request(source, target, &[&count.to_string()]).with_options(|options| options.opt_level = 0),
+        )
+        .await
+        .memory;
         assert_eq!(fates(&memory), [Fate::Fresh]);
         let heap = memory.heap;
         assert_eq!((heap.allocations, heap.leaked, heap.leaked_bytes), (2 * count + 1, count, 40 * count));
@@ -80,8 +81,11 @@ async fn what_is_neither_freed_nor_returned_has_leaked() {
 async fn a_bare_result_is_freed_by_its_one_pointer() {
     let server = Server::start().await;
     for target in Target::ALL {
-        let run =
-            inspect(&server, RunRequest { bare_pointers: true, ..request(TWICE, target, &["iota"]) }).await;
+        let run = inspect(
+            &server,
+            request(TWICE, target, &["iota"]).with_options(|options| options.bare_pointers = true),
+        )
+        .await;
         assert_eq!(run.outcome.results[0].elements, ["0", "2", "4", "6"]);
         assert_eq!(
             (run.memory.ownership[1].fate, &run.memory.ownership[1].free[..]),

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 
-use mlirplay_model::convention::{Caller, Language};
-use mlirplay_model::target::Target;
+use mlirplay_api::convention::{Caller, Language};
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::{inspect, stdout_of};

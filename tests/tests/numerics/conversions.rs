@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 
 use crate::Faults;

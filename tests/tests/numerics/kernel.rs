@@ -1,6 +1,6 @@
 //! Programs that apply a list of operations to every element of their arguments.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 
 use crate::float::Float;

@@ -10,9 +10,9 @@ mod reductions;
 
 use std::fmt::Debug;
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 
 async fn server() -> Server {

@@ -1,6 +1,6 @@
 //! The ops of `math`, against the `libm` crate in `f64`.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 
 use crate::Faults;

@@ -1,6 +1,6 @@
 //! Every kind of reduction, in every op that has one, against a fold over the lanes.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 
 use crate::Faults;
 use crate::float::Float;

@@ -1,7 +1,7 @@
 //! Addresses that are mistyped, or that a mail program has changed.
 
-use mlirplay_model::api::ShareLink;
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::reply::ShareLink;
+use mlirplay_api::request::RunRequest;
 use mlirplay_tests::browser::{Browser, EDITOR};
 use mlirplay_tests::http_client;
 

@@ -1,8 +1,8 @@
 //! The page says only what happened: in verdicts, badges, labels, posts and downloads.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Claim, Snippet};
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Claim, Snippet};
+use mlirplay_targets::Target;
 use mlirplay_tests::browser::{Browser, EDITOR, Key, testid};
 use mlirplay_tests::programs::ADD;
 use mlirplay_tests::{Server, request};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mlirplay_model::exercise::CHECKER;
+use mlirplay_api::exercise::CHECKER;
 use mlirplay_tests::browser::{Browser, EDITOR, testid};
 use mlirplay_tests::root;
 

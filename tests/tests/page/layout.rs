@@ -1,6 +1,6 @@
 //! What is in sight on a phone, in an embed and on a projector.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::browser::{Browser, EDITOR, Key, testid};
 use mlirplay_tests::request;
 

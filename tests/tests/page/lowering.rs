@@ -27,6 +27,16 @@ async fn the_softmax_is_stepped_through_from_input_to_assembly() {
 }
 
 #[tokio::test]
+async fn opening_a_tab_does_not_run_the_program_again() {
+    let (server, browser) = visit().await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(&testid("step"), "Assembly").await;
+    browser.click(&testid("tab-convention")).await;
+    browser.sees(&testid("callers"), "_mlir_ciface_softmax").await;
+    assert_eq!(server.metric(r#"mlirplay_runs_total{target="x86_64",status="ok"}"#).await, 1.0);
+}
+
+#[tokio::test]
 async fn a_source_line_is_followed_to_its_assembly_and_back() {
     let (_server, browser) = visit().await;
     browser.click(&testid("tab-lowering")).await;

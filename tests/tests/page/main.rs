@@ -44,7 +44,7 @@ async fn visit() -> (Server, Browser) {
 }
 
 async fn all_targets_end(browser: &Browser, status: &str) {
-    for target in mlirplay_model::target::Target::ALL {
+    for target in mlirplay_targets::Target::ALL {
         browser.sees_status(target, status).await;
     }
 }

@@ -1,6 +1,6 @@
 //! From a typed program to its table, and what happens when a run goes wrong.
 
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::browser::{EDITOR, Key, testid};
 use mlirplay_tests::programs::{ADD, ENDLESS};
 

@@ -1,7 +1,7 @@
 //! Links, posts, embeds and snippet files.
 
-use mlirplay_model::snippet::{Claim, Snippet};
-use mlirplay_model::target::Target;
+use mlirplay_api::snippet::{Claim, Snippet};
+use mlirplay_targets::Target;
 use mlirplay_tests::browser::{Browser, EDITOR, testid};
 use mlirplay_tests::programs::ADD;
 use mlirplay_tests::request;
@@ -17,7 +17,7 @@ async fn a_link_restores_everything_in_a_clean_profile_and_is_reproduced() {
     author.fill(&testid("arg-1"), "0.5").await;
     author.click(&testid("target-x86_64")).await;
     author.click(&testid("options")).await;
-    author.click_on("[aria-label='RISC-V VLEN'] button", "512").await;
+    author.click_on("[aria-label='Scalable vectors, in bits'] button", "512").await;
     author.click(&testid("tab-lowering")).await;
     author.click(&testid("share")).await;
     let link = author.copy("Copy link").await;

@@ -1,6 +1,6 @@
 //! Loops of random integer ops, on scalars and vectors of many widths, beside an interpreter for them.
 
-use mlirplay_model::snippet::{Claim, Snippet};
+use mlirplay_api::snippet::{Claim, Snippet};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

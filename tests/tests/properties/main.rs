@@ -4,9 +4,9 @@ mod integer_programs;
 mod round_trip;
 
 use futures_util::{StreamExt, stream};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Claim, Expectation, Outcome, Snippet};
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Claim, Expectation, Outcome, Snippet};
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -23,8 +23,8 @@ async fn random_integer_programs_agree_with_an_interpreter() {
 
 /// A snippet for every target that allows no rounding.
 fn exact_snippet(source: String, args: Vec<String>, opt_level: u8, claims: Vec<Claim>) -> Snippet {
-    let request =
-        RunRequest { args: Some(args), targets: Target::ALL.into(), opt_level, ..RunRequest::new(source) };
+    let request = RunRequest { args: Some(args), targets: Target::ALL.into(), ..RunRequest::new(source) }
+        .with_options(|options| options.opt_level = opt_level);
     let expected = claims.into_iter().map(|claim| Expectation { on: Vec::new(), claim }).collect();
     Snippet { tolerance: Some(0.0), expected, ..Snippet::new(request) }
 }

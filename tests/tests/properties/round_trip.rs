@@ -3,10 +3,10 @@
 //! A layout that is wrong both ways would survive that alone. So where MLIR can, the function also returns the
 //! same value as a constant, or copied element by element, which only the compiler lays out.
 
-use mlirplay_model::export;
-use mlirplay_model::snippet::{Claim, Snippet};
-use mlirplay_model::types::{Buffer, BufferKind, Element, Scalar, Signedness, Strided};
-use mlirplay_model::value::Value;
+use mlirplay_api::snippet::{Claim, Snippet};
+use mlirplay_values::export;
+use mlirplay_values::types::{Buffer, BufferKind, Element, Scalar, Signedness, Strided};
+use mlirplay_values::value::Value;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -41,7 +41,7 @@ pub fn snippets() -> impl Strategy<Value = Snippet> {
                 body.push_str(&ops);
                 (format!("{name}_twin"), ty)
             });
-            for result in [(name, value.ty.clone())].into_iter().chain(twin) {
+            for result in [(name, value.ty.to_string())].into_iter().chain(twin) {
                 returned.push(result);
                 claims.push(Claim::Result(value.literal()));
             }
@@ -127,7 +127,7 @@ prop_compose! {
         let mut one = |_| if matches!(element, Element::Complex(_)) { format!("({},{})", next(), next()) } else { next() };
         let elements = (0..shape.iter().product()).map(&mut one).collect();
         let ty = buffer.as_ref().map_or(element.to_string(), Buffer::to_string);
-        let value = Value::new(ty, shape, elements);
+        let value = Value::new(&*ty, shape, elements);
         let text = if matches!(container, Container::Strided) { reversed_view(&value, &sizes) } else { value.literal() };
         Argument { element, buffer, value, text }
     }

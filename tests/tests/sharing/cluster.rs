@@ -3,8 +3,8 @@
 use std::fs;
 
 use futures_util::future::join_all;
-use mlirplay_model::api::ShareLink;
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::reply::ShareLink;
+use mlirplay_api::request::RunRequest;
 use mlirplay_tests::{Events, Server, http_client, mlirplay, programs, refusal};
 
 use crate::services::{KEYS, Service};

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use mlirplay_model::api::ShareLink;
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::event::Status;
+use mlirplay_api::reply::ShareLink;
+use mlirplay_api::request::RunRequest;
 use mlirplay_tests::{Server, children, eventually, mlirplay, programs, refusal};
 use nix::sys::signal::{Signal, kill};
 

@@ -3,11 +3,13 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::api::ServerInfo;
-use mlirplay_model::event::Status;
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::options::Options;
+use mlirplay_api::reply::ServerInfo;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::programs::{ADD, ENDLESS, MISTYPED};
 use mlirplay_tests::{Server, mlirplay, refusal};
 use serde_json::json;
@@ -22,14 +24,16 @@ async fn a_link_restores_every_field_as_json_and_as_a_file_that_stock_tools_read
         entry: Some("add".to_owned()),
         args: Some(vec![" 1\r\n".to_owned(), "\n0x2".to_owned()]),
         targets: vec![Target::Wasm32, Target::X86_64],
-        pipeline: Some("--cse \\\n  --canonicalize".to_owned()),
-        finish: true,
-        opt_level: 0,
-        vlen: 512,
-        checked: true,
-        bare_pointers: true,
-        repeat: 3,
         views: vec![View::Assembly],
+        options: Options {
+            pipeline: Some("--cse \\\n  --canonicalize".to_owned()),
+            finish: true,
+            opt_level: 0,
+            vlen: 512,
+            checked: true,
+            bare_pointers: true,
+            repeat: 3,
+        },
     };
     let id = server.share(&request).await;
     assert_eq!(open(&server.url, &id).await.request, request);
@@ -52,7 +56,7 @@ async fn the_request_alone_decides_the_link() {
     assert!(ids.iter().all(|id| *id == ids[0]));
     let terse = server.post(SNIPPETS, &json!({"args": ["1", "1"], "source": ADD})).send().await.unwrap();
     assert_eq!(terse.json::<serde_json::Value>().await.unwrap(), json!({"id": ids[0]}));
-    assert_ne!(server.share(&RunRequest { opt_level: 1, ..request }).await, ids[0]);
+    assert_ne!(server.share(&request.with_options(|options| options.opt_level = 1)).await, ids[0]);
     for unknown in ["0".repeat(20), ids[0][1..].to_owned(), "..%2Flog%ff".to_owned()] {
         refusal(server.get(&format!("{SNIPPETS}/{unknown}")), 404).await;
         refusal(server.get(&format!("/s/{unknown}.mlir")), 404).await;

@@ -7,9 +7,9 @@ mod permissions;
 mod releases;
 mod services;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Share;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Share;
+use mlirplay_targets::Target;
 use mlirplay_tests::{http_client, programs, request};
 
 const SNIPPETS: &str = "/api/v1/snippets";

@@ -2,9 +2,11 @@
 
 use std::fs;
 
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::target::Target;
+use mlirplay_api::options::Options;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, mlirplay, root};
 
 use crate::open;
@@ -22,15 +24,17 @@ fn a_version_1_file_means_what_it_did() {
         source: request.source.clone(),
         entry: Some("scale".to_owned()),
         args: Some(vec!["[[1, 2],\n [3, 4]]".to_owned(), "0.1".to_owned()]),
-        targets: Target::ALL.to_vec(),
-        pipeline: Some("--cse".to_owned()),
-        finish: true,
-        opt_level: 1,
-        vlen: 256,
-        checked: true,
-        bare_pointers: false,
-        repeat: 2,
+        targets: vec![Target::X86_64, Target::Riscv64, Target::Wasm32],
         views: vec![View::Stages, View::LlvmIr],
+        options: Options {
+            pipeline: Some("--cse".to_owned()),
+            finish: true,
+            opt_level: 1,
+            vlen: 256,
+            checked: true,
+            bare_pointers: false,
+            repeat: 2,
+        },
     };
     assert_eq!((request, tolerance, expected.len()), (meant, Some(1e-4), 8));
     let checked =

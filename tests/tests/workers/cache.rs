@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use mlirplay_model::event::{Event, EventBody};
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, programs, request};
 use tempfile::TempDir;
 
@@ -30,7 +31,7 @@ async fn new_arguments_reuse_the_code_and_its_views() {
         };
         let (first, second) = (server.run(&with(&["1", "2"])).await, server.run(&with(&["30", "12"])).await);
         assert_eq!((timings(&first).cached, timings(&second).cached), (false, true));
-        assert_eq!(result(&Outcome::of(target, &second).unwrap()), "42");
+        assert_eq!(result(&Outcome::of(0, &second).unwrap()), "42");
         assert!(!views(&first).is_empty());
         assert_eq!(views(&first), views(&second));
     }
@@ -45,10 +46,10 @@ async fn whatever_affects_the_code_is_in_its_key() {
         RunRequest { source: base.source.replace("addi", "subi"), ..base.clone() },
         RunRequest { entry: Some("other".to_owned()), ..base.clone() },
         RunRequest { targets: vec![Target::Riscv64], ..base.clone() },
-        RunRequest { pipeline: Some("--convert-to-llvm".to_owned()), ..base.clone() },
-        RunRequest { opt_level: 0, ..base.clone() },
-        RunRequest { checked: true, ..base.clone() },
-        RunRequest { bare_pointers: true, ..base.clone() },
+        base.clone().with_options(|options| options.pipeline = Some("--convert-to-llvm".to_owned())),
+        base.clone().with_options(|options| options.opt_level = 0),
+        base.clone().with_options(|options| options.checked = true),
+        base.clone().with_options(|options| options.bare_pointers = true),
     ];
     for expected in [false, true] {
         for request in &changed {
@@ -62,7 +63,9 @@ async fn the_same_code_runs_at_every_vector_length() {
     let server = Server::start().await;
     let source = "func.func @main() -> index { %scale = vector.vscale  return %scale : index }";
     for vlen in [128, 256, 512, 1024] {
-        let outcome = server.outcome(&RunRequest { vlen, ..request(source, Target::Riscv64, &[]) }).await;
+        let outcome = server
+            .outcome(&request(source, Target::Riscv64, &[]).with_options(|options| options.vlen = vlen))
+            .await;
         assert_eq!(result(&outcome), (vlen / 64).to_string());
     }
 }

@@ -1,9 +1,8 @@
 //! A crash costs one run, and its diagnostic says what happened.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, eventually, request};
 use nix::sys::signal::{Signal, kill};
 
@@ -14,7 +13,7 @@ use crate::{NATIVE, assert_ends, result};
 
 async fn assert_crashes(server: &Server, targets: &[Target], source: &str, args: &[&str], words: &[&str]) {
     for &target in targets {
-        let unoptimised = RunRequest { opt_level: 0, ..request(source, target, args) };
+        let unoptimised = request(source, target, args).with_options(|options| options.opt_level = 0);
         assert_ends(&server.outcome(&unoptimised).await, Status::Crashed, words);
     }
 }
@@ -136,7 +135,11 @@ async fn an_argument_may_be_freed_once() {
     }";
     for target in Target::ALL {
         assert_eq!(
-            result(&server.outcome(&RunRequest { repeat: 3, ..request(once, target, &["7"]) }).await),
+            result(
+                &server
+                    .outcome(&request(once, target, &["7"]).with_options(|options| options.repeat = 3))
+                    .await
+            ),
             "7"
         );
     }
@@ -156,6 +159,6 @@ async fn a_compiler_that_aborts_names_its_pass() {
         .await;
     // An input that makes MLIR abort would be fixed in some release, so the abort comes from outside.
     kill(compiler, Signal::SIGABRT).unwrap();
-    let outcome = Outcome::of(Target::X86_64, &events.rest().await).unwrap();
+    let outcome = Outcome::of(0, &events.rest().await).unwrap();
     assert_ends(&outcome, Status::CompileError, &["crashed", "affine-loop-unroll", "aborted"]);
 }

@@ -1,8 +1,8 @@
 //! Whichever process dies, the server carries on and no worker outlives it.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, children, eventually, programs, request};
 use nix::sys::signal::{Signal, kill};
 
@@ -28,7 +28,7 @@ async fn killing_the_workers_parent_heals_by_itself() {
         let orphans = workers(&server);
         kill(server.workers_parent(), Signal::SIGKILL).unwrap();
 
-        let interrupted = Outcome::of(Target::Riscv64, &running.rest().await).unwrap();
+        let interrupted = Outcome::of(0, &running.rest().await).unwrap();
         assert_ends(&interrupted, Status::InternalError, &["not at fault"]);
         assert_all_targets_work(&server).await;
         until_ended(&orphans).await;
@@ -46,13 +46,13 @@ async fn a_worker_that_is_killed_from_outside_is_the_servers_fault() {
             until_workers(&server, 0).await;
             let running = server.stream(&request(programs::ENDLESS, target, &[])).await.until_output().await;
             workers(&server).into_iter().for_each(|worker| kill(worker, signal).unwrap());
-            let outcome = Outcome::of(target, &running.rest().await).unwrap();
+            let outcome = Outcome::of(0, &running.rest().await).unwrap();
             assert_ends(&outcome, Status::InternalError, &["killed from outside", signal.as_str()]);
         }
         until_workers(&server, 0).await;
         let compiling = server.stream(&slow_to_compile()).await;
         kill(until_workers(&server, 1).await[0], signal).unwrap();
-        let outcome = Outcome::of(Target::X86_64, &compiling.rest().await).unwrap();
+        let outcome = Outcome::of(0, &compiling.rest().await).unwrap();
         assert_ends(&outcome, Status::InternalError, &["killed from outside"]);
     }
     assert!(server.log().contains("the server failed a run"));

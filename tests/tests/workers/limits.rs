@@ -1,8 +1,7 @@
 //! Each limit ends the one run that passes it, and the refusal names its flag.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, programs, request};
 
 use crate::programs::Argument::Int;
@@ -160,7 +159,7 @@ async fn repeated_calls_get_fresh_arguments_and_print_once() {
       return %first : memref<1xi8, strided<[1]>>
     }"#;
     for target in Target::ALL {
-        let repeated = RunRequest { repeat: 100, ..request(source, target, &["0"]) };
+        let repeated = request(source, target, &["0"]).with_options(|options| options.repeat = 100);
         assert_eq!(timings(&server.run(&repeated).await).calls, 100);
         let outcome = server.outcome(&repeated).await;
         assert_eq!((outcome.stdout.as_str(), &*outcome.arguments[0].elements.at(0)), ("0\n", "1"));
@@ -172,8 +171,9 @@ async fn repeating_stops_early_instead_of_timing_out() {
     let server = Server::with_flags(&["--run-timeout", "4s"]).await;
     let source = calling(&[("usleep", &[Int(100_000)])]);
     for target in [Target::X86_64, Target::Wasm32] {
-        let timings =
-            timings(&server.run(&RunRequest { repeat: 1000, ..request(&source, target, &[]) }).await);
+        let timings = timings(
+            &server.run(&request(&source, target, &[]).with_options(|options| options.repeat = 1000)).await,
+        );
         assert!(timings.calls <= 20 && timings.run_ns >= 100_000_000, "{timings:?}");
     }
 }

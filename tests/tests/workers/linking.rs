@@ -1,7 +1,7 @@
 //! What a program can call on each target, and what it is told when it cannot.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::programs::Argument::{Int, Long};

@@ -7,10 +7,10 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use mlirplay_model::api::Refusal;
-use mlirplay_model::event::Status;
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_api::reply::Refusal;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Events, Server, eventually, programs, request};
 use reqwest::StatusCode;
 use tempfile::TempDir;
@@ -67,7 +67,7 @@ async fn take_turn(server: &Server, client: u64, number: u64) -> &'static str {
     if number % 11 == 9 {
         sleep(Duration::from_millis(500)).await;
     }
-    let outcome = Outcome::of(target, &stream.rest().await).expect("every run ends with `done`");
+    let outcome = Outcome::of(0, &stream.rest().await).expect("every run ends with `done`");
     match misbehaviour {
         Some((_, status)) => assert_ends(&outcome, status, &[]),
         None => assert_eq!(result(&outcome), (number + client).to_string()),

@@ -13,9 +13,9 @@ mod programs;
 mod sandbox;
 mod streaming;
 
-use mlirplay_model::event::{Event, EventBody, Status, Timings};
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{Event, EventBody, Status, Timings};
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 
 /// The targets on which a program has libc's system calls.
 const NATIVE: [Target; 2] = [Target::X86_64, Target::Riscv64];

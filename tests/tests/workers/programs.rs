@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mlirplay_model::request::RunRequest;
+use mlirplay_api::request::RunRequest;
 
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
@@ -103,5 +103,5 @@ pub fn slow_to_compile() -> RunRequest {
       return
     }";
     let pipeline = Some("--affine-loop-unroll=unroll-factor=100000000".to_owned());
-    RunRequest { pipeline, ..RunRequest::new(source) }
+    RunRequest::new(source).with_options(|options| options.pipeline = pipeline)
 }

@@ -8,8 +8,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Status;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, binary, mlirplay, programs, request};
 use nix::libc;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, TargetArch};

@@ -1,8 +1,8 @@
 //! Output arrives whole, in order and while the program runs, and a client that leaves stops its run.
 
-use mlirplay_model::event::{EventBody, Status};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, programs, request};
 
 use crate::processes::until_workers;

@@ -11,9 +11,8 @@
 
 #include "core.h"
 
-// The files that the worker leaves open: an empty one for the code, and the library to rehearse with.
-enum { CODE_FILE = 4 };
-static const char CODE_PATH[] = "/proc/self/fd/4", REHEARSAL_PATH[] = "/proc/self/fd/5";
+#define TEXT_OF(number) #number
+#define PATH_OF(descriptor) "/proc/self/fd/" TEXT_OF(descriptor)
 
 // A call of the rehearsal's `(memref<4xf32>) -> memref<4xf32>`, as the server would send it.
 static const struct [[gnu::packed]] {
@@ -40,10 +39,10 @@ static Word mapped_bytes(void) {
   Elf64_Ehdr file = {0};
   Elf64_Phdr segment;
   Word most = 0;
-  if (pread(CODE_FILE, &file, sizeof file, 0) != sizeof file)
+  if (pread(CODE_DESCRIPTOR, &file, sizeof file, 0) != sizeof file)
     return 0;
   for (Word at = 0; at < file.e_phnum; at++) {
-    if (pread(CODE_FILE, &segment, sizeof segment, file.e_phoff + at * sizeof segment) != sizeof segment)
+    if (pread(CODE_DESCRIPTOR, &segment, sizeof segment, file.e_phoff + at * sizeof segment) != sizeof segment)
       break;
     Word end = segment.p_vaddr + segment.p_memsz + segment.p_align;
     if (segment.p_type == PT_LOAD && end > most)
@@ -65,8 +64,8 @@ static void serve(const char *path) {
   void *program = dlopen(path, RTLD_NOW);
   if (!program)
     report_unloadable(dlerror());
-  mlirplay_serve(dlsym(program, "mlirplay_init"), dlsym(program, "mlirplay_call"),
-                 dlsym(program, "mlirplay_fini"), mlirplay_now_ns() - start);
+  mlirplay_serve(dlsym(program, INIT_SYMBOL), dlsym(program, CALL_SYMBOL),
+                 dlsym(program, FINI_SYMBOL), mlirplay_now_ns() - start);
 }
 
 // QEMU translates code when it first runs, which for the loader, libc and this runtime takes longer than most
@@ -74,14 +73,14 @@ static void serve(const char *path) {
 static void rehearse(void) {
   // The call lies behind the room for the report that the code is loaded.
   enum { LOADED_BYTES = sizeof(FrameHeader) + sizeof(Word) };
-  if (pwrite(CODE_FILE, &REHEARSED_CALL, sizeof REHEARSED_CALL, LOADED_BYTES) != sizeof REHEARSED_CALL)
+  if (pwrite(CODE_DESCRIPTOR, &REHEARSED_CALL, sizeof REHEARSED_CALL, LOADED_BYTES) != sizeof REHEARSED_CALL)
     return;
-  int channel = dup(CHANNEL);
-  dup2(CODE_FILE, CHANNEL);
+  int channel = dup(CHANNEL_DESCRIPTOR);
+  dup2(CODE_DESCRIPTOR, CHANNEL_DESCRIPTOR);
   mlirplay_mute(true);
-  serve(REHEARSAL_PATH);
+  serve(PATH_OF(REHEARSAL_DESCRIPTOR));
   mlirplay_mute(false);
-  dup2(channel, CHANNEL);
+  dup2(channel, CHANNEL_DESCRIPTOR);
   mlirplay_rehearse();
   mlirplay_forget_calls();
 }
@@ -89,7 +88,7 @@ static void rehearse(void) {
 static void receive_code(size_t length) {
   char *code = mlirplay_scratch(length);
   mlirplay_receive(code, length);
-  if (pwrite(CODE_FILE, code, length, 0) != (ssize_t)length)
+  if (pwrite(CODE_DESCRIPTOR, code, length, 0) != (ssize_t)length)
     mlirplay_out_of_memory(length);
   __real_free(code);
 }
@@ -102,12 +101,12 @@ int main(void) {
   FrameHeader order;
   mlirplay_receive(&order, sizeof order);
   if (order.kind == FRAME_WARM_UP) {
-    bool is_idle = poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) == 0;
+    bool is_idle = poll(&(struct pollfd){.fd = CHANNEL_DESCRIPTOR, .events = POLLIN}, 1, 0) == 0;
     if (is_idle)
       rehearse();
     mlirplay_receive(&order, sizeof order);
   }
   receive_code(order.length);
-  serve(CODE_PATH);
+  serve(PATH_OF(CODE_DESCRIPTOR));
   mlirplay_linger();
 }

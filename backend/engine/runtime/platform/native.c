@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include "core.h"
@@ -47,35 +46,13 @@ int raise(int signal) {
   return error ? -1 : 0;
 }
 
-#ifdef __riscv
-static uintptr_t stack_pointer(const ucontext_t *context) { return context->uc_mcontext.__gregs[REG_SP]; }
-
-static void report_instruction(const ucontext_t *context) {
-  const uint16_t *parcels = (const uint16_t *)context->uc_mcontext.__gregs[REG_PC];
-  bool is_compressed = (parcels[0] & 3) != 3;
-  uint32_t instruction = is_compressed ? parcels[0] : parcels[0] | (uint32_t)parcels[1] << 16;
-  // `unimp`, in both of its encodings, is what LLVM emits for a trap.
-  bool is_trap = instruction == 0 || instruction == 0xc0001073;
-  mlirplay_fault(is_trap ? FAULT_TRAP : FAULT_ILLEGAL_INSTRUCTION, instruction);
-}
-#else
-static uintptr_t stack_pointer(const ucontext_t *context) { return context->uc_mcontext.gregs[REG_RSP]; }
-
-static void report_instruction(const ucontext_t *context) {
-  const uint8_t *bytes = (const uint8_t *)context->uc_mcontext.gregs[REG_RIP];
-  // `ud2` is what LLVM emits for a trap.
-  mlirplay_fault(bytes[0] == 0x0f && bytes[1] == 0x0b ? FAULT_TRAP : FAULT_ILLEGAL_INSTRUCTION, 0);
-}
-#endif
-
 static void on_fault(int signal, siginfo_t *info, void *context) {
   if (recovery)
     siglongjmp(*recovery, 1);
   uintptr_t address = (uintptr_t)info->si_addr;
   switch (signal) {
   case SIGILL:
-    report_instruction(context);
-    break;
+    mlirplay_report_instruction(context);
   case SIGFPE:
     mlirplay_fault(FAULT_DIVISION, 0);
   case SIGTRAP:
@@ -86,7 +63,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     // The kernel names no address for a misaligned vector, or a pointer outside the address space.
     if (info->si_code == SI_KERNEL)
       mlirplay_fault(FAULT_BAD_ADDRESS, UINT64_MAX);
-    bool in_stack = address < stack_top && address + RED_ZONE >= stack_pointer(context);
+    bool in_stack = address < stack_top && address + RED_ZONE >= mlirplay_stack_pointer(context);
     mlirplay_fault(in_stack ? FAULT_STACK_OVERFLOW : FAULT_BAD_ADDRESS, address);
   }
 }

@@ -1,4 +1,7 @@
 //! Decides who is served, and when: rate limits and a fair queue.
+//!
+//! A request is first charged to its client's [`RateLimit`]. It then joins a [`Queue`], whose few slots go to the clients
+//! in turn, so that one who sends many requests delays the others by one run at most. Its [`Ticket`] holds the slot.
 
 mod queue;
 mod rate;

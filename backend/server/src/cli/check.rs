@@ -3,19 +3,19 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
-use mlirplay_model::event::Status;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::{Blessing, Difference, Outcome, Reproduction};
+use mlirplay_api::event::Status;
+use mlirplay_api::snippet::{Blessing, Difference, Outcome, Reproduction};
+use mlirplay_values::limits::Limits;
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
-use super::input::Input;
 use super::limits::LimitFlags;
+use super::loaded::Input;
 use super::rewrite::write_expectations;
-use super::{Verdict, cores, misuse};
-use crate::runner::{Options, Runner};
+use super::verdict::{Verdict, cores, misuse};
+use crate::runner::{Runner, RunnerSettings};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -28,6 +28,9 @@ pub struct Flags {
     /// Bless even if the file then checks less, or expects a new failure or what came with a warning
     #[arg(long, requires = "bless")]
     force: bool,
+    /// Do without one of the compiler's workarounds, to see whether the files still need it
+    #[arg(long, value_name = "WORKAROUND", conflicts_with = "bless")]
+    without: Option<String>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -41,7 +44,20 @@ enum Finding {
 pub async fn check(flags: Flags) -> Result<Verdict> {
     let files = files_in(&flags.paths)?;
     let limits = flags.limits.limits();
-    let runner = Runner::start(Options { limits, spares: 0, ..Options::default() }).await?;
+    let settings = RunnerSettings {
+        long_lived: files.len() > 1,
+        disabled_workaround: flags.without.clone(),
+        ..RunnerSettings::brief(limits)
+    };
+    let runner = Runner::start(settings).await?;
+    let known = &runner.greeting().workarounds;
+    if let Some(unknown) = flags.without.as_ref().filter(|name| !known.contains(name)) {
+        runner.shut_down().await;
+        return Err(misuse(format!(
+            "there is no workaround `{unknown}`; the workarounds are {}",
+            known.join(", ")
+        )));
+    }
     let checks = files.iter().map(async |file| (file, check_file(file, &runner, &limits, &flags).await));
     let mut findings = stream::iter(checks).buffered(cores());
 
@@ -100,9 +116,8 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
         return Ok(Finding::Failed(diagnostics::render(&error, &input, "")));
     }
     let events: Vec<_> = runner.run(snippet.request.clone()).collect().await;
-    let outcome =
-        |&target| Outcome::of(target, &events).with_context(|| format!("the run on {target} broke off"));
-    let outcomes = snippet.request.targets.iter().map(outcome).collect::<Result<Vec<_>>>()?;
+    let outcomes = Outcome::collect(&events);
+    ensure!(outcomes.len() == snippet.request.targets.len(), "the run broke off");
 
     let findings: Vec<_> = outcomes.iter().map(|outcome| (outcome, differences(&input, outcome))).collect();
     let failures: Vec<_> = findings.iter().filter(|(_, differences)| !differences.is_empty()).collect();
@@ -126,9 +141,8 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
 
 /// A link's expectations leave out what its recording holds only in part, so that part is compared directly.
 fn against_cut_recording(input: &Input, outcome: &Outcome) -> Reproduction {
-    let mut recorded = input.recorded.iter().flat_map(|recording| &recording.outcomes);
-    let cut = recorded.find(|recorded| recorded.target == outcome.target && recorded.is_cut());
-    cut.map(|recorded| recorded.reproduction(outcome)).unwrap_or_default()
+    let recorded = input.recorded.as_ref().and_then(|recording| recording.on(outcome.target));
+    recorded.filter(|recorded| recorded.is_cut()).map(|cut| cut.reproduction(outcome)).unwrap_or_default()
 }
 
 fn differences(input: &Input, outcome: &Outcome) -> Vec<Difference> {

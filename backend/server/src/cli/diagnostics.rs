@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use mlirplay_model::diagnostic::{Diagnostic, Severity};
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::{Diagnostic, Severity};
+use mlirplay_targets::Target;
 
-use super::input::Input;
+use super::loaded::Input;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -29,7 +29,7 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     text.replace("\r\n", "\n").chars().map(shown).collect()
 }
 
-/// Whole lines.
+/// Indents each line, and ends the last one too.
 pub fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}\n")).collect()
 }
@@ -61,7 +61,7 @@ pub fn causes(error: &anyhow::Error) -> String {
     harmless(&text).into_owned()
 }
 
-/// Whole lines. `scope` follows the severity, to name targets.
+/// The text ends in a line break. `scope` follows the severity, to name targets.
 pub fn render(diagnostic: &Diagnostic, input: &Input, scope: &str) -> String {
     let (style, severity) = match diagnostic.severity {
         Severity::Error => (RED, "error"),

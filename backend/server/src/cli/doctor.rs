@@ -5,14 +5,14 @@ use std::io::Write;
 use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 use futures_util::StreamExt;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Outcome;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Outcome;
+use mlirplay_targets::Target;
 
-use super::Verdict;
 use super::diagnostics::{GREEN, RED, causes};
+use super::verdict::Verdict;
 use crate::http::Page;
-use crate::runner::{Options, Runner};
+use crate::runner::{Runner, RunnerSettings};
 use crate::store::{Store, StoreFlags};
 
 const PROGRAM: &str = "func.func @root(%x: f64) -> f64 {
@@ -29,10 +29,10 @@ pub struct Flags {
 
 pub async fn doctor(flags: Flags) -> Result<Verdict> {
     let mut findings = vec![("mlirplay", Ok(env!("CARGO_PKG_VERSION").to_owned()))];
-    match Runner::start(Options::brief(Default::default())).await {
+    match Runner::start(RunnerSettings::brief(Default::default())).await {
         Ok(runner) => {
-            findings.push(("toolchain", Ok(runner.toolchain().to_owned())));
-            // No runner starts without them.
+            findings.push(("toolchain", Ok(runner.greeting().toolchain.clone())));
+            // The runner would not have started if its workers could not confine themselves.
             findings.push(("sandbox", Ok("workers are confined by Landlock, seccomp and limits".to_owned())));
             for target in Target::ALL {
                 findings.push((target.name(), try_target(&runner, target).await));
@@ -58,13 +58,13 @@ async fn try_target(runner: &Runner, target: Target) -> Result<String> {
     let request =
         RunRequest { args: Some(vec!["8".to_owned()]), targets: vec![target], ..RunRequest::new(PROGRAM) };
     let events: Vec<_> = runner.run(request).collect().await;
-    let outcome = Outcome::of(target, &events).context("the test run broke off")?;
+    let outcome = Outcome::of(0, &events).context("the test run broke off")?;
     if let Some(error) = outcome.error() {
         bail!("{}{}", error.message, error.help.as_ref().map(|help| format!(". {help}")).unwrap_or_default());
     }
     let result: Vec<_> = outcome.results.iter().flat_map(|value| value.elements.iter()).collect();
     ensure!(result == ["2"] && outcome.stdout == "8\n", "the test run went wrong: {outcome:?}");
-    Ok(format!("compiled and ran a program for {}", target.triple()))
+    Ok(format!("compiled and ran a program for {}", target.triple))
 }
 
 async fn try_store(flags: &StoreFlags) -> Result<String> {

@@ -6,23 +6,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::{HeaderSpan, Recording, Snippet};
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::snippet::{HeaderSpan, Snippet};
+use mlirplay_values::limits::Limits;
 
+use super::diagnostics;
 use super::link::{Link, is_link};
-use super::{diagnostics, misuse};
+use super::loaded::Input;
+use super::verdict::misuse;
 
 pub const STANDARD_INPUT: &str = "-";
-
-pub struct Input {
-    /// What diagnostics call it.
-    pub name: String,
-    pub snippet: Snippet,
-    pub header: HeaderSpan,
-    /// Only a link has one.
-    pub recorded: Option<Recording>,
-}
 
 impl Input {
     pub async fn load(path: &Path, limits: &Limits) -> Result<Self> {

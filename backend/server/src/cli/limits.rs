@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use mlirplay_model::limits::Limits;
+use mlirplay_values::limits::Limits;
 
 /// Beyond any use, and far from overflowing a deadline.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);

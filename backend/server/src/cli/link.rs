@@ -4,19 +4,20 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use mlirplay_model::api::{Refusal, ShareLink};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Share;
+use bytesize::MIB;
+use mlirplay_api::reply::{Refusal, ShareLink};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Share;
 use reqwest::{Client, Method, Url};
 use serde::de::DeserializeOwned;
 
-use super::misuse;
+use super::verdict::misuse;
 use crate::store::Id;
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 /// A share waits in the server's queue, and is then run.
 const REPLY_TIME: Duration = Duration::from_secs(300);
-const REPLY_BYTES: usize = 256 << 20;
+const REPLY_BYTES: usize = 256 * MIB as usize;
 
 pub struct Link {
     server: Url,

@@ -1,4 +1,7 @@
 //! The command line: its commands, and their exit statuses.
+//!
+//! Each command has a file of its name. `run` and `check` start a runner of their own, so they need no server and confine
+//! a program just as it does. `request` makes a request of a file and the flags, and `report` prints the events.
 
 mod check;
 mod diagnostics;
@@ -6,6 +9,8 @@ mod doctor;
 mod input;
 mod limits;
 mod link;
+mod loaded;
+mod options;
 mod report;
 mod request;
 mod rewrite;
@@ -13,15 +18,19 @@ mod run;
 mod serve;
 mod share;
 mod table;
+mod verdict;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use mlirplay_targets::Target;
 
-/// A playground for MLIR: call any function on x86-64, RISC-V and wasm32
+use verdict::{Verdict, print};
+
 #[derive(Parser)]
+#[command(about = format!("A playground for MLIR: call any function on {}", Target::labels("and", |_| true)))]
 #[command(version, after_help = "Exit status: 0 for success, 1 for a failed run or check, 2 for misuse.")]
 enum Command {
     /// Serve the page and the HTTP API
@@ -40,33 +49,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the OpenAPI description of the HTTP API
     Openapi,
-}
-
-/// How a command ended that has already said why.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
-    Success = 0,
-    Failure = 1,
-    Misuse = 2,
-}
-
-impl Verdict {
-    fn of(succeeded: bool) -> Self {
-        if succeeded { Self::Success } else { Self::Failure }
-    }
-
-    fn of_error(error: &anyhow::Error) -> Self {
-        if error.is::<Misuse>() { Self::Misuse } else { Self::Failure }
-    }
-}
-
-/// The fault is in the command line, not in the program or the machine.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Misuse(String);
-
-fn misuse(cause: impl std::fmt::Display) -> anyhow::Error {
-    Misuse(format!("{cause:#}")).into()
 }
 
 #[tokio::main]
@@ -99,16 +81,6 @@ impl Command {
             Self::Openapi => print(crate::http::openapi::json()),
         }
     }
-}
-
-/// Unlike `println!`, this does not panic when the reader has left.
-fn print(line: impl std::fmt::Display) -> Result<Verdict> {
-    writeln!(io::stdout(), "{line}")?;
-    Ok(Verdict::Success)
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 #[test]

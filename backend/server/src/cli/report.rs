@@ -2,15 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use mlirplay_model::compare;
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::{Event, EventBody, Status};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Outcome, Recording, Reproduction};
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::{Event, EventBody, Status};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Outcome, Recording, Reproduction};
+use mlirplay_targets::Target;
+use mlirplay_values::compare;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
-use super::input::Input;
+use super::loaded::Input;
 use super::table;
 
 /// Results, views and the program's output go to standard output; everything about the run to standard error.
@@ -43,8 +43,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        let outcomes: Vec<_> =
-            self.request.targets.iter().filter_map(|&it| Outcome::of(it, &self.events)).collect();
+        let outcomes = Outcome::collect(&self.events);
         for event in outcomes.iter().flat_map(|it| self.events_of(it.target)).filter(|_| !self.is_live()) {
             print_view(event.target, &event.body)?;
         }
@@ -130,7 +129,7 @@ impl<'a> Report<'a> {
         if timings.calls > 1 {
             times += &format!(", the median of {}", timings.calls);
         }
-        if timings.run_ns > 0 && target == Target::Riscv64 {
+        if timings.run_ns > 0 && target.qemu().is_some() {
             times += " (emulated)";
         }
         anstream::eprintln!("{target}: {style}{}{style:#}{DIM}{times}{DIM:#}", status.name());
@@ -186,6 +185,10 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
             let lines = convention.parameters.iter().map(|it| format!("{:>10}  {}\n", it.location, it.name));
             ("parameters".to_owned(), lines.collect())
         }
+        EventBody::Memory(memory) if !memory.ownership.is_empty() => {
+            let lines = memory.ownership.iter().map(|it| format!("slot {}: {}\n", it.slot, it.explanation));
+            ("ownership".to_owned(), lines.collect())
+        }
         EventBody::Caller(caller) => {
             let files = caller.files.iter().map(|file| format!("\n-- {}\n{}", file.name, file.text));
             let (files, commands): (String, _) = (files.collect(), caller.commands.join("\n"));
@@ -209,9 +212,8 @@ fn print_section(target: Target, title: &str, text: &str) -> io::Result<()> {
 }
 
 fn print_reproduction(recorded: &Recording, fresh: &Outcome) {
-    let Some(then) = recorded.outcomes.iter().find(|outcome| outcome.target == fresh.target) else { return };
+    let Some(Reproduction { differences, partial }) = recorded.reproduction(fresh) else { return };
     let (target, toolchain) = (fresh.target, harmless(&recorded.toolchain));
-    let Reproduction { differences, partial } = then.reproduction(fresh);
     if differences.is_empty() && partial.is_empty() {
         anstream::eprintln!("{target}: {GREEN}reproduced{GREEN:#} what was recorded with {toolchain}");
     } else if differences.is_empty() {

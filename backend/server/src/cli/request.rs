@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mlirplay_model::diagnostic::{Diagnostic, Severity};
-use mlirplay_model::import;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::{RunRequest, View};
-use mlirplay_model::target::Target;
+use mlirplay_api::diagnostic::{Diagnostic, Severity};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
+use mlirplay_targets::Target;
+use mlirplay_values::import;
+use mlirplay_values::limits::Limits;
 
-use super::input::{self, Input};
-use super::{diagnostics, misuse};
+use super::loaded::Input;
+use super::options::OptionFlags;
+use super::verdict::misuse;
+use super::{diagnostics, input};
 
 #[derive(clap::Args)]
 pub struct RequestFlags {
@@ -29,39 +32,20 @@ pub struct RequestFlags {
     #[arg(long = "target", short, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = targets())]
     targets: Vec<&'static [Target]>,
-    /// builtin.module(…), or mlir-opt flags in one word [default: planned from the IR]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pipeline: Option<String>,
-    /// Lower automatically whatever the pipeline leaves
-    #[arg(long)]
-    finish: bool,
-    /// LLVM's optimisation level, 0 to 3 [default: 2]
-    #[arg(long, short = 'O', value_name = "LEVEL")]
-    opt_level: Option<u8>,
-    /// The RISC-V vector length: 128, 256, 512 or 1024 [default: 128]
-    #[arg(long, value_name = "BITS")]
-    vlen: Option<u32>,
-    /// Check bounds, and reads of uninitialised buffers
-    #[arg(long)]
-    checked: bool,
-    /// Pass memrefs as bare pointers instead of descriptors
-    #[arg(long)]
-    bare_pointers: bool,
-    /// Make the call this often, and report its median time
-    #[arg(long, value_name = "COUNT")]
-    repeat: Option<u32>,
+    #[command(flatten)]
+    options: OptionFlags,
     /// Something to show besides the results; may be repeated
     #[arg(long = "view", value_name = "NAME", value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(View::ALL.map(View::name)).try_map(|name| name.parse::<View>()))]
+    #[arg(value_parser = PossibleValuesParser::new(View::NAMES).try_map(|name| name.parse::<View>()))]
     views: Vec<View>,
 }
 
 fn targets() -> impl TypedValueParser<Value = &'static [Target]> {
-    static ALL: [Target; 3] = Target::ALL;
-    let names = ALL.map(|target| PossibleValue::new(target.name()).alias(target.label()));
+    static ALL: [Target; Target::ALL.len()] = Target::ALL;
+    let names = ALL.map(|target| PossibleValue::new(target.name()).alias(target.label));
     PossibleValuesParser::new(names.into_iter().chain(["all".into()])).map(|name| {
         let is_named =
-            |target: &Target| [target.name(), target.label()].iter().any(|it| it.eq_ignore_ascii_case(&name));
+            |target: &Target| [target.name(), target.label].iter().any(|it| it.eq_ignore_ascii_case(&name));
         ALL.iter().find(|target| is_named(target)).map_or(&ALL[..], std::slice::from_ref)
     })
 }
@@ -98,13 +82,7 @@ impl RequestFlags {
         if !self.views.is_empty() {
             request.views = self.views;
         }
-        request.pipeline = self.pipeline.or(request.pipeline);
-        request.opt_level = self.opt_level.unwrap_or(request.opt_level);
-        request.vlen = self.vlen.unwrap_or(request.vlen);
-        request.repeat = self.repeat.unwrap_or(request.repeat);
-        request.finish |= self.finish;
-        request.checked |= self.checked;
-        request.bare_pointers |= self.bare_pointers;
+        self.options.apply(&mut request.options).map_err(misuse)?;
         request.validate().map_err(misuse)?;
         Ok((input, request))
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{UTF_8, UTF_16BE};
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::snippet::Snippet;
 
 /// Replaces the file in one step, so that a full disk cannot cost its source.
 pub fn write_expectations(path: &Path, snippet: &Snippet) -> Result<()> {

@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 use futures_util::StreamExt;
-use mlirplay_model::event::{Event, EventBody, Status};
+use mlirplay_api::event::{Event, EventBody, Status};
 
-use super::Verdict;
 use super::limits::LimitFlags;
 use super::report::Report;
 use super::request::RequestFlags;
-use crate::runner::{Options, Runner};
+use super::verdict::Verdict;
+use crate::runner::{Runner, RunnerSettings};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -29,7 +29,7 @@ pub struct Flags {
 pub async fn run(flags: Flags) -> Result<Verdict> {
     let limits = flags.limits.limits();
     let (input, request) = flags.request.load(&limits).await?;
-    let runner = Runner::start(Options::brief(limits)).await?;
+    let runner = Runner::start(RunnerSettings::brief(limits)).await?;
     let mut report = Report::new(&input, &request, flags.full);
     let mut succeeded = 0;
     let mut events = runner.run(request.clone());

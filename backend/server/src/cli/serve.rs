@@ -14,11 +14,11 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use super::limits::{LimitFlags, size, time};
-use super::{Verdict, cores, misuse, print};
+use super::verdict::{Verdict, cores, misuse, print};
 use crate::admission::{Queue, RateLimit};
 use crate::http::{self, App, Guard, Page, Threads, Uploads};
 use crate::metrics::Metrics;
-use crate::runner::{Options, Runner};
+use crate::runner::{Runner, RunnerSettings};
 use crate::store::{Store, StoreFlags};
 
 const RUNS_PER_MINUTE: u32 = 600;
@@ -70,7 +70,7 @@ struct LoadFlags {
     #[arg(long, value_name = "COUNT", default_value = "20")]
     clients_per_address: NonZeroU32,
     /// How many warm workers wait for each target
-    #[arg(long, value_name = "COUNT", default_value_t = Options::default().spares)]
+    #[arg(long, value_name = "COUNT", default_value_t = RunnerSettings::default().spares)]
     spares: usize,
     /// The size of the cache of compiled code
     #[arg(long, value_name = "SIZE", value_parser = size, default_value = "64MiB")]
@@ -133,12 +133,16 @@ async fn start_app(flags: Flags) -> Result<App> {
     let location = flags.store.location().map_err(misuse)?;
     let store = Store::open(&location, flags.max_store)
         .with_context(|| format!("cannot use the store {location}"))?;
-    let runner =
-        Runner::start(Options { limits, spares: load.spares, cache_bytes: load.max_cache, long_lived: true })
-            .await?;
+    let runner = Runner::start(RunnerSettings {
+        limits,
+        spares: load.spares,
+        cache_bytes: load.max_cache,
+        ..RunnerSettings::default()
+    })
+    .await?;
     // More than one a core, so that a few endless loops slow the others down instead of stopping them.
     let jobs = load.jobs.map_or(2 * cores(), usize::from);
-    tracing::info!(toolchain = runner.toolchain(), store = %location, jobs, "started");
+    tracing::info!(toolchain = runner.greeting().toolchain, store = %location, jobs, "started");
     Ok(App {
         runner,
         limits,

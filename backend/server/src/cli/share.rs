@@ -1,16 +1,17 @@
 //! `mlirplay share` and `mlirplay delete`.
 
 use anyhow::{Result, ensure};
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::Status;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::snippet::Share;
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::Status;
+use mlirplay_api::snippet::Share;
+use mlirplay_values::limits::Limits;
 use reqwest::Url;
 
-use super::input::Input;
+use super::diagnostics;
 use super::link::{Link, is_link, server_url};
+use super::loaded::Input;
 use super::request::RequestFlags;
-use super::{Verdict, diagnostics, misuse, print};
+use super::verdict::{Verdict, misuse, print};
 use crate::store::{Store, StoreFlags};
 
 #[derive(clap::Args)]
@@ -49,7 +50,7 @@ pub async fn share(flags: ShareFlags) -> Result<Verdict> {
 }
 
 fn failures(share: &Share, input: &Input) -> String {
-    let failure = |target| match share.recorded.outcomes.iter().find(|outcome| outcome.target == target) {
+    let failure = |target| match share.recorded.on(target) {
         None => "nothing is recorded: the run timed out, or the server failed\n".to_owned(),
         Some(outcome) if outcome.status == Status::Ok => String::new(),
         Some(outcome) => {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mlirplay_model::value::Value;
+use mlirplay_values::value::Value;
 
 use super::diagnostics::{BOLD, DIM, harmless};
 
@@ -15,7 +15,7 @@ const GAP: &str = "…";
 
 /// Whole lines. Above rank 2 there is a table for each slice.
 pub fn render(label: &str, value: &Value, full: bool) -> String {
-    let mut text = format!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", harmless(label), harmless(&value.ty));
+    let mut text = format!("{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}", harmless(label), harmless(value.ty.text()));
     let shape: Vec<_> = value.shape.iter().map(|&size| size as usize).collect();
     if shape.is_empty() {
         return format!("{text}  {}\n", value.elements.join(""));

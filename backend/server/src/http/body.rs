@@ -10,33 +10,17 @@ use axum::http::{StatusCode, header};
 use bytesize::ByteSize;
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::{App, Refused};
+use super::app::App;
+use super::refusal::Refused;
+use super::uploads::Reservation;
 
-const LARGEST_REQUESTS_HELD: usize = 32;
-/// A request up to this size needs no room, so large ones cannot crowd it out.
-const SMALL_BYTES: usize = 256 << 10;
 const UPLOAD_TIME: Duration = Duration::from_secs(60);
 const DISCARD_TIME: Duration = Duration::from_secs(5);
 
 /// Takes any `Content-Type`: it is the check of `Origin` that keeps other sites' forms out.
-pub struct JsonBody<T>(pub T, pub Room);
-
-/// Bounds the memory of all the requests that are arriving, waiting or running.
-pub struct Uploads(Arc<Semaphore>);
-
-/// A request's part of [`Uploads`], to be kept as long as the request is.
-pub struct Room {
-    _kibibytes: Vec<OwnedSemaphorePermit>,
-}
-
-impl Uploads {
-    pub fn new(request_bytes: u64) -> Self {
-        Self(Arc::new(Semaphore::new(request_bytes.div_ceil(1024) as usize * LARGEST_REQUESTS_HELD)))
-    }
-}
+pub struct JsonBody<T>(pub T, pub Reservation);
 
 impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
     type Rejection = Refused;
@@ -44,7 +28,7 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Refused> {
         let too_slow =
             |_| Refused::new(StatusCode::REQUEST_TIMEOUT, "the request took over a minute to arrive");
-        let (bytes, room) = timeout(UPLOAD_TIME, read(request, app)).await.map_err(too_slow)??;
+        let (bytes, reservation) = timeout(UPLOAD_TIME, read(request, app)).await.map_err(too_slow)??;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
         // Serde would also take an array, as the fields in their order.
         if !json.starts_with(b"{") {
@@ -54,11 +38,11 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
             let cause = rejection.source().map(ToString::to_string).unwrap_or_default();
             Refused::malformed(format!("malformed request: {cause}"))
         })?;
-        Ok(Self(value, room))
+        Ok(Self(value, reservation))
     }
 }
 
-async fn read(request: Request, app: &App) -> Result<(Vec<u8>, Room), Refused> {
+async fn read(request: Request, app: &App) -> Result<(Vec<u8>, Reservation), Refused> {
     let limit = app.limits.request_bytes;
     let too_large = || {
         let message = format!("the request is larger than {} (--max-request)", ByteSize(limit));
@@ -69,22 +53,17 @@ async fn read(request: Request, app: &App) -> Result<(Vec<u8>, Room), Refused> {
         return Err(too_large());
     }
     let mut chunks = request.into_body().into_data_stream();
-    let (mut bytes, mut kibibytes) = (Vec::new(), Vec::new());
+    let (mut bytes, mut reservation) = (Vec::new(), app.uploads.reserve());
     let refusal = loop {
-        let Some(chunk) = chunks.next().await else { return Ok((bytes, Room { _kibibytes: kibibytes })) };
-        let needed = |bytes: &[u8]| bytes.len().saturating_sub(SMALL_BYTES) / 1024;
-        let held = needed(&bytes);
+        let Some(chunk) = chunks.next().await else { return Ok((bytes, reservation)) };
         bytes.extend_from_slice(&chunk.map_err(|_| Refused::malformed("the request broke off"))?);
         if announced_too_much || bytes.len() as u64 > limit {
             break too_large();
-        } else if needed(&bytes) > held {
-            match app.uploads.0.clone().try_acquire_many_owned((needed(&bytes) - held) as u32) {
-                Ok(more) => kibibytes.push(more),
-                Err(_) => break Refused::busy("it holds too many large requests"),
-            }
+        } else if !reservation.grow_to(bytes.len() as u64) {
+            break Refused::busy("it holds too many large requests");
         }
     };
-    drop((bytes, kibibytes));
+    drop((bytes, reservation));
     // Many clients read no reply until they have sent everything, and would see only a reset.
     timeout(DISCARD_TIME, async { while let Some(Ok(_)) = chunks.next().await {} }).await.ok();
     Err(refusal)

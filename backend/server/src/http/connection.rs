@@ -1,6 +1,6 @@
 //! Accepts connections, drops the ones that stall, and lets the rest finish when the server stops.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,23 +16,18 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::App;
+use super::app::App;
+use super::endpoints::Endpoints;
+use super::router::router;
 
 /// Longer than proxies keep a connection for reuse, so that they are the ones to close it.
 const IDLE_TIME: Duration = Duration::from_secs(75);
 /// How long a client may take nothing of what is waiting for it.
 const STALL_TIME: Duration = Duration::from_secs(30);
 
-/// The addresses of a request's connection.
-#[derive(Clone, Copy)]
-pub struct Ends {
-    pub peer: IpAddr,
-    pub local: IpAddr,
-}
-
 /// Returns once `stop` is cancelled and every request begun by then has its whole reply.
 pub async fn serve(mut listener: TcpListener, app: Arc<App>, stop: CancellationToken) {
-    let router = super::router(app);
+    let router = router(app);
     let connections = TaskTracker::new();
     // Axum's `accept` waits out errors, such as a lack of descriptors.
     while let Some((stream, peer)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await {
@@ -53,10 +48,11 @@ async fn converse(
     // Events are small, and each must leave at once.
     stream.set_nodelay(true).ok()?;
     SockRef::from(&stream).set_tcp_user_timeout(Some(STALL_TIME)).ok()?;
-    let ends = Ends { peer: peer.ip().to_canonical(), local: stream.local_addr().ok()?.ip().to_canonical() };
+    let endpoints =
+        Endpoints { peer: peer.ip().to_canonical(), local: stream.local_addr().ok()?.ip().to_canonical() };
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request| {
-        request.extensions_mut().insert(ends);
+        request.extensions_mut().insert(endpoints);
         router.call(request)
     });
     let mut http = http1::Builder::new();

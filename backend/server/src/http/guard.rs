@@ -2,18 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use axum::Extension;
-use axum::extract::Request;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, HeaderValue, header};
 use ipnet::IpNet;
-use mlirplay_model::api::CLIENT_HEADER;
+use mlirplay_api::reply::CLIENT_HEADER;
 use reqwest::Url;
 
-use super::connection::Ends;
-use super::{AppState, HEALTH_ROUTE, Refused};
 use crate::admission::Client;
 
 /// Stands for every client whose address a proxy withholds or garbles. Taking the proxy's own could make them
@@ -67,7 +61,7 @@ impl Guard {
     }
 
     /// The origin, if it is another site's that is allowed.
-    fn check(&self, headers: &HeaderMap, local: IpAddr) -> Result<Option<HeaderValue>, String> {
+    pub(super) fn check(&self, headers: &HeaderMap, local: IpAddr) -> Result<Option<HeaderValue>, String> {
         let text = |value: &HeaderValue| String::from_utf8_lossy(value.as_bytes()).to_ascii_lowercase();
         let host = headers.get(header::HOST).map(text).unwrap_or_default();
         if !self.knows_host(&host, local) {
@@ -104,42 +98,6 @@ impl Guard {
             headers.get(CLIENT_HEADER).and_then(|name| name.to_str().ok()).unwrap_or_default(),
         )
     }
-}
-
-pub async fn guard(
-    app: AppState,
-    Extension(ends): Extension<Ends>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let mut response = match app.guard.check(request.headers(), ends.local) {
-        // Load balancers probe under any name, and learn nothing from it.
-        Err(_) if request.uri().path() == HEALTH_ROUTE => next.run(request).await,
-        Err(message) => Refused::new(StatusCode::FORBIDDEN, message).into_response(),
-        Ok(None) => next.run(request).await,
-        Ok(Some(origin)) => across_origins(origin, request, next).await,
-    };
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // Whoever knows a link can open it.
-        (header::REFERRER_POLICY, "same-origin"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
-    }
-    response
-}
-
-async fn across_origins(origin: HeaderValue, request: Request, next: Next) -> Response {
-    let response = if request.method() == Method::OPTIONS {
-        let allowed = format!("content-type, {CLIENT_HEADER}");
-        (StatusCode::NO_CONTENT, [(header::ACCESS_CONTROL_ALLOW_HEADERS, allowed)]).into_response()
-    } else {
-        next.run(request).await
-    };
-    let exposed = (header::ACCESS_CONTROL_EXPOSE_HEADERS, header::RETRY_AFTER.into());
-    ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin), exposed], response).into_response()
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::mem::take;
 use std::ops::Range;
 
-use mlirplay_model::event::{Event, EventBody};
-use mlirplay_model::value::Elements;
+use mlirplay_api::event::{Event, EventBody};
+use mlirplay_values::value::Elements;
 
 /// About a millisecond of formatting.
 const CHUNK_ELEMENTS: usize = 1 << 14;
@@ -92,8 +92,8 @@ impl Line {
 
 #[test]
 fn the_chunks_are_the_events_json() {
-    use mlirplay_model::target::Target;
-    use mlirplay_model::value::Value;
+    use mlirplay_targets::Target;
+    use mlirplay_values::value::Value;
 
     let value = |count: usize| {
         let elements = (0..count).map(|at| at.to_string()).collect();
@@ -105,7 +105,7 @@ fn the_chunks_are_the_events_json() {
         (EventBody::Result { results: Vec::new(), arguments: Vec::new() }, 1),
         (EventBody::Stdout { text: OPENING.to_owned() }, 1),
     ] {
-        let event = Event { target: Target::Wasm32, body };
+        let event = Event { variant: 0, target: Target::Wasm32, body };
         let mut line = Line::new(event.clone());
         let sent: Vec<_> = std::iter::from_fn(|| (!line.is_sent()).then(|| line.next_chunk())).collect();
         assert_eq!(sent.len(), chunks);

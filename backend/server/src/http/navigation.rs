@@ -4,7 +4,7 @@ use axum::extract::Request;
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use mlirplay_model::api::Refusal;
+use mlirplay_api::reply::Refusal;
 
 fn segments(uri: &Uri) -> Vec<&str> {
     uri.path().split('/').filter(|segment| !segment.is_empty()).collect()

@@ -10,17 +10,19 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use bytesize::{KIB, MIB};
 use futures_util::stream;
-use mlirplay_model::event::Event;
+use mlirplay_api::event::Event;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout};
 
 use super::line::Line;
 use super::threads::Threads;
 
-static SHARED_BACKLOG: LazyLock<Arc<Semaphore>> = LazyLock::new(|| Arc::new(Semaphore::new(512 << 20)));
+static SHARED_BACKLOG: LazyLock<Arc<Semaphore>> =
+    LazyLock::new(|| Arc::new(Semaphore::new(512 * MIB as usize)));
 /// Each reply has this much besides, so that slow readers cannot stop the others.
-const OWN_BACKLOG_BYTES: usize = 256 << 10;
+const OWN_BACKLOG_BYTES: usize = 256 * KIB as usize;
 /// How long, in all, a reader may keep the writer waiting.
 const READER_TIME: Duration = Duration::from_secs(60);
 
@@ -120,12 +122,15 @@ impl Writer {
 #[tokio::test]
 async fn with_the_shared_backlog_used_up_a_reader_is_served_and_one_who_stalls_is_given_up() {
     use futures_util::StreamExt;
-    use mlirplay_model::event::EventBody;
-    use mlirplay_model::target::Target;
+    use mlirplay_api::event::EventBody;
+    use mlirplay_targets::Target;
 
     let _taken = SHARED_BACKLOG.try_acquire_many(SHARED_BACKLOG.available_permits() as u32).unwrap();
-    let event =
-        Event { target: Target::X86_64, body: EventBody::Stdout { text: "x".repeat(OWN_BACKLOG_BYTES) } };
+    let event = Event {
+        variant: 0,
+        target: Target::HOST,
+        body: EventBody::Stdout { text: "x".repeat(OWN_BACKLOG_BYTES) },
+    };
     let (mut writer, response) = reply(Threads::new(1));
     let mut reader = response.into_body().into_data_stream();
     writer.patience = Duration::ZERO;

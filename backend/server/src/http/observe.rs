@@ -7,25 +7,25 @@ use axum::Extension;
 use axum::extract::{MatchedPath, Request};
 use axum::middleware::Next;
 use axum::response::Response;
-use mlirplay_model::event::{Event, EventBody};
+use mlirplay_api::event::{Event, EventBody};
 use tracing::Instrument;
 
-use super::connection::Ends;
-use super::{App, AppState, HEALTH_ROUTE};
+use super::app::{App, AppState, HEALTH_ROUTE};
+use super::endpoints::Endpoints;
 
 static REQUESTS: AtomicU64 = AtomicU64::new(1);
 
 /// Also gives the handlers their `Client`.
 pub async fn observe(
     app: AppState,
-    Extension(ends): Extension<Ends>,
+    Extension(endpoints): Extension<Endpoints>,
     mut request: Request,
     next: Next,
 ) -> Response {
     let started = Instant::now();
     let matched = request.extensions().get::<MatchedPath>().cloned();
     let route = matched.as_ref().map_or("other", MatchedPath::as_str);
-    let client = app.guard.client(request.headers(), ends.peer);
+    let client = app.guard.client(request.headers(), endpoints.peer);
     let id = REQUESTS.fetch_add(1, Ordering::Relaxed);
     let span = tracing::info_span!("request", id, client = %client.address, route);
     request.extensions_mut().insert(client);
@@ -41,7 +41,7 @@ pub async fn observe(
     response
 }
 
-/// Logs and counts a target's `done`.
+/// Logs and counts a variant's `done`.
 pub fn note_ending(app: &App, event: &Event, source_bytes: usize) {
     let EventBody::Done { status, timings } = &event.body else { return };
     app.metrics.count_run(event.target, *status, timings);

@@ -3,14 +3,17 @@
 use axum::http::header;
 use axum::response::IntoResponse;
 use utoipa::OpenApi;
+use utoipa::openapi::schema::AdditionalProperties;
+use utoipa::openapi::{Object, RefOr, Schema};
 
 use super::{run, snippets, status};
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "mlirplay", description = "Runs MLIR functions on x86-64, RISC-V and wasm32."),
+    info(title = "mlirplay", description = "Runs MLIR functions on several kinds of machine."),
     paths(
         run::run,
+        run::views,
         run::inspect,
         snippets::share,
         snippets::fetch,
@@ -25,7 +28,26 @@ pub fn json() -> String {
     let mut api = Api::openapi();
     // The macro fills this in from the manifest even when that names none.
     api.info.license = None;
+    let schemas = &mut api.components.as_mut().expect("the routes exchange types").schemas;
+    if let (Some(RefOr::T(Schema::Object(options))), Some(RefOr::T(request))) =
+        (schemas.remove("Options"), schemas.get_mut("RunRequest"))
+    {
+        *request = with_fields_of(options, request).into();
+    }
     api.to_pretty_json().expect("the description is plain data")
+}
+
+/// The macro describes flattened fields with `allOf`, which cannot say that unknown fields are refused.
+fn with_fields_of(mut options: Object, request: &Schema) -> Object {
+    let Schema::AllOf(parts) = request else { unreachable!("the request flattens its options") };
+    for part in &parts.items {
+        if let RefOr::T(Schema::Object(own)) = part {
+            options.properties.extend(own.properties.clone());
+            options.required.extend(own.required.clone());
+        }
+    }
+    options.additional_properties = Some(Box::new(AdditionalProperties::FreeForm(false)));
+    options
 }
 
 pub async fn description() -> impl IntoResponse {

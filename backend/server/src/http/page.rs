@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::{AppState, Refused, navigation};
+use super::refusal::Refused;
 
-const INDEX: &str = "index.html";
+pub(super) const INDEX: &str = "index.html";
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self' data:; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'";
 
@@ -33,7 +33,7 @@ impl Page {
         ASSETS.iter().any(|asset| asset.path == INDEX)
     }
 
-    async fn file(&self, path: &str, asked: &HeaderMap) -> Option<Response> {
+    pub(super) async fn file(&self, path: &str, asked: &HeaderMap) -> Option<Response> {
         let response = match self {
             Self::Embedded => ASSETS.iter().find(|asset| asset.path == path)?.reply(asked),
             Self::Folder(_) if path.split('/').any(|part| part.is_empty() || part.starts_with('.')) => {
@@ -44,7 +44,7 @@ impl Page {
         Some(([(header::CONTENT_TYPE, media_type(path))], response).into_response())
     }
 
-    async fn document(&self, framed_by: &str, asked: &HeaderMap) -> Result<Response, Refused> {
+    pub(super) async fn document(&self, framed_by: &str, asked: &HeaderMap) -> Result<Response, Refused> {
         let missing =
             || Refused::new(StatusCode::NOT_FOUND, "this server was built without its page: run ./dev build");
         let file = self.file(INDEX, asked).await.ok_or_else(missing)?;
@@ -106,38 +106,6 @@ fn media_type(path: &str) -> &'static str {
         Some("woff2") => "font/woff2",
         _ => "text/plain; charset=utf-8",
     }
-}
-
-pub async fn index(app: AppState, asked: HeaderMap) -> Result<Response, Refused> {
-    app.page.document("'none'", &asked).await
-}
-
-/// The page tells an unknown lesson itself, and lists the others.
-pub async fn lesson(app: AppState, uri: Uri, asked: HeaderMap) -> Result<Response, Refused> {
-    if app.page.file(&format!("assets{}.json", uri.path()), &asked).await.is_some() {
-        return index(app, asked).await;
-    }
-    // A reply of 304 would have no body.
-    let mut unconditional = asked;
-    unconditional.remove(header::IF_NONE_MATCH);
-    Ok((StatusCode::NOT_FOUND, index(app, unconditional).await?).into_response())
-}
-
-pub async fn embed(app: AppState, asked: HeaderMap) -> Result<Response, Refused> {
-    // `*` leaves out pages that are opened from a file.
-    app.page.document("* file:", &asked).await
-}
-
-pub async fn asset(app: AppState, method: Method, uri: Uri, asked: HeaderMap) -> Result<Response, Refused> {
-    let file = match (method, uri.path().trim_start_matches('/')) {
-        (Method::GET | Method::HEAD, INDEX) => return index(app, asked).await,
-        (Method::GET | Method::HEAD, _) if let Some(redirect) = navigation::redirect(&uri) => {
-            Some(redirect.into_response())
-        }
-        (Method::GET | Method::HEAD, path) => app.page.file(path, &asked).await,
-        _ => None,
-    };
-    file.ok_or_else(|| Refused::new(StatusCode::NOT_FOUND, "no page or route has this address"))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use mlirplay_model::api::Refusal;
+use mlirplay_api::reply::Refusal;
 use tokio::task::JoinError;
 
 use crate::store::StoreError;

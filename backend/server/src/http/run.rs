@@ -1,4 +1,4 @@
-//! The routes that run a program and look into one.
+//! The routes that run a program, and that look into one without running it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,15 +7,19 @@ use axum::extract::State;
 use axum::response::Response;
 use axum::{Extension, Json};
 use futures_util::StreamExt;
-use mlirplay_model::api::Refusal;
-use mlirplay_model::event::{Event, EventBody};
-use mlirplay_model::request::{InspectRequest, Inspection, RunRequest};
+use mlirplay_api::convention::Memory;
+use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::reply::Refusal;
+use mlirplay_api::request::{InspectRequest, Inspection, RunRequest, ViewsRequest};
+use mlirplay_api::variant::Phase;
 use tracing::Instrument;
 
+use super::app::{App, AppState};
 use super::body::JsonBody;
 use super::ndjson::{self, Unread, Writer};
 use super::observe::note_ending;
-use super::{App, AppState, Refused};
+use super::refusal::Refused;
+use super::uploads::Reservation;
 use crate::admission::{Client, Ticket};
 
 /// A long queue moves faster than anybody can read.
@@ -31,19 +35,46 @@ const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
 pub async fn run(
     State(app): AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request, room): JsonBody<RunRequest>,
+    JsonBody(request, reservation): JsonBody<RunRequest>,
 ) -> Result<Response, Refused> {
-    request.validate().map_err(Refused::malformed)?;
+    stream(app, &client, Work { request, last_phase: Phase::Call, memory: Vec::new() }, reservation)
+}
+
+/// Show the views of a request without running it
+///
+/// The program is compiled, and none of it is run. The events are those of a run, up to `call`.
+#[utoipa::path(post, path = "/api/v1/views", request_body = ViewsRequest, responses(
+    (status = 200, description = "A stream of events", body = Event, content_type = "application/x-ndjson"),
+    (status = "default", description = "A refusal", body = Refusal),
+))]
+pub async fn views(
+    State(app): AppState,
+    Extension(client): Extension<Client>,
+    JsonBody(ViewsRequest { request, memory }, reservation): JsonBody<ViewsRequest>,
+) -> Result<Response, Refused> {
+    stream(app, &client, Work { request, last_phase: Phase::Compile, memory }, reservation)
+}
+
+/// What either route asks of the runner.
+struct Work {
+    request: RunRequest,
+    last_phase: Phase,
+    memory: Vec<Option<Memory>>,
+}
+
+/// The request keeps its `reservation` until the reply has ended.
+fn stream(app: Arc<App>, client: &Client, work: Work, reservation: Reservation) -> Result<Response, Refused> {
+    work.request.validate().map_err(Refused::malformed)?;
     app.run_rate
-        .charge(&client, Instant::now())
+        .charge(client, Instant::now())
         .map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))?;
-    let ticket = app.runs.join(&client).ok_or_else(Refused::queue_full)?;
+    let ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
     let (writer, response) = ndjson::reply(app.formatters.clone());
     let task = async move {
-        let _room = room;
+        let _reservation = reservation;
         let finished = tokio::select! {
             () = writer.abandoned() => false,
-            relayed = relay(&app, request, ticket, writer) => relayed.is_ok(),
+            relayed = relay(&app, work, ticket, writer) => relayed.is_ok(),
         };
         if !finished {
             app.metrics.count_cancellation();
@@ -54,11 +85,12 @@ pub async fn run(
     Ok(response)
 }
 
-async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: Writer) -> Result<(), Unread> {
+async fn relay(app: &App, work: Work, mut ticket: Ticket, mut writer: Writer) -> Result<(), Unread> {
+    let Work { request, last_phase, memory } = work;
     let joined = Instant::now();
     while let Some(position) = ticket.position() {
-        for &target in &request.targets {
-            writer.send(Event { target, body: EventBody::Queued { position } }).await?;
+        for (variant, &target) in request.targets.iter().enumerate() {
+            writer.send(Event { variant, target, body: EventBody::Queued { position } }).await?;
         }
         tokio::time::timeout(BETWEEN_POSITIONS, ticket.turn()).await.ok();
         while ticket.position() == Some(position) {
@@ -69,12 +101,14 @@ async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: W
 
     let (mut running, source_bytes) = (request.targets.len(), request.source.len());
     let slot = Arc::new(ticket);
-    let mut events = app.runner.run_in(Arc::downgrade(&slot), request);
+    let mut events = app.runner.start_jobs(Arc::downgrade(&slot), request, last_phase, memory);
     // A client may hang up on the last `done`, which is no cancellation.
     while running > 0
         && let Some(event) = events.next().await
     {
-        note_ending(app, &event, source_bytes);
+        if last_phase == Phase::Call {
+            note_ending(app, &event, source_bytes);
+        }
         running -= usize::from(matches!(event.body, EventBody::Done { .. }));
         writer.send(event).await?;
     }
@@ -91,7 +125,7 @@ async fn relay(app: &App, request: RunRequest, mut ticket: Ticket, mut writer: W
 pub async fn inspect(
     app: AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request, _room): JsonBody<InspectRequest>,
+    JsonBody(request, _reservation): JsonBody<InspectRequest>,
 ) -> Result<Json<Inspection>, Refused> {
     let mut ticket = app.inspections.join(&client).ok_or_else(Refused::queue_full)?;
     ticket.turn().await;

@@ -8,14 +8,17 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use bytesize::ByteSize;
 use futures_util::StreamExt;
-use mlirplay_model::api::{Refusal, ShareLink};
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::{Outcome, Recording, Share, Snippet};
+use mlirplay_api::reply::{Refusal, ShareLink};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Outcome, Recording, Share, Snippet};
+use mlirplay_api::variant::Phase;
 use tokio::task::spawn_blocking;
 
+use super::app::{App, AppState};
 use super::body::JsonBody;
 use super::observe::note_ending;
-use super::{App, AppState, Refused, page};
+use super::page_routes;
+use super::refusal::Refused;
 use crate::admission::Client;
 use crate::store::{Id, Record, StoreError};
 
@@ -29,7 +32,7 @@ use crate::store::{Id, Record, StoreError};
 pub async fn share(
     app: AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request, _room): JsonBody<RunRequest>,
+    JsonBody(request, _reservation): JsonBody<RunRequest>,
 ) -> Result<Json<ShareLink>, Refused> {
     request.validate().map_err(Refused::malformed)?;
     let limit = app.limits.snippet_bytes;
@@ -59,10 +62,15 @@ async fn record(app: &App, client: &Client, request: RunRequest) -> Result<Recor
     app.metrics.count_wait(joined.elapsed());
     let slot = Arc::new(ticket);
     // Views are not recorded.
-    let run = app.runner.run_in(Arc::downgrade(&slot), RunRequest { views: Vec::new(), ..request.clone() });
+    let run = app.runner.start_jobs(
+        Arc::downgrade(&slot),
+        RunRequest { views: Vec::new(), ..request.clone() },
+        Phase::Call,
+        Vec::new(),
+    );
     let events: Vec<_> = run.collect().await;
     events.iter().for_each(|event| note_ending(app, event, request.source.len()));
-    let toolchain = app.runner.toolchain().to_owned();
+    let toolchain = app.runner.greeting().toolchain.clone();
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
     // It formats no more than the budget, and keeps the slot meanwhile.
     let encoded = spawn_blocking(move || {
@@ -89,7 +97,9 @@ pub async fn fetch(app: AppState, uri: Uri) -> Result<Json<Share>, Refused> {
     (status = "default", description = "A refusal", body = Refusal),
 ))]
 pub async fn open(app: AppState, uri: Uri, headers: HeaderMap) -> Result<Response, Refused> {
-    let Some(id) = last_segment(&uri).strip_suffix(".mlir") else { return page::index(app, headers).await };
+    let Some(id) = last_segment(&uri).strip_suffix(".mlir") else {
+        return page_routes::index(app, headers).await;
+    };
     let thread = app.exporters.reserve().await;
     let share = find(&app, id).await?;
     let file = thread.run(move || share.snippet().to_string()).await?;

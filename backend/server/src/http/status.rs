@@ -3,16 +3,18 @@
 use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use mlirplay_model::api::{Refusal, ServerInfo};
+use mlirplay_api::reply::{Refusal, ServerInfo};
 
-use super::{AppState, Refused};
+use super::app::AppState;
+use super::refusal::Refused;
 
 /// Read the server's versions
 #[utoipa::path(get, path = "/api/v1/info", responses((status = 200, description = "The versions", body = ServerInfo)))]
 pub async fn info(app: AppState) -> Json<ServerInfo> {
     Json(ServerInfo {
         version: env!("CARGO_PKG_VERSION").to_owned(),
-        toolchain: app.runner.toolchain().to_owned(),
+        toolchain: app.runner.greeting().toolchain.clone(),
+        internal_steps: app.runner.greeting().internal_steps.clone(),
     })
 }
 

@@ -4,17 +4,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
 use lru::LruCache;
-use mlirplay_model::compile::{CompileJob, CompileNote};
-use mlirplay_model::worker::Entry;
+use mlirplay_api::convention::Convention;
+use mlirplay_protocol::compile::{CompileJob, CompileNote};
+use mlirplay_protocol::compiling::CompiledEntry;
+use mlirplay_protocol::kernel::Kernel;
 
-use super::Stats;
+use super::stats::Stats;
 
 /// All that a compiler made, received before it was given any arguments to run it with.
 pub struct Artifact {
     pub code: Bytes,
-    pub entry: Entry,
-    /// Its warnings and views.
+    pub entry: CompiledEntry,
+    /// Its warnings, and the views that the worker made.
     pub notes: Vec<CompileNote>,
+    pub convention: Option<Convention>,
+    pub kernel: Option<Kernel>,
     /// What passes printed.
     pub printed: String,
     /// About how much memory it holds.
@@ -78,6 +82,6 @@ impl Cache {
 }
 
 fn weight(job: &CompileJob, artifact: &Artifact) -> u64 {
-    let texts = [Some(&job.source), job.entry.as_ref(), job.pipeline.as_ref()];
+    let texts = [Some(&job.source), job.entry.as_ref(), job.options.pipeline.as_ref()];
     artifact.bytes + texts.into_iter().flatten().map(|text| text.len() as u64).sum::<u64>()
 }

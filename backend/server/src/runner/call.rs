@@ -4,26 +4,24 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mlirplay_model::arguments;
-use mlirplay_model::compile::CompileNote;
-use mlirplay_model::convention;
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::{Call, EventBody, Status};
-use mlirplay_model::limits::Limits;
-use mlirplay_model::marshal::{Image, Outcome, ReplyError};
-use mlirplay_model::signature::Signature;
-use mlirplay_model::worker::{FrameError, Observed, RunReport, Summary};
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::{Call, EventBody, Status};
+use mlirplay_api::view::View;
+use mlirplay_protocol::frame::{FrameError, FrameKind};
+use mlirplay_protocol::running::{MAX_WARNINGS, Observed, RunReport, Summary};
+use mlirplay_values::limits::Limits;
+use mlirplay_values::marshal::{ReplyError, Returned};
+use mlirplay_values::signature::Signature;
 use tokio::time::{sleep_until, timeout};
 
 use super::cache::Artifact;
-use super::faults;
 use super::job::Job;
 use super::output::Output;
 use super::stop::Stop;
 use super::upload::Upload;
 use super::worker::{Heard, Worker};
+use super::{faults, views};
 
-const MAX_WARNINGS: usize = 50;
 /// How long a program that is out of time gets to write out its last line.
 const PARTING_TIME: Duration = Duration::from_millis(500);
 
@@ -35,7 +33,7 @@ enum Milestone {
     Finished(Summary),
 }
 
-struct Session<'a> {
+struct RunningCall<'a> {
     job: &'a mut Job,
     worker: &'a mut Worker,
     output: Output,
@@ -46,63 +44,39 @@ struct Session<'a> {
 
 pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) -> Result<(), Stop> {
     let (limits, signature) = (job.shared.limits, &artifact.entry.signature);
-    let made_up_args = job.request.args.is_none().then(|| arguments::made_up(&signature.function));
-    let (upload, plan) = Upload::prepare(job, artifact.clone(), made_up_args.clone()).await?;
-    let pipeline = artifact.entry.pipeline.clone();
+    let (upload, plan) = Upload::prepare(job, artifact.clone()).await?;
+    let (made_up_args, pipeline) = (upload.made_up_args.clone(), artifact.entry.pipeline.clone());
     job.emit(EventBody::Call(Call { signature: signature.clone(), made_up_args, pipeline }));
 
-    let image_for_views = convention::observes(&job.request.views).then(|| upload.image.clone());
+    let shows_memory = job.wants(View::Memory) || job.wants(View::Convention);
+    let image_for_views = (shows_memory || artifact.kernel.is_some()).then(|| upload.image.clone());
     let output = Output::new(limits.output_bytes);
     let reply_limit = plan.reply_limit();
-    let mut session = Session { job, worker, output, reply: Vec::new(), reply_limit, warnings: 0 };
-    let summary = session.follow(upload).await?;
-    let reply = session.reply;
+    let mut running = RunningCall { job, worker, output, reply: Vec::new(), reply_limit, warnings: 0 };
+    let summary = running.follow(upload).await?;
+    let reply = running.reply;
     (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
 
     let damaged = |error: ReplyError| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string()));
-    let mut outcome = plan.decode(reply).map_err(damaged)?;
-    outcome.mark_changed(&summary.observed.blocks);
-    for warning in dead_stack_warnings(signature, &outcome, &summary.observed) {
+    let mut returned = plan.decode(reply).map_err(damaged)?;
+    returned.mark_changed(&summary.observed.blocks);
+    for warning in dead_stack_warnings(signature, &returned, &summary.observed) {
         job.emit(EventBody::Diagnostic(warning));
     }
-    let views = match image_for_views {
-        Some(image) => views(job, artifact.clone(), image, outcome.clone(), summary.observed).await?,
-        None => Vec::new(),
-    };
-    job.emit(EventBody::Result { results: outcome.results, arguments: outcome.arguments });
-    views.into_iter().for_each(|view| job.emit(view));
+    let mut shown = Vec::new();
+    if let Some(image) = image_for_views {
+        let memory =
+            views::memory(job, artifact.clone(), image.clone(), returned.clone(), summary.observed).await?;
+        shown.extend(shows_memory.then(|| EventBody::Memory(memory.clone())));
+        shown.extend(views::callers(job, artifact.clone(), image, memory.into()).await?);
+    }
+    job.emit(EventBody::Result { results: returned.results, arguments: returned.arguments });
+    shown.into_iter().for_each(|view| job.emit(view));
     Ok(())
 }
 
-/// The events that show the call's memory and its callers.
-async fn views(
-    job: &Job,
-    artifact: Arc<Artifact>,
-    image: Arc<Image>,
-    outcome: Outcome,
-    observed: Observed,
-) -> Result<Vec<EventBody>, Stop> {
-    let (request, limit) = (job.request.clone(), job.shared.limits.compile_time);
-    let views = job.compute(move |cancellation| {
-        let kernel = artifact.notes.iter().find_map(|note| match note {
-            CompileNote::Kernel(kernel) => Some(kernel),
-            _ => None,
-        });
-        convention::events(&convention::Run {
-            request: &request,
-            signature: &artifact.entry.signature,
-            arguments: image.arguments(),
-            kernel,
-            outcome: &outcome,
-            observed: &observed,
-            cancellation,
-        })
-    });
-    timeout(limit, views).await.map_err(|_| Stop::server_timeout("making the views", limit))?
-}
-
-fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Observed) -> Vec<Diagnostic> {
-    let results = signature.function.results.iter().zip(&outcome.memory.results);
+fn dead_stack_warnings(signature: &Signature, returned: &Returned, observed: &Observed) -> Vec<Diagnostic> {
+    let results = signature.function.results.iter().zip(&returned.memory.results);
     let dead =
         results.filter(|(_, buffer)| buffer.as_ref().is_some_and(|it| observed.is_in_stack(it.aligned)));
     let warn = |name| {
@@ -113,7 +87,7 @@ fn dead_stack_warnings(signature: &Signature, outcome: &Outcome, observed: &Obse
     dead.map(|(slot, _)| warn(&slot.name)).collect()
 }
 
-impl Session<'_> {
+impl RunningCall<'_> {
     async fn follow(&mut self, upload: Upload) -> Result<Summary, Stop> {
         let ended = self.call(upload).await;
         let drained = self.drain();
@@ -141,7 +115,7 @@ impl Session<'_> {
             Err(_) => {
                 self.worker.ask_to_stop().await;
                 timeout(PARTING_TIME, self.listen()).await.ok();
-                Err(Stop::run_timeout(self.job.target, run_time))
+                Err(Stop::run_timeout(self.job.variant.target, run_time))
             }
         }
     }
@@ -168,7 +142,7 @@ impl Session<'_> {
         }
     }
 
-    fn accept(&mut self, kind: u8, payload: &[u8]) -> Result<Option<Milestone>, Stop> {
+    fn accept(&mut self, kind: FrameKind, payload: &[u8]) -> Result<Option<Milestone>, Stop> {
         match RunReport::decode(kind, payload)? {
             RunReport::Loaded { load_ns } => return Ok(Some(Milestone::Loaded(load_ns))),
             RunReport::Unavailable(reason) => {

@@ -3,24 +3,28 @@
 use std::borrow::Cow;
 
 use bytes::Bytes;
-use mlirplay_model::compile::{CompileJob, CompileNote};
-use mlirplay_model::diagnostic::Severity;
-use mlirplay_model::event::EventBody;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::Inspection;
-use mlirplay_model::worker::{CompileReport, FrameError, NOTE_BYTES, Order, Role};
+use mlirplay_api::diagnostic::Severity;
+use mlirplay_api::event::EventBody;
+use mlirplay_api::request::Inspection;
+use mlirplay_protocol::compile::{CompileJob, CompileNote};
+use mlirplay_protocol::compiling::{CompileReport, NOTE_BYTES};
+use mlirplay_protocol::frame::{FrameError, FrameKind};
+use mlirplay_protocol::order::Order;
+use mlirplay_protocol::process::WorkerRole;
+use mlirplay_values::limits::Limits;
 use tokio::time::timeout;
 
-use super::Shared;
 use super::cache::Artifact;
 use super::job::Job;
+use super::shared::Shared;
 use super::stop::Stop;
+use super::views;
 use super::worker::{Heard, Worker};
 
 /// What an entry of the cache holds besides its texts and code.
 const ARTIFACT_BYTES: usize = 1024;
 
-struct Session<'a> {
+struct Compilation<'a> {
     worker: &'a mut Worker,
     limits: Limits,
     activity: String,
@@ -32,32 +36,42 @@ struct Session<'a> {
 
 pub async fn inspect(shared: &Shared, source: &str) -> Result<Inspection, Stop> {
     let _busy = shared.pool.begin_job();
-    let mut worker = shared.pool.take(Role::Inspector).await?;
-    let mut session = Session::new(&mut worker, shared.limits);
-    match session.follow(&Order::Inspect(source), drop).await? {
+    let mut worker = shared.pool.take(WorkerRole::Inspector).await?;
+    let mut compilation = Compilation::new(&mut worker, shared.limits);
+    match compilation.follow(&Order::Inspect(source), drop).await? {
         CompileReport::Inspected(inspection) => Ok(inspection),
         _ => Err(FrameError::Malformed.into()),
     }
 }
 
 pub async fn compile(job: &mut Job, compile_job: &CompileJob, worker: &mut Worker) -> Result<Artifact, Stop> {
-    let mut session = Session::new(worker, job.shared.limits);
-    let mut notes = Vec::new();
+    let mut compilation = Compilation::new(worker, job.shared.limits);
+    let (mut notes, mut routes, mut kernel) = (Vec::new(), None, None);
     let order = Order::Compile(Cow::Borrowed(compile_job));
-    let forward = |note| {
-        job.emit_note(&note);
-        notes.push(note);
+    let forward = |note| match note {
+        CompileNote::Routes(probed) => routes = Some(*probed),
+        CompileNote::Kernel(described) => kernel = Some(described),
+        note => {
+            job.emit_note(&note);
+            notes.push(note);
+        }
     };
-    let ended = session.follow(&order, forward).await;
-    let printed = String::from_utf8_lossy(&session.printed).into_owned();
+    let ended = compilation.follow(&order, forward).await;
+    let printed = String::from_utf8_lossy(&compilation.printed).into_owned();
     emit_printed(job, &printed);
+    // It is worth having even if the code then failed to link.
+    let mut convention = None;
+    if let Some(routes) = routes {
+        let made = convention.insert(views::convention(job, routes).await?);
+        job.emit(EventBody::Convention(made.clone()));
+    }
 
     let is_error =
         |note: &CompileNote| matches!(note, CompileNote::Diagnostic(it) if it.severity == Severity::Error);
-    match (ended?, session.code) {
+    match (ended?, compilation.code) {
         (CompileReport::Compiled(entry), Some(code)) => {
-            let bytes = (ARTIFACT_BYTES + code.len() + session.note_bytes + printed.len()) as u64;
-            Ok(Artifact { code, entry: *entry, notes, printed, bytes })
+            let bytes = (ARTIFACT_BYTES + code.len() + compilation.note_bytes + printed.len()) as u64;
+            Ok(Artifact { code, entry: *entry, notes, convention, kernel, printed, bytes })
         }
         (CompileReport::Refused(status), _) => {
             Err(Stop::Refused { status, is_explained: notes.iter().any(is_error) })
@@ -73,7 +87,7 @@ pub fn emit_printed(job: &mut Job, printed: &str) {
     }
 }
 
-impl<'a> Session<'a> {
+impl<'a> Compilation<'a> {
     fn new(worker: &'a mut Worker, limits: Limits) -> Self {
         Self {
             worker,
@@ -140,7 +154,7 @@ impl<'a> Session<'a> {
         Ok(last)
     }
 
-    fn decode<'p>(&mut self, kind: u8, payload: &'p [u8]) -> Result<CompileReport<'p>, FrameError> {
+    fn decode<'p>(&mut self, kind: FrameKind, payload: &'p [u8]) -> Result<CompileReport<'p>, FrameError> {
         if !CompileReport::is_code(kind) {
             self.note_bytes += payload.len();
         }

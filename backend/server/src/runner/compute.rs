@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlirplay_model::cancellation::{Cancellation, Cancelled};
+use mlirplay_values::cancellation::{Cancellation, Cancelled};
 use tokio::task::spawn_blocking;
 
 use super::job::Job;

@@ -1,14 +1,14 @@
 //! Words the faults that a guest's runtime catches.
 
-use mlirplay_model::event::Status;
-use mlirplay_model::target::Target;
-use mlirplay_model::worker::{Fault, STACK_BYTES};
+use mlirplay_api::event::Status;
+use mlirplay_protocol::process::STACK_BYTES;
+use mlirplay_protocol::running::Fault;
+use mlirplay_targets::{Capability, Target};
+use mlirplay_values::size::size;
 
 use super::job::Job;
-use super::stop::{Stop, size};
+use super::stop::Stop;
 
-/// The major opcodes that RISC-V leaves to vendors: custom-0 to custom-3.
-const CUSTOM_OPCODES: [u64; 4] = [0x0b, 0x2b, 0x5b, 0x7b];
 /// Addresses below this come from a null pointer and an offset.
 const NULL_PAGE: u64 = 4096;
 /// What MLIR puts in place of the allocated pointer of a global.
@@ -17,7 +17,7 @@ const GLOBAL_MARKER: u64 = 0xdead_beef;
 pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
     let (message, help): (String, &str) = match fault {
         Fault::OutOfMemory => return out_of_memory(detail, job),
-        Fault::IllegalInstruction => return illegal_instruction(detail, job.target),
+        Fault::IllegalInstruction => return illegal_instruction(detail, job.variant.target),
         Fault::BadAddress => bad_address(detail, job),
         Fault::Exit => (
             format!("the program called exit({}) before it returned", detail as i64),
@@ -31,10 +31,7 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
             format!("stack overflow: the program used up its {} of stack", size(STACK_BYTES)),
             "Look for a recursion that never ends, and for a `memref.alloca` that is large or inside a loop.",
         ),
-        Fault::Division => (
-            "integer division by zero, or of the smallest integer by -1".into(),
-            "Both are undefined in MLIR. x86-64 and wasm32 stop there, while RISC-V carries on.",
-        ),
+        Fault::Division => return division(),
         Fault::Trap => (
             "the program reached a trap, or code marked as unreachable".into(),
             "LLVM also puts a trap where it can prove that a program's behaviour is undefined.",
@@ -45,7 +42,7 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
         ),
         Fault::WrongCallType => (
             "indirect call type mismatch: the function has another type than the call says".into(),
-            "WebAssembly checks the type of every indirect call. x86-64 and RISC-V pass whatever the registers hold.",
+            "WebAssembly checks the type of every indirect call. Other machines pass whatever the registers hold.",
         ),
         Fault::NoFunction => (
             "indirect call through a pointer that is null or no function's".into(),
@@ -83,14 +80,14 @@ fn out_of_memory(wanted: u64, job: &Job) -> Stop {
 
 fn bad_address(address: u64, job: &Job) -> (String, &'static str) {
     let place = match address {
-        u64::MAX if job.target == Target::Wasm32 => "out of bounds of its memory".to_owned(),
+        u64::MAX if !job.variant.target.runs_linux() => "out of bounds of its memory".to_owned(),
         u64::MAX => "through a pointer that is invalid, or misaligned for a vector".to_owned(),
         ..NULL_PAGE => format!("through a null pointer (address {address:#x})"),
         _ => format!("at {address:#x}, where it has no access"),
     };
     let help = if address.abs_diff(GLOBAL_MARKER) <= 16 {
         "0xdeadbeef stands for the allocated pointer of a global, which must not be read or deallocated."
-    } else if job.request.checked {
+    } else if job.variant.options.checked {
         "The checks cover memrefs, and not raw pointers or calls into C."
     } else {
         "A checked run stops at the first access out of bounds, and names its line."
@@ -98,17 +95,21 @@ fn bad_address(address: u64, job: &Job) -> (String, &'static str) {
     (format!("invalid memory access: the program read or wrote {place}"), help)
 }
 
+fn division() -> Stop {
+    let [stop, go_on] =
+        [true, false].map(|traps| Target::labels("and", |it| it.has(Capability::TrapsOnDivision) == traps));
+    let help =
+        format!("Both are undefined in MLIR. A program stops there on {stop}, and continues on {go_on}.");
+    Stop::new(Status::Crashed, "integer division by zero, or of the smallest integer by -1", help)
+}
+
 fn illegal_instruction(instruction: u64, target: Target) -> Stop {
-    if target != Target::Riscv64 {
+    let Some(qemu) = target.qemu() else {
         let help = "This machine's processor lacks it, or allows it only in the kernel.";
         return Stop::new(Status::Crashed, "the program ran an illegal instruction", help);
-    }
-    let help = match CUSTOM_OPCODES.iter().position(|&opcode| opcode == instruction & 0x7f) {
-        Some(space) => format!(
-            "Its opcode is custom-{space}, which RISC-V leaves to vendors. The assembler encodes it, but the \
-             emulated machine (RV64GCV) gives it no meaning."
-        ),
-        None => "The emulated machine is RV64GCV in user mode, with no other extension.".to_owned(),
     };
+    let help = (qemu.explain_illegal)(instruction as u32).unwrap_or_else(|| {
+        format!("The emulated machine is {} in user mode, with no other extension.", qemu.machine)
+    });
     Stop::new(Status::Crashed, format!("the program ran an illegal instruction, {instruction:#010x}"), help)
 }

@@ -1,5 +1,8 @@
 //! Runs requests in confined workers, and turns what they report into events.
 //!
+//! Each variant of a run is a job of its own. It takes a worker from the `pool`, has it `compile` unless the `cache` has
+//! the code, makes the `call`, and adds the `views` that the server itself draws.
+//!
 //! Nothing that a worker says is trusted: sizes, deadlines and exit statuses are judged here, and so is the
 //! wording of whatever goes wrong in a run.
 
@@ -12,9 +15,18 @@ mod job;
 mod output;
 mod parent;
 mod pool;
+mod settings;
+mod shared;
+mod stats;
 mod stop;
+mod trace;
 mod upload;
+mod variant;
+mod views;
 mod worker;
+
+pub use settings::RunnerSettings;
+pub use stats::Stats;
 
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
@@ -22,9 +34,11 @@ use std::task::{Context, Poll};
 
 use anyhow::{Result, anyhow};
 use futures_util::Stream;
-use mlirplay_model::event::Event;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::{Inspection, RunRequest};
+use mlirplay_api::convention::Memory;
+use mlirplay_api::event::Event;
+use mlirplay_api::request::{Inspection, RunRequest};
+use mlirplay_api::variant::Phase;
+use mlirplay_protocol::process::Greeting;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -32,57 +46,17 @@ use self::cache::Cache;
 use self::job::Job;
 use self::parent::Parent;
 use self::pool::Pool;
+use self::shared::Shared;
 use crate::admission::Ticket;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub limits: Limits,
-    /// How many warm workers wait for each target.
-    pub spares: usize,
-    pub cache_bytes: u64,
-    /// Whether a slower start is worth quicker runs.
-    pub long_lived: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { limits: Limits::default(), spares: 2, cache_bytes: 64 << 20, long_lived: true }
-    }
-}
-
-impl Options {
-    /// For a command that runs a request or two, and exits.
-    pub fn brief(limits: Limits) -> Self {
-        Self { limits, spares: 0, cache_bytes: 0, long_lived: false }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
-    pub spares: u64,
-    /// Jobs in progress: one for each target of a run, and one for each inspection.
-    pub busy: u64,
-    pub workers_started: u64,
-    pub parent_restarts: u64,
-    pub cache_hits: u64,
-    pub cache_misses: u64,
-    pub cache_bytes: u64,
-}
 
 #[derive(Clone)]
 pub struct Runner(Arc<Shared>);
 
-struct Shared {
-    limits: Limits,
-    pool: Arc<Pool>,
-    cache: Cache,
-}
-
 impl Runner {
     /// Fails with the reason if workers cannot be started and confined.
-    pub async fn start(options: Options) -> Result<Self> {
-        let pool = Pool::start(Parent::start(options.limits, options.long_lived).await?, options.spares);
-        let shared = Shared { limits: options.limits, pool, cache: Cache::new(options.cache_bytes) };
+    pub async fn start(settings: RunnerSettings) -> Result<Self> {
+        let pool = Pool::start(Parent::start(&settings).await?, settings.spares);
+        let shared = Shared { limits: settings.limits, pool, cache: Cache::new(settings.cache_bytes) };
         // Every worker confines itself before it reads, so one that answers shows that they can.
         if let Err(stop) = compile::inspect(&shared, "").await {
             shared.pool.shut_down().await;
@@ -91,19 +65,29 @@ impl Runner {
         Ok(Self(Arc::new(shared)))
     }
 
-    /// Runs a validated request on all its targets at once.
-    pub fn run(&self, request: RunRequest) -> Run {
-        self.run_in(Weak::new(), request)
+    /// Runs all the variants of a validated request at once.
+    pub fn run(&self, request: RunRequest) -> Events {
+        self.start_jobs(Weak::new(), request, Phase::Call, Vec::new())
     }
 
-    /// As [`Self::run`], for a request that holds a slot of a queue.
-    pub fn run_in(&self, slot: Weak<Ticket>, request: RunRequest) -> Run {
+    /// As [`Self::run`], for a request that holds a slot of a queue, and perhaps stops before the call. `memory` is as
+    /// in a `ViewsRequest`.
+    pub fn start_jobs(
+        &self,
+        slot: Weak<Ticket>,
+        request: RunRequest,
+        last_phase: Phase,
+        memory: Vec<Option<Memory>>,
+    ) -> Events {
         // Unbounded, so that a slow reader holds no worker. The limits bound what one job can send.
         let (sender, events) = mpsc::unbounded_channel();
-        let request = Arc::new(request);
-        let job =
-            |&target| Job::new(self.0.clone(), request.clone(), target, slot.clone(), sender.clone()).run();
-        Run { events, _jobs: request.targets.iter().map(job).collect() }
+        let (request, mut memory) = (Arc::new(request), memory.into_iter());
+        let start = |(number, variant)| {
+            let job =
+                Job::new(self.0.clone(), request.clone(), number, variant, slot.clone(), sender.clone());
+            variant::run(job, memory.next().flatten())
+        };
+        Events { events, _jobs: request.variants(last_phase).into_iter().enumerate().map(start).collect() }
     }
 
     pub async fn inspect(&self, source: String) -> Inspection {
@@ -113,9 +97,9 @@ impl Runner {
         })
     }
 
-    /// Such as `MLIR 22.1.8`.
-    pub fn toolchain(&self) -> &str {
-        self.0.pool.parent().toolchain()
+    /// What the workers have said about themselves.
+    pub fn greeting(&self) -> &Greeting {
+        self.0.pool.parent().greeting()
     }
 
     pub fn is_ready(&self) -> bool {
@@ -136,12 +120,12 @@ impl Runner {
 }
 
 /// The events of a run. Dropping it kills the run's workers, and cancels the server's work on it.
-pub struct Run {
+pub struct Events {
     events: mpsc::UnboundedReceiver<Event>,
     _jobs: JoinSet<()>,
 }
 
-impl Stream for Run {
+impl Stream for Events {
     type Item = Event;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Option<Event>> {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use mlirplay_model::event::EventBody;
+use bytesize::KIB;
+use mlirplay_api::event::EventBody;
 use tokio::time::Instant;
 
 use super::job::Job;
@@ -11,7 +12,7 @@ use super::worker::Stream;
 
 /// How long output waits for more. Most programs have finished by then, and need one event.
 const GATHERING_TIME: Duration = Duration::from_millis(20);
-const EVENT_BYTES: usize = 64 << 10;
+const EVENT_BYTES: usize = 64 * KIB as usize;
 
 pub struct Output {
     stdout: Vec<u8>,

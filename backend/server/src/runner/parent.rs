@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use mlirplay_model::limits::Limits;
-use mlirplay_model::worker::{Role, Settings};
+use mlirplay_protocol::process::{Greeting, Settings, WorkerRole};
 use nix::sys::socket::{ControlMessage, MsgFlags, Shutdown, sendmsg, shutdown};
 use tokio::io::{AsyncBufReadExt, BufReader, Interest};
 use tokio::net::UnixStream;
@@ -19,6 +18,7 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::settings::RunnerSettings;
 use super::worker::Worker;
 
 const EXECUTABLE: &str = "mlirplay-worker";
@@ -32,7 +32,7 @@ const EXIT_TIME: Duration = Duration::from_secs(5);
 pub type Control = Option<Arc<UnixStream>>;
 
 pub struct Parent {
-    toolchain: String,
+    greeting: Greeting,
     control: watch::Receiver<Control>,
     restarts: Arc<AtomicU64>,
     stop: DropGuard,
@@ -44,19 +44,20 @@ struct Process {
 }
 
 impl Parent {
-    pub async fn start(limits: Limits, long_lived: bool) -> Result<Self> {
-        let settings = Settings { limits, cache: cache_folder(), long_lived };
+    pub async fn start(runner: &RunnerSettings) -> Result<Self> {
+        let RunnerSettings { limits, long_lived, disabled_workaround, .. } = runner.clone();
+        let settings = Settings { limits, cache: cache_folder(), long_lived, disabled_workaround };
         let path = find_executable()?;
-        let (process, toolchain) = launch(&path, &settings).await?;
+        let (process, greeting) = launch(&path, &settings).await?;
         let (publish, control) = watch::channel(Some(process.control.clone()));
         let (restarts, stop) = (Arc::<AtomicU64>::default(), CancellationToken::new());
         let supervisor = Supervisor { path, settings, publish, restarts: restarts.clone() };
         tokio::spawn(supervisor.run(process, stop.clone()));
-        Ok(Self { toolchain, control, restarts, stop: stop.drop_guard() })
+        Ok(Self { greeting, control, restarts, stop: stop.drop_guard() })
     }
 
-    pub fn toolchain(&self) -> &str {
-        &self.toolchain
+    pub fn greeting(&self) -> &Greeting {
+        &self.greeting
     }
 
     pub fn is_running(&self) -> bool {
@@ -73,7 +74,7 @@ impl Parent {
     }
 
     /// Returns before the fork has happened. An order can be sent at once, and waits in the socket.
-    pub async fn fork(&self, role: Role) -> io::Result<Worker> {
+    pub async fn fork(&self, role: WorkerRole) -> io::Result<Worker> {
         let mut running = self.watch();
         let control = timeout(RESTART_TIME, running.wait_for(Option::is_some))
             .await
@@ -134,8 +135,8 @@ impl Supervisor {
     }
 }
 
-/// Returns the parent once it can fork, with the version of its toolchain.
-async fn launch(path: &Path, settings: &Settings) -> Result<(Process, String)> {
+/// Returns the parent once it can fork.
+async fn launch(path: &Path, settings: &Settings) -> Result<(Process, Greeting)> {
     let (mut control, theirs) = UnixStream::pair()?;
     let theirs = theirs.into_std()?;
     theirs.set_nonblocking(false)?;
@@ -157,7 +158,10 @@ async fn launch(path: &Path, settings: &Settings) -> Result<(Process, String)> {
         "{} did not start; its own message, if any, is above",
         path.display()
     );
-    Ok((Process { child, control: Arc::new(control) }, greeting.trim_end().to_owned()))
+    Ok((
+        Process { child, control: Arc::new(control) },
+        serde_json::from_str(&greeting).context("the worker is of another release")?,
+    ))
 }
 
 fn find_executable() -> Result<PathBuf> {
@@ -171,6 +175,6 @@ fn find_executable() -> Result<PathBuf> {
 fn cache_folder() -> Option<PathBuf> {
     let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let folder = configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mlirplay");
-    // It travels as JSON.
+    // The worker's settings are JSON, which holds only UTF-8.
     folder.to_str().is_some().then_some(folder)
 }

@@ -3,34 +3,38 @@
 use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use mlirplay_model::request::VECTOR_LENGTHS;
-use mlirplay_model::target::Target;
-use mlirplay_model::worker::{Order, Role};
+use mlirplay_api::options::Options;
+use mlirplay_protocol::order::Order;
+use mlirplay_protocol::process::WorkerRole;
+use mlirplay_targets::Target;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
-use super::Stats;
 use super::parent::Parent;
+use super::stats::Stats;
 use super::worker::Worker;
 
-/// The roles that have spares. The others are forked on demand.
-const WARM_ROLES: [Role; 4] = [
-    Role::Compiler(Target::X86_64),
-    Role::Compiler(Target::Riscv64),
-    Role::Emulator { vlen: VECTOR_LENGTHS[0] },
-    Role::Compiler(Target::Wasm32),
-];
 /// Killing and forking take a core for milliseconds, so they wait until the last event has reached its client.
 const SETTLING_TIME: Duration = Duration::from_millis(4);
+
+/// The roles that have spares: those of a run at the default vector length. The others are forked on demand.
+fn warm_roles() -> Vec<WorkerRole> {
+    let of_target =
+        |target| [WorkerRole::Compiler(target), WorkerRole::runner(target, Options::default().vlen)];
+    let mut roles = Target::ALL.map(of_target).concat();
+    roles.dedup();
+    roles
+}
 
 pub struct Pool {
     parent: Parent,
     wanted: usize,
-    spares: Mutex<HashMap<Role, VecDeque<Worker>>>,
+    spares: Mutex<HashMap<WorkerRole, VecDeque<Worker>>>,
     busy: AtomicU64,
     started: AtomicU64,
     job_ended: Arc<Notify>,
@@ -63,12 +67,12 @@ impl Pool {
         Busy(self.clone())
     }
 
-    pub fn has_spare(&self, role: Role) -> bool {
+    pub fn has_spare(&self, role: WorkerRole) -> bool {
         self.spares().get(&role).is_some_and(|spares| !spares.is_empty())
     }
 
     /// The spare that has waited longest, which is the warmest, or else a new worker.
-    pub async fn take(&self, role: Role) -> io::Result<Worker> {
+    pub async fn take(&self, role: WorkerRole) -> io::Result<Worker> {
         let spare = std::iter::from_fn(|| self.spares().get_mut(&role)?.pop_front()).find(Worker::is_alive);
         match spare {
             Some(spare) => Ok(spare),
@@ -96,11 +100,11 @@ impl Pool {
         self.spares().clear();
     }
 
-    fn spares(&self) -> MutexGuard<'_, HashMap<Role, VecDeque<Worker>>> {
+    fn spares(&self) -> MutexGuard<'_, HashMap<WorkerRole, VecDeque<Worker>>> {
         self.spares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn fork(&self, role: Role) -> io::Result<Worker> {
+    async fn fork(&self, role: WorkerRole) -> io::Result<Worker> {
         let worker = self.parent.fork(role).await?;
         self.started.fetch_add(1, Relaxed);
         Ok(worker)
@@ -109,7 +113,7 @@ impl Pool {
     async fn refill(&self) -> io::Result<()> {
         self.spares().values_mut().for_each(|spares| spares.retain(Worker::is_alive));
         for level in 0..self.wanted {
-            for role in WARM_ROLES {
+            for role in warm_roles() {
                 if self.spares().entry(role).or_default().len() <= level {
                     let mut spare = self.fork(role).await?;
                     spare.send(&Order::WarmUp.encode()).await;

@@ -5,11 +5,13 @@ use std::process::ExitStatus;
 use std::time::Duration;
 use std::{fmt, io};
 
-use mlirplay_model::diagnostic::Diagnostic;
-use mlirplay_model::event::Status;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::target::Target;
-use mlirplay_model::worker::{EXIT_OUT_OF_MEMORY, FrameError};
+use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::event::Status;
+use mlirplay_protocol::frame::FrameError;
+use mlirplay_protocol::process::EXIT_OUT_OF_MEMORY;
+use mlirplay_targets::Target;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::size::size;
 use nix::sys::signal::Signal;
 
 const LAST_WORDS_CHARS: usize = 300;
@@ -122,12 +124,11 @@ impl Stop {
 
     pub fn run_timeout(target: Target, limit: Duration) -> Self {
         let message = format!("the program was still running after {limit:?}, the limit (--run-timeout)");
-        let help = match target {
-            Target::Riscv64 => {
-                "Look for a loop that never ends. RISC-V is emulated, and many times slower than x86-64."
-            }
-            Target::X86_64 | Target::Wasm32 => "Look for a loop that never ends.",
-        };
+        let mut help = "Look for a loop that never ends.".to_owned();
+        if target.qemu().is_some() {
+            help +=
+                &format!(" {} is emulated, and many times slower than {}.", target.label, Target::HOST.label);
+        }
         Self::new(Status::Timeout, message, help)
     }
 
@@ -192,7 +193,7 @@ impl Stop {
                 let message = format!("loading the code needed more than {limit}, the limit (--max-memory)");
                 Self::new(Status::OutOfMemory, message, "Globals and large constants take the most.")
             }
-            // As an emulator does that cannot start.
+            // An emulator that cannot start exits like this.
             Some(code) => Self::Lost(format!("it exited with status {code} before it had loaded the code")),
             None => Self::program_exit(status),
         }
@@ -229,12 +230,4 @@ fn cause(status: ExitStatus) -> String {
         (_, Some(Ok(Signal::SIGABRT))) => "it aborted (SIGABRT)".to_owned(),
         _ => format!("it ended with {status}"),
     }
-}
-
-/// Such as `4 MiB` or `74.5 GiB`.
-pub fn size(bytes: u64) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let power = bytes.max(1).ilog(1024);
-    let amount = format!("{:.1}", bytes as f64 / 1024f64.powi(power as i32));
-    format!("{} {}", amount.trim_end_matches(".0"), units[power as usize])
 }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mlirplay_model::event::Status;
-use mlirplay_model::marshal::{self, Image, Plan};
-use mlirplay_model::worker::CallOptions;
+use bytesize::MIB;
+use mlirplay_api::event::Status;
+use mlirplay_protocol::running::CallOptions;
+use mlirplay_values::arguments;
+use mlirplay_values::marshal::{self, Image, Plan};
 use tokio::time::{Instant, timeout};
 
 use super::cache::Artifact;
@@ -14,38 +16,37 @@ use super::stop::Stop;
 use super::worker::Worker;
 
 /// The most of an image that the server holds at once.
-const CHUNK_BYTES: u64 = 1 << 20;
+const CHUNK_BYTES: u64 = MIB;
 
 pub struct Upload {
     pub image: Arc<Image>,
+    pub made_up_args: Option<Vec<String>>,
     /// What parsing has left of the deadline.
     time_left: Duration,
 }
 
 impl Upload {
-    /// Parses the request's arguments, or else those that were made up.
-    pub async fn prepare(
-        job: &Job,
-        artifact: Arc<Artifact>,
-        made_up: Option<Vec<String>>,
-    ) -> Result<(Self, Plan), Stop> {
+    /// Parses the request's arguments, or makes some up.
+    pub async fn prepare(job: &Job, artifact: Arc<Artifact>) -> Result<(Self, Plan), Stop> {
         let (request, limits, started) = (job.request.clone(), job.shared.limits, Instant::now());
+        let made_up_args =
+            request.args.is_none().then(|| arguments::made_up(&artifact.entry.signature.function));
+        let made_up = made_up_args.clone();
         let prepared = job.compute(move |cancellation| {
             let args = request.args.as_deref().or(made_up.as_deref()).unwrap_or_default();
             Ok(marshal::prepare(&artifact.entry.signature, args, &limits, cancellation))
         });
         let prepared = timeout(limits.compile_time, prepared).await.map_err(|_| too_slow(job))??;
-        let (image, plan) =
-            prepared.map_err(|error| Stop::Ended(Status::InvalidArguments, error.diagnostic()))?;
+        let (image, plan) = prepared.map_err(|error| Stop::Ended(Status::InvalidArguments, error.into()))?;
         let time_left = limits.compile_time.saturating_sub(started.elapsed());
-        Ok((Self { image: Arc::new(image), time_left }, plan))
+        Ok((Self { image: Arc::new(image), made_up_args, time_left }, plan))
     }
 
     /// The worker makes the call once it has the last byte. If it has ended, listening to it tells how.
     pub async fn send(self, job: &Job, worker: &mut Worker) -> Result<(), Stop> {
         let limits = job.shared.limits;
         let options = CallOptions {
-            repeat: job.request.repeat,
+            repeat: job.variant.options.repeat,
             budget_ns: (limits.run_time / 2).as_nanos() as u64,
             budget_bytes: limits.memory_bytes / 4,
         };

@@ -7,7 +7,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 use bytes::{Buf, Bytes, BytesMut};
-use mlirplay_model::worker::{Encoded, FrameError, HEADER_BYTES, Header};
+use bytesize::KIB;
+use mlirplay_protocol::frame::{Encoded, FrameError, FrameKind, HEADER_BYTES, Header};
 use nix::errno::Errno;
 use nix::sys::socket::{MsgFlags, recv};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -15,7 +16,7 @@ use tokio::net::UnixStream;
 use tokio::net::unix::pipe;
 
 /// What a pipe holds, by default.
-const READ_BYTES: usize = 64 << 10;
+const READ_BYTES: usize = 64 * KIB as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -25,7 +26,7 @@ pub enum Stream {
 
 pub enum Heard {
     Frame {
-        kind: u8,
+        kind: FrameKind,
         payload: Bytes,
     },
     Output(Stream, Vec<u8>),
@@ -91,7 +92,7 @@ impl Worker {
     /// Waits for what the worker does next. Cancelling this loses nothing.
     pub async fn listen(&mut self, max_frame_bytes: usize) -> Result<Heard, FrameError> {
         loop {
-            if let Some(header) = self.received.first_chunk().copied().map(Header::decode) {
+            if let Some(header) = self.received.first_chunk().copied().map(Header::decode).transpose()? {
                 if header.length > max_frame_bytes {
                     return Err(FrameError::TooLarge);
                 }

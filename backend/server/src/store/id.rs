@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Snippet;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 use sha2::{Digest, Sha256};
 
 /// Crockford's base 32, which has no letter that looks like a digit.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-/// 100 bits.
+/// In characters, each of which holds 5 bits of the hash.
 const LENGTH: usize = 20;
 
 /// Holds only letters and digits, so it is safe in a path, a header and a URL.

@@ -3,7 +3,8 @@
 use object_store::path::Path;
 use object_store::{Error, GetResult, ObjectStoreExt};
 
-use super::{Store, StoreError};
+use super::Store;
+use super::error::StoreError;
 
 /// An empty object, written only to a bucket that may not be listed.
 const READ_CHECK: &str = "read-check";

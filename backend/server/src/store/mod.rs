@@ -1,5 +1,9 @@
 //! Keeps shares. One that was acknowledged is durable, never changes, and is served only if it is intact.
+//!
+//! A share is one object in a folder or an S3 bucket, named by the hash of its request. It is written only if that name
+//! is free, so any number of servers can use one store without locks.
 
+mod error;
 mod id;
 mod location;
 mod lookup;
@@ -8,51 +12,23 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-use std::error::Error;
-use std::{io, iter};
+pub use error::StoreError;
 
-use bytesize::ByteSize;
 use futures_util::TryStreamExt;
-use mlirplay_model::snippet::Share;
+use mlirplay_api::snippet::Share;
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt, PutMode};
 
+use quota::Quota;
+
 pub use id::Id;
 pub use location::{Location, StoreFlags};
-use quota::Quota;
 pub use record::Record;
 
 pub struct Store {
     objects: Box<dyn ObjectStore>,
     prefix: Path,
     quota: Option<Quota>,
-}
-
-/// Worded for a visitor. Paths and addresses are only in the `source`.
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("the stored snippet is damaged; sharing the same request again restores it")]
-    Damaged,
-    #[error("the snippet was stored by a later release of mlirplay than this server runs")]
-    Newer,
-    #[error("another snippet has the same id; change a comment and share again")]
-    Collision,
-    #[error("the store has reached its cap of {} (--max-store)", ByteSize(*.0))]
-    Full(u64),
-    #[error("the store's disk is full")]
-    DiskFull(#[source] object_store::Error),
-    #[error("the snippet store is not available")]
-    Unavailable(#[source] object_store::Error),
-}
-
-impl From<object_store::Error> for StoreError {
-    fn from(error: object_store::Error) -> Self {
-        let causes = iter::successors(Some(&error as &(dyn Error + 'static)), |&cause| cause.source());
-        let mut kinds = causes.filter_map(|cause| cause.downcast_ref().map(io::Error::kind));
-        let no_room =
-            kinds.any(|kind| matches!(kind, io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded));
-        if no_room { Self::DiskFull(error) } else { Self::Unavailable(error) }
-    }
 }
 
 impl Store {

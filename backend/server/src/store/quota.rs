@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Mutex;
 
-use super::StoreError;
+use super::error::StoreError;
 
 /// Other servers add shares and operators delete them, so a count is good only for a while.
 const COUNT_LASTS: Duration = Duration::from_secs(60);

@@ -1,11 +1,12 @@
 //! A share as it is stored: the line `mlirplay-share VERSION CHECKSUM`, then its JSON.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Share;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Share;
 use object_store::PutPayload;
 use sha2::{Digest, Sha256};
 
-use super::{Id, StoreError};
+use super::Id;
+use super::error::StoreError;
 
 const MAGIC: &str = "mlirplay-share";
 const VERSION: &str = "1";

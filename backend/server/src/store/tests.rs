@@ -1,7 +1,9 @@
 //! What the store promises, on a folder.
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::snippet::Recording;
+use std::io;
+
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Recording;
 
 use super::*;
 

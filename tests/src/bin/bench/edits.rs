@@ -1,11 +1,11 @@
 //! From an edit to its result, for each example.
 
-use mlirplay_model::event::Timings;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::event::Timings;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::Server;
 
-use crate::client::{PAUSE, Run, after_a_pause, edited};
+use crate::client::{PAUSE, TimedRun, after_a_pause, edited};
 use crate::median;
 use crate::stock::{Example, examples};
 
@@ -15,7 +15,7 @@ const ROUNDS: usize = 5;
 struct Row {
     /// For x86-64 and RISC-V.
     stock: [f64; 2],
-    ours: [Vec<Run>; 3],
+    ours: [Vec<TimedRun>; 3],
     new_arguments: f64,
 }
 
@@ -48,7 +48,7 @@ pub async fn measure() {
         let [parse, lower, compile, link] =
             [0, 1, 2, 3].map(|phase| median(runs().map(|run| phases(run.timings)[phase])));
         let rest = median(runs().map(|run| run.ms - phases(run.timings).iter().sum::<f64>()));
-        println!("| {} | {parse:.1} | {lower:.1} | {compile:.1} | {link:.1} | {rest:.1} |", target.label());
+        println!("| {} | {parse:.1} | {lower:.1} | {compile:.1} | {link:.1} | {rest:.1} |", target.label);
     }
 }
 

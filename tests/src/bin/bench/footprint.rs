@@ -3,8 +3,8 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_api::request::RunRequest;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, children, first_load, programs};
 use nix::unistd::Pid;
 
@@ -27,7 +27,7 @@ pub async fn idle() {
 
 /// What small requests for large values cost the server's own process, each on a new server.
 pub async fn values() {
-    println!("peak MiB  seconds  arguments of an empty function, on three targets");
+    println!("peak MiB  seconds  arguments of an empty function, on every target");
     for (count, ty, fill) in [
         (1, "memref<1xi8>", "0"),
         (8, "memref<1024x1024xi8>", "0"),

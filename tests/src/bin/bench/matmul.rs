@@ -3,8 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::target::Target;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request};
 
 use crate::client::after_a_pause;
@@ -19,8 +18,8 @@ pub async fn measure() {
     let (source, program) = (server.folder().join("matmul.c"), server.folder().join("matmul"));
     fs::write(&source, include_str!("matmul.c")).unwrap();
     assert!(with_llvm("clang").arg("-O2").arg(source).arg("-o").arg(&program).status().unwrap().success());
-    let request =
-        RunRequest { repeat: CALLS, ..request(include_str!("matmul.mlir"), Target::X86_64, &["0.5"; 3]) };
+    let request = request(include_str!("matmul.mlir"), Target::X86_64, &["0.5"; 3])
+        .with_options(|options| options.repeat = CALLS);
     let (mut in_c, mut ours) = (Vec::new(), Vec::new());
     for _ in 0..TURNS {
         ours.push(after_a_pause(&server, &request).await.timings.run_ns as f64 / 1e6);

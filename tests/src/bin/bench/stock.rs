@@ -5,15 +5,15 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use mlirplay_model::event::EventBody;
-use mlirplay_model::limits::Limits;
-use mlirplay_model::request::RunRequest;
-use mlirplay_model::signature::{Signature, Slot};
-use mlirplay_model::snippet::Snippet;
-use mlirplay_model::target::Target;
-use mlirplay_model::types::{Buffer, BufferKind, Element, Type};
-use mlirplay_model::{arguments, export};
+use mlirplay_api::event::EventBody;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
+use mlirplay_targets::Target;
 use mlirplay_tests::{Server, root};
+use mlirplay_values::limits::Limits;
+use mlirplay_values::signature::Signature;
+use mlirplay_values::types::{Buffer, BufferKind, Element, Slot, Type};
+use mlirplay_values::{arguments, export};
 
 pub struct Example {
     pub name: String,

@@ -1,0 +1,24 @@
+//! Pass pipelines as people paste them. They are read as data, and never given to a shell.
+
+mod brackets;
+mod error;
+mod flags;
+mod pass;
+mod run_line;
+#[cfg(test)]
+mod tests;
+mod textual;
+mod typography;
+
+use typography::without_typography;
+
+pub use error::PipelineError;
+pub use pass::{Pass, spell};
+pub use run_line::run_line;
+
+/// Reads `builtin.module(…)`, what may stand inside it, `mlir-opt` flags, or a whole command line.
+pub fn parse(text: &str) -> Result<Vec<Pass>, PipelineError> {
+    let text = run_line(text).unwrap_or_else(|| without_typography(text));
+    let text = text.trim().trim_start_matches("$ ");
+    if flags::is_command_line(text) { flags::parse(text) } else { textual::parse(text) }
+}

@@ -1,0 +1,157 @@
+//! What a client asks for.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use mlirplay_targets::Target;
+use mlirplay_values::signature::Function;
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::convention::Memory;
+use crate::diagnostic::Diagnostic;
+use crate::options::{BadOption, Options};
+use crate::variant::{Phase, Variant};
+use crate::view::View;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RunRequest {
+    /// MLIR 22 text.
+    pub source: String,
+    /// The function to call, without `@` or quotes. By default `main`, else the first public one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// One string per argument. By default they are made up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub args: Option<Vec<String>>,
+    #[serde(default)]
+    pub targets: Vec<Target>,
+    #[serde(flatten)]
+    pub options: Options,
+    #[serde(default)]
+    pub views: Vec<View>,
+}
+
+impl RunRequest {
+    pub fn new(source: impl Into<String>) -> Self {
+        Self {
+            source: source.into(),
+            entry: None,
+            args: None,
+            targets: vec![Target::HOST],
+            options: Options::default(),
+            views: Vec::new(),
+        }
+    }
+
+    pub fn with_options(mut self, change: impl FnOnce(&mut Options)) -> Self {
+        change(&mut self.options);
+        self
+    }
+
+    /// One for each target, in order.
+    pub fn variants(&self, last_phase: Phase) -> Vec<Variant> {
+        self.targets
+            .iter()
+            .map(|&target| Variant { target, options: self.options.clone(), last_phase })
+            .collect()
+    }
+
+    /// Checks what the field types cannot.
+    pub fn validate(&self) -> Result<(), MalformedRequest> {
+        let repeated = |(at, target): &(usize, &Target)| self.targets[..*at].contains(target);
+        if self.targets.is_empty() {
+            Err(MalformedRequest::NoTarget)
+        } else if let Some((_, &target)) = self.targets.iter().enumerate().find(repeated) {
+            Err(MalformedRequest::RepeatedTarget(target))
+        } else {
+            Ok(self.options.validate()?)
+        }
+    }
+}
+
+static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let options = Options::DECLARATIONS.iter().map(|option| option.name);
+    ["source", "entry", "args", "targets"].into_iter().chain(options).chain(["views"]).collect()
+});
+
+/// Not derived, since the error for a flattened field would not name that field.
+impl<'de> Deserialize<'de> for RunRequest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("RunRequest", &FIELDS, RequestVisitor)
+    }
+}
+
+struct RequestVisitor;
+
+impl<'de> Visitor<'de> for RequestVisitor {
+    type Value = RunRequest;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a run request")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<RunRequest, A::Error> {
+        let (mut request, mut seen) = (RunRequest::new(""), Vec::new());
+        while let Some(name) = object.next_key::<String>()? {
+            match name.as_str() {
+                _ if seen.contains(&name) => return Err(Error::custom(format!("duplicate field `{name}`"))),
+                "source" => request.source = object.next_value()?,
+                "entry" => request.entry = object.next_value()?,
+                "args" => request.args = object.next_value()?,
+                "targets" => request.targets = object.next_value()?,
+                "views" => request.views = object.next_value()?,
+                _ if request.options.read_field(&name, &mut object)? => {}
+                _ => return Err(Error::unknown_field(&name, &FIELDS)),
+            }
+            seen.push(name);
+        }
+        if seen.iter().any(|name| name == "source") {
+            Ok(request)
+        } else {
+            Err(Error::missing_field("source"))
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MalformedRequest {
+    #[error("`targets` is empty; name at least one of {}", Target::ALL.map(Target::name).join(", "))]
+    NoTarget,
+    #[error("`targets` names {0} twice")]
+    RepeatedTarget(Target),
+    #[error(transparent)]
+    Option(#[from] BadOption),
+}
+
+/// Asks for the views of a request without running its program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ViewsRequest {
+    pub request: RunRequest,
+    /// For each variant, the `memory` event of an earlier run. Callers free what that call returned, so a variant
+    /// without one gets none.
+    #[serde(default)]
+    pub memory: Vec<Option<Memory>>,
+}
+
+/// Asks what a source holds, without lowering or running it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct InspectRequest {
+    pub source: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Inspection {
+    /// The functions with a body, in source order. Empty if the source does not parse.
+    pub functions: Vec<Function>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The `mlir-opt` flags of the source's `// RUN:` line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_line: Option<String>,
+}

@@ -1,0 +1,98 @@
+//! The library's two questions: what does a source hold, and what does it compile to.
+
+use std::cell::RefCell;
+use std::time::Instant;
+
+use mlirplay_api::event::Timings;
+use mlirplay_api::pipeline::run_line;
+use mlirplay_api::reply::InternalStep;
+use mlirplay_api::request::Inspection;
+use mlirplay_protocol::compile::{CompileJob, CompileNote};
+
+use crate::entry::functions;
+use crate::failure::Failure;
+use crate::input::parse;
+use crate::ir::Mlir;
+use crate::llvm::{self, Checks, Machines};
+use crate::output::{Compiled, Environment, Generator};
+use crate::passes::workarounds::safeguards;
+use crate::passes::{self, Lowering};
+use crate::plan;
+use crate::report::Report;
+
+pub struct Compiler {
+    pub(crate) mlir: Mlir,
+    pub(crate) machines: Machines,
+    pub(crate) environment: Environment,
+}
+
+impl Compiler {
+    /// Does all that every job needs done. It starts no thread, so the process can still fork.
+    pub fn new(environment: Environment) -> Self {
+        Self { mlir: Mlir::new(), machines: Machines::new(), environment }
+    }
+
+    /// What a pipeline can name besides MLIR's own passes.
+    pub fn internal_steps() -> Vec<InternalStep> {
+        passes::all()
+            .map(|pass| InternalStep { name: pass.name.to_owned(), reason: pass.reason.to_owned() })
+            .collect()
+    }
+
+    /// The names that [`Environment::disabled_workaround`] can have.
+    pub fn workarounds() -> Vec<String> {
+        let in_mlir = passes::workarounds::ALL.iter().map(|pass| pass.name);
+        in_mlir.chain(llvm::workaround_names()).map(str::to_owned).collect()
+    }
+
+    pub fn inspect(&self, source: &str) -> Inspection {
+        let diagnostics = RefCell::new(Vec::new());
+        let keep = |note| {
+            if let CompileNote::Diagnostic(diagnostic) = note {
+                diagnostics.borrow_mut().push(diagnostic);
+            }
+        };
+        let report = Report::new(&self.mlir, source, &keep);
+        let functions = match parse(&report, self.environment.nesting_limit) {
+            Ok(module) => functions::describe_all(module.root(), &report.source),
+            Err(failure) => {
+                diagnostics.borrow_mut().extend(report.abridged(failure).diagnostics);
+                Vec::new()
+            }
+        };
+        Inspection { functions, diagnostics: diagnostics.take(), run_line: run_line(source) }
+    }
+
+    pub fn compile(&self, job: &CompileJob, send: &mut dyn FnMut(CompileNote)) -> Result<Compiled, Failure> {
+        let send = RefCell::new(send);
+        let send = |note| send.borrow_mut()(note);
+        let report = Report::new(&self.mlir, &job.source, &send);
+        self.run_phases(job, &report).map_err(|failure| report.abridged(failure))
+    }
+
+    fn run_phases(&self, job: &CompileJob, report: &Report) -> Result<Compiled, Failure> {
+        let mut clock = Instant::now();
+        let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_nanos() as u64;
+        let disabled_workaround = self.environment.disabled_workaround.as_deref();
+
+        self.mlir.set_safeguards(safeguards::cover_parser(job, disabled_workaround), job.target);
+        let module = parse(report, self.environment.nesting_limit)?;
+        let written =
+            functions::choose(&functions::describe_all(module.root(), &report.source), job.entry.as_deref());
+        // The views are worth having even of a module that has nothing to call.
+        if let (Err(failure), true) = (&written, job.views.is_empty()) {
+            return Err(failure.clone());
+        }
+        let checks = job.options.checked.then(|| Checks::of(module.root()));
+        let parse_ns = lap();
+
+        let lowered =
+            plan::lower(Lowering::new(module, written.clone().ok(), job, report, disabled_workaround))?;
+        let lower_ns = lap();
+
+        let generator = Generator { job, report, machines: &self.machines, environment: &self.environment };
+        let mut compiled = generator.generate(lowered, written, checks)?;
+        compiled.timings = Timings { parse_ns, lower_ns, compile_ns: lap(), ..Timings::default() };
+        Ok(compiled)
+    }
+}

@@ -1,0 +1,113 @@
+//! A whole module: parsed, printed, copied and translated.
+
+use std::cell::RefCell;
+use std::ffi::c_void;
+
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+use melior::ir::operation::{OperationLike, OperationMutLike};
+use melior::ir::{Attribute, Operation, OperationRef};
+use melior::{Context, IrRewriter};
+use mlir_sys::{
+    MlirContext, MlirModule, MlirOperation, MlirStringCallback, MlirStringRef, mlirTranslateModuleToLLVMIR,
+};
+use mlirplay_api::event::Listing;
+
+use super::op::{Op, Value};
+use super::strings::{collect_text, string_ref};
+
+unsafe extern "C" {
+    fn mlirplay_parse(context: MlirContext, text: MlirStringRef, name: MlirStringRef) -> MlirModule;
+    fn mlirplay_print(
+        root: MlirOperation,
+        write: MlirStringCallback,
+        text: *mut c_void,
+        note_line: unsafe extern "C" fn(MlirOperation, u32, *mut c_void),
+        lines: *mut c_void,
+    );
+}
+
+pub struct Module {
+    pub(super) context: &'static Context,
+    pub(super) inner: melior::ir::Module<'static>,
+    rewriter: IrRewriter<'static>,
+    /// Ops that are no longer in the IR. They outlive `inner`, and so every handle that borrows the module.
+    erased: RefCell<Vec<Operation<'static>>>,
+}
+
+impl Module {
+    fn new(context: &'static Context, inner: melior::ir::Module<'static>) -> Self {
+        Self { context, inner, rewriter: IrRewriter::new(context), erased: RefCell::default() }
+    }
+
+    /// Parses without verifying. `file` goes into the locations.
+    pub fn parse(context: &'static Context, text: &str, file: &str) -> Option<Self> {
+        // SAFETY: the text is copied, and a failure comes back as null.
+        let parsed = unsafe {
+            melior::ir::Module::from_option_raw(mlirplay_parse(
+                context.to_raw(),
+                string_ref(text),
+                string_ref(file),
+            ))
+        };
+        Some(Self::new(context, parsed?))
+    }
+
+    pub fn root(&self) -> Op<'_> {
+        Op(self.inner.as_operation())
+    }
+
+    pub fn duplicate(&self) -> Self {
+        let copy = melior::ir::Module::from_operation(Operation::clone(&self.inner.as_operation()));
+        Self::new(self.context, copy.expect("the copy of a module is a module"))
+    }
+
+    pub fn verify(&self) -> bool {
+        self.inner.as_operation().verify()
+    }
+
+    /// Panics on text that does not parse: it is ours, not the user's.
+    pub fn attribute(&self, text: &str) -> Attribute<'static> {
+        Attribute::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is an attribute"))
+    }
+
+    pub fn replace_uses(&self, old: Value, new: Value) {
+        self.rewriter.as_rewriter_base().replace_all_uses_with(old.0, new.0);
+    }
+
+    /// Takes the op out of the IR. It loses its operands, so that it no longer counts as their user.
+    pub fn erase(&self, op: Op) {
+        assert!(op.parent().is_some(), "{} is in the module", op.name());
+        op.descendants().into_iter().for_each(|inner| inner.mutable().set_operands(&[]));
+        op.mutable().remove_from_parent();
+        // SAFETY: its block owned it until now, and the assertion keeps it from being taken twice.
+        self.erased.borrow_mut().push(unsafe { Operation::from_raw(op.0.to_raw()) });
+    }
+
+    pub fn listing(&self) -> Listing {
+        unsafe extern "C" fn note_line(op: MlirOperation, line: u32, lines: *mut c_void) {
+            // SAFETY: `lines` is the vector below, and the op has just been printed.
+            unsafe { (*lines.cast::<Vec<(Op, u32)>>()).push((Op(OperationRef::from_raw(op)), line)) }
+        }
+        let mut lines: Vec<(Op, u32)> = Vec::new();
+        // SAFETY: each callback gets the data that it expects.
+        let text = collect_text(|write, text| unsafe {
+            mlirplay_print(self.root().raw(), write, text, note_line, (&raw mut lines).cast());
+        });
+        let mut source_lines = vec![0; text.lines().count()];
+        for (op, printed) in lines {
+            if let (Some(line), Some(origin)) = (source_lines.get_mut(printed as usize - 1), op.location()) {
+                *line = origin.line.max(*line);
+            }
+        }
+        Listing { text, source_lines }
+    }
+
+    /// Null on failure.
+    ///
+    /// # Safety
+    /// `context` must be live.
+    pub unsafe fn translate(&mut self, context: LLVMContextRef) -> LLVMModuleRef {
+        // SAFETY: the caller's promise. The two crates name the same C types.
+        unsafe { mlirTranslateModuleToLLVMIR(self.root().raw(), context.cast()).cast() }
+    }
+}

@@ -1,0 +1,280 @@
+//! Ops and values, to be read and changed in place.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::hash::{Hash, Hasher};
+use std::iter::successors;
+
+use melior::ir::attribute::{
+    DenseI64ArrayAttribute, FloatAttribute, IntegerAttribute, StringAttribute, TypeAttribute,
+};
+use melior::ir::operation::{OperationLike, OperationMutLike, OperationRefMut, OperationResult};
+use melior::ir::{AttributeLike, BlockLike, BlockRef, Location, OperationRef, RegionLike, ValueLike};
+use mlir_sys::*;
+
+use super::location::SourceLocation;
+use super::strings::{bytes, string_ref};
+use super::types::{Attribute, Type};
+
+/// An op of the module that `'m` borrows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Op<'m>(pub(super) OperationRef<'static, 'm>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Value<'m>(pub(super) melior::ir::Value<'static, 'm>);
+
+/// Recognises a value after a pass that has kept it, and gives no access to it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ValueId(usize);
+
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id().hash(state);
+    }
+}
+
+impl<'m> Op<'m> {
+    pub(super) fn raw(self) -> MlirOperation {
+        self.0.to_raw()
+    }
+
+    pub(super) fn mutable(self) -> OperationRefMut<'static, 'm> {
+        // SAFETY: the op lives for `'m`, there is only one thread, and no change made through this frees anything.
+        unsafe { OperationRefMut::from_raw(self.raw()) }
+    }
+
+    pub fn name(self) -> &'static str {
+        // SAFETY: names are owned by the context.
+        let name = unsafe { bytes(self.0.name().as_string_ref().to_raw()) };
+        std::str::from_utf8(name).unwrap_or("an op whose name is not text")
+    }
+
+    pub fn dialect(self) -> &'static str {
+        self.name().split('.').next().unwrap_or_default()
+    }
+
+    pub fn is_registered(self) -> bool {
+        self.0.type_id().is_some()
+    }
+
+    pub fn location(self) -> Option<SourceLocation> {
+        SourceLocation::of(self.0.location())
+    }
+
+    pub fn set_location(self, location: Location<'static>) {
+        self.mutable().set_location(location);
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.0.parent_operation().map(Self)
+    }
+
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        successors(self.parent(), |op| op.parent())
+    }
+
+    /// The ops of the first block of the first region.
+    pub fn children(self) -> Vec<Self> {
+        let first = self.entry_block().and_then(|block| block.first_operation());
+        successors(first, |op| op.next_in_block()).map(Self).collect()
+    }
+
+    /// This op and all inside it, in the order of the text.
+    pub fn descendants(self) -> Vec<Self> {
+        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        while let Some(op) = pending.pop() {
+            found.push(op);
+            let start = pending.len();
+            for first in op.first_blocks() {
+                for block in successors(Some(first), |block| block.next_in_region()) {
+                    pending.extend(successors(block.first_operation(), |op| op.next_in_block()).map(Self));
+                }
+            }
+            pending[start..].reverse();
+        }
+        found
+    }
+
+    /// The first block of each region that has one.
+    fn first_blocks(self) -> impl Iterator<Item = BlockRef<'static, 'm>> {
+        (0..self.0.region_count()).filter_map(move |at| self.0.region(at).ok()?.first_block())
+    }
+
+    fn entry_block(self) -> Option<BlockRef<'static, 'm>> {
+        self.0.first_region()?.first_block()
+    }
+
+    /// Whether a region has a block that no path from its first block leads to.
+    pub fn has_unreachable_block(self) -> bool {
+        self.first_blocks().filter(|first| first.next_in_region().is_some()).any(|first| {
+            let (mut reached, mut pending) = (HashSet::new(), vec![first]);
+            while let Some(block) = pending.pop() {
+                if let (true, Some(end)) = (reached.insert(block.to_raw().ptr), block.terminator()) {
+                    pending.extend((0..end.successor_count()).filter_map(|at| end.successor(at).ok()));
+                }
+            }
+            successors(Some(first), |block| block.next_in_region()).count() > reached.len()
+        })
+    }
+
+    pub fn has_body(self) -> bool {
+        self.entry_block().is_some()
+    }
+
+    /// The arguments of the first block of the first region.
+    pub fn arguments(self) -> Vec<Value<'m>> {
+        let Some(block) = self.entry_block() else { return Vec::new() };
+        (0..block.argument_count())
+            .filter_map(|at| block.argument(at).ok())
+            .map(|it| Value(it.into()))
+            .collect()
+    }
+
+    pub fn operands(self) -> impl Iterator<Item = Value<'m>> {
+        (0..self.0.operand_count()).map(move |at| self.operand(at))
+    }
+
+    /// Panics if there is none: the verifier has vouched for the ops that callers know by name.
+    pub fn operand(self, at: usize) -> Value<'m> {
+        Value(self.0.operand(at).expect("the op has that operand"))
+    }
+
+    pub fn set_operand(self, at: usize, value: Value<'m>) {
+        self.mutable().set_operand(at, value.0);
+    }
+
+    pub fn results(self) -> impl Iterator<Item = Value<'m>> {
+        (0..self.0.result_count()).filter_map(move |at| self.0.result(at).ok()).map(|it| Value(it.into()))
+    }
+
+    /// The first one; panics like [`Self::operand`].
+    pub fn result(self) -> Value<'m> {
+        self.results().next().expect("the op has a result")
+    }
+
+    /// The block argument that a branch's operand becomes. The successors' operands must come last, in order.
+    pub fn successor_argument(self, operand: usize) -> Option<Value<'m>> {
+        let blocks = (0..self.0.successor_count()).filter_map(|at| self.0.successor(at).ok());
+        let arguments: Vec<_> =
+            blocks.flat_map(|block| (0..block.argument_count()).map(move |at| block.argument(at))).collect();
+        let position = (operand + arguments.len()).checked_sub(self.0.operand_count())?;
+        arguments.into_iter().nth(position)?.ok().map(|it| Value(it.into()))
+    }
+
+    pub fn attribute(self, name: &str) -> Option<Attribute> {
+        self.0.attribute(name).ok()
+    }
+
+    pub fn set_attribute(self, name: &str, attribute: Attribute) {
+        self.mutable().set_attribute(name, attribute);
+    }
+
+    pub fn remove_attribute(self, name: &str) {
+        // One that is not there is as good as removed.
+        let _ = self.mutable().remove_attribute(name);
+    }
+
+    /// A string attribute, or the symbol that a reference names.
+    pub fn text(self, name: &str) -> Option<Cow<'static, str>> {
+        let attribute = self.attribute(name)?;
+        // SAFETY: each getter is given its own kind of attribute, whose text the context owns.
+        let text = unsafe {
+            if attribute.is_string() {
+                bytes(mlirStringAttrGetValue(attribute.to_raw()))
+            } else if attribute.is_flat_symbol_ref() {
+                bytes(mlirFlatSymbolRefAttrGetValue(attribute.to_raw()))
+            } else {
+                return None;
+            }
+        };
+        Some(String::from_utf8_lossy(text))
+    }
+
+    pub fn integer(self, name: &str) -> Option<i64> {
+        IntegerAttribute::try_from(self.attribute(name)?).ok().map(|integer| integer.value())
+    }
+
+    /// The elements of an `array<i64>`.
+    pub fn integers(self, name: &str) -> Vec<i64> {
+        let array =
+            self.attribute(name).and_then(|attribute| DenseI64ArrayAttribute::try_from(attribute).ok());
+        array
+            .into_iter()
+            .flat_map(|array| (0..array.len()).filter_map(move |at| array.element(at).ok()))
+            .collect()
+    }
+
+    pub fn float(self, name: &str) -> Option<f64> {
+        FloatAttribute::try_from(self.attribute(name)?).ok().map(|float| float.value())
+    }
+
+    pub fn type_attribute(self, name: &str) -> Option<Type> {
+        TypeAttribute::try_from(self.attribute(name)?).ok().map(|it| it.value())
+    }
+
+    /// The name of the symbol that this op defines.
+    pub fn symbol(self) -> Option<Cow<'static, str>> {
+        self.text("sym_name")
+    }
+
+    /// Renames the symbol that this op defines, and the references to it.
+    pub fn rename(self, name: &str) {
+        let (Some(old), Some(table)) = (self.symbol(), self.parent()) else { return };
+        // SAFETY: the table is live, and the strings are copied.
+        unsafe { mlirSymbolTableReplaceAllSymbolUses(string_ref(&old), string_ref(name), table.raw()) };
+        let context = self.0.context();
+        // SAFETY: the reference points at the variable above, whatever its lifetime says, and ends with this statement.
+        self.set_attribute("sym_name", StringAttribute::new(unsafe { context.to_ref() }, name).into());
+    }
+
+    pub fn move_before(self, other: Self) {
+        assert!(self.parent().and(other.parent()).is_some(), "both ops are in the module");
+        self.mutable().move_before(other.0);
+    }
+}
+
+impl<'m> Value<'m> {
+    pub fn id(self) -> ValueId {
+        ValueId(self.0.to_raw().ptr as usize)
+    }
+
+    pub fn ty(self) -> Type {
+        self.0.r#type()
+    }
+
+    pub fn set_type(self, ty: Type) {
+        self.0.set_type(ty);
+    }
+
+    pub fn location(self) -> Option<SourceLocation> {
+        SourceLocation::of(self.0.location())
+    }
+
+    /// `None` for a block's argument.
+    pub fn definition(self) -> Option<Op<'m>> {
+        OperationResult::try_from(self.0).ok().map(|result| Op(result.owner()))
+    }
+
+    /// Each op that uses the value, and as which operand.
+    pub fn uses(self) -> Vec<(Op<'m>, usize)> {
+        let mut uses = Vec::new();
+        // SAFETY: the list ends in a null, and nothing changes it meanwhile.
+        unsafe {
+            let mut operand = mlirValueGetFirstUse(self.0.to_raw());
+            while !mlirOpOperandIsNull(operand) {
+                let user = Op(OperationRef::from_raw(mlirOpOperandGetOwner(operand)));
+                uses.push((user, mlirOpOperandGetOperandNumber(operand) as usize));
+                operand = mlirOpOperandGetNextUse(operand);
+            }
+        }
+        uses
+    }
+
+    /// Gives the value another type. Its users get what `convert_back` makes of it instead.
+    pub fn retype(self, ty: Type, convert_back: impl FnOnce(Self) -> Self) {
+        let uses = self.uses();
+        self.set_type(ty);
+        let converted = convert_back(self);
+        uses.into_iter().for_each(|(user, at)| user.set_operand(at, converted));
+    }
+}

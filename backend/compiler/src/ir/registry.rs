@@ -1,0 +1,80 @@
+//! Finds passes and runs them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::c_void;
+
+use melior::pass::PassManager;
+use melior::utility::parse_pass_pipeline;
+use melior::{Context, Error};
+use mlir_sys::{MlirContext, MlirStringCallback, MlirStringRef};
+
+use super::module::Module;
+use super::strings::{collect_strings, string_ref};
+
+unsafe extern "C" {
+    fn mlirplay_each_pass_name(visit: MlirStringCallback, data: *mut c_void);
+    fn mlirplay_is_pass(name: MlirStringRef) -> bool;
+    fn mlirplay_is_pipeline(name: MlirStringRef) -> bool;
+    fn mlirplay_pass_runs_on(context: MlirContext, pass: MlirStringRef, op: MlirStringRef) -> bool;
+}
+
+pub struct PassRegistry {
+    context: &'static Context,
+    /// A pass builds its patterns when it first runs. Those of the warm-up are ready in every spare.
+    managers: RefCell<HashMap<String, PassManager<'static>>>,
+}
+
+impl PassRegistry {
+    pub(super) fn new(context: &'static Context) -> Self {
+        Self { context, managers: RefCell::default() }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        // SAFETY: the callback and its data come as a pair.
+        collect_strings(|visit, data| unsafe { mlirplay_each_pass_name(visit, data) })
+    }
+
+    pub fn is_pass(&self, name: &str) -> bool {
+        // SAFETY: the name is only read.
+        unsafe { mlirplay_is_pass(string_ref(name)) }
+    }
+
+    /// Whether the name stands for several passes.
+    pub fn is_pipeline(&self, name: &str) -> bool {
+        // SAFETY: the name is only read.
+        unsafe { mlirplay_is_pipeline(string_ref(name)) }
+    }
+
+    pub fn runs_on(&self, pass: &str, op: &str) -> bool {
+        // SAFETY: the pass exists.
+        self.is_pass(pass)
+            && unsafe { mlirplay_pass_runs_on(self.context.to_raw(), string_ref(pass), string_ref(op)) }
+    }
+
+    /// The error is MLIR's complaint, if it made one.
+    fn manager(&self, passes: &str) -> Result<PassManager<'static>, String> {
+        let manager = PassManager::new(self.context);
+        match parse_pass_pipeline(manager.as_operation_pass_manager(), &format!("builtin.module({passes})")) {
+            Ok(()) => Ok(manager),
+            Err(Error::ParsePassPipeline(complaint)) => Err(complaint),
+            Err(other) => Err(other.to_string()),
+        }
+    }
+
+    /// The pipeline with named pipelines expanded and every option spelled out.
+    pub fn spell_out(&self, passes: &str) -> Result<String, String> {
+        Ok(self.manager(passes)?.as_operation_pass_manager().to_string())
+    }
+
+    /// Runs what may stand inside `builtin.module(…)`. A failure's diagnostics are among the context's messages.
+    pub fn run(&self, passes: &str, module: &mut Module, verify: bool) -> bool {
+        let mut managers = self.managers.borrow_mut();
+        if !managers.contains_key(passes) {
+            let Ok(manager) = self.manager(passes) else { return false };
+            managers.insert(passes.to_owned(), manager);
+        }
+        managers[passes].enable_verifier(verify);
+        managers[passes].run(&mut module.inner).is_ok()
+    }
+}

@@ -1,0 +1,116 @@
+//! When to steer LLVM IR around a fault of LLVM 22. These run after the user's own pipeline too.
+//!
+//! Each has a file of its name in `cpp/workarounds`, which describes the fault and links upstream.
+
+use std::ffi::c_char;
+
+use llvm_sys::prelude::LLVMModuleRef;
+use mlirplay_targets::Defect;
+
+use super::ir::Module;
+use super::machine::Machine;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Before {
+    Optimizer,
+    CodeGenerator,
+}
+
+pub struct Workaround {
+    pub name: &'static str,
+    /// `None` if every target needs it.
+    pub defect: Option<Defect>,
+    pub before: Before,
+    rewrite: unsafe extern "C" fn(module: LLVMModuleRef, features: *const c_char),
+}
+
+unsafe extern "C" {
+    fn mlirplay_keep_halves_scalar(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_keep_endless_calls(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_round_to_bf16_in_software(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_keep_sign_of_fma(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_compare_halves_as_floats(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_shift_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_pass_rows_apart(module: LLVMModuleRef, features: *const c_char);
+}
+
+pub static ALL: &[Workaround] = &[
+    Workaround {
+        name: "keep-halves-scalar",
+        defect: Some(Defect::VectorizerCrashesOnHalves),
+        before: Before::Optimizer,
+        rewrite: mlirplay_keep_halves_scalar,
+    },
+    Workaround {
+        name: "keep-endless-calls",
+        defect: None,
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_keep_endless_calls,
+    },
+    Workaround {
+        name: "round-to-bf16-in-software",
+        defect: Some(Defect::Bf16RoundingDropsSubnormals),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_round_to_bf16_in_software,
+    },
+    Workaround {
+        name: "keep-sign-of-fma",
+        defect: Some(Defect::FmaLosesSignOfZero),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_keep_sign_of_fma,
+    },
+    Workaround {
+        name: "compare-halves-as-floats",
+        defect: Some(Defect::HalfComparisonNeverCompiles),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_compare_halves_as_floats,
+    },
+    Workaround {
+        name: "shift-lane-by-lane",
+        defect: Some(Defect::NarrowShiftKeepsUpperBits),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_shift_lane_by_lane,
+    },
+    Workaround {
+        name: "pass-rows-apart",
+        defect: Some(Defect::VectorRowsShareOneAddress),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_pass_rows_apart,
+    },
+];
+
+impl Workaround {
+    pub fn apply(&self, module: &Module, machine: &Machine) {
+        // SAFETY: the module is live, and the features are a C string that is only read.
+        unsafe { (self.rewrite)(module.raw(), machine.features.as_ptr()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mlirplay_targets::{Processor, Target};
+
+    use super::*;
+    use crate::llvm::machine::Output;
+    use crate::testing::with_compiler;
+
+    /// The other workarounds are tested by running snippets. This fault shows only on some hosts.
+    #[test]
+    fn stock_llvm_still_rounds_to_bf16_with_the_instruction_that_drops_subnormals() {
+        with_compiler(|compiler| {
+            let processor = Processor::Named { cpu: "x86-64", features: "+avx512bf16,+avx512vl", abi: "" };
+            let machine = Machine::new(compiler.machines.context, Target::X86_64, &processor, 2);
+            let source = "define bfloat @round(float %x) { %y = fptrunc float %x to bfloat  ret bfloat %y }";
+            let uses_instruction = |module| {
+                String::from_utf8(machine.emit(module, Output::Assembly).unwrap())
+                    .unwrap()
+                    .contains("vcvtneps2bf16")
+            };
+            assert!(uses_instruction(machine.parse(source).unwrap()));
+
+            let mended = machine.parse(source).unwrap();
+            ALL.iter().find(|it| it.name == "round-to-bf16-in-software").unwrap().apply(&mended, &machine);
+            assert!(!uses_instruction(mended));
+        });
+    }
+}

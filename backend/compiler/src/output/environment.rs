@@ -1,0 +1,15 @@
+//! What the compiler is told about the installation that it serves.
+
+use std::collections::HashMap;
+
+use mlirplay_targets::Target;
+
+#[derive(Default)]
+pub struct Environment {
+    /// How deep brackets may nest in a source.
+    pub nesting_limit: u32,
+    /// For each target, the symbols of the libraries that programs are linked with.
+    pub library_symbols: HashMap<Target, Vec<&'static str>>,
+    /// A workaround to do without, to see whether it is still needed.
+    pub disabled_workaround: Option<String>,
+}

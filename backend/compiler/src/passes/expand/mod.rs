@@ -1,0 +1,30 @@
+//! Lowerings for the ops and types that no stock pass of MLIR 22 lowers. Each says the same with simpler ops.
+
+pub mod atomic_updates;
+pub mod bf16;
+pub mod constant_loads;
+pub mod float_classes;
+pub mod nd_vector_access;
+pub mod packing;
+pub mod printed_floats;
+pub mod scaled_conversions;
+mod script;
+pub mod shape_ops;
+pub mod small_floats;
+pub mod softmax;
+
+use super::pass::InternalPass;
+
+pub static ALL: &[&InternalPass] = &[
+    &atomic_updates::PASS,
+    &bf16::PASS,
+    &constant_loads::PASS,
+    &float_classes::PASS,
+    &nd_vector_access::PASS,
+    &packing::PASS,
+    &printed_floats::PASS,
+    &scaled_conversions::PASS,
+    &shape_ops::PASS,
+    &small_floats::PASS,
+    &softmax::PASS,
+];

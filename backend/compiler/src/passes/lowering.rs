@@ -1,0 +1,161 @@
+//! A module on its way to the LLVM dialect, and the running of one step on it.
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use mlirplay_api::pipeline::{Pass, spell};
+use mlirplay_api::view::View;
+use mlirplay_protocol::compile::CompileJob;
+use mlirplay_protocol::kernel::Recipe;
+use mlirplay_protocol::progress::Step;
+use mlirplay_values::signature::Function;
+
+use super::record::Record;
+use crate::entry::functions;
+use crate::failure::Failure;
+use crate::ir::{Builder, Module, Op, SourceLocation};
+use crate::report::Report;
+
+pub struct Lowering<'a> {
+    pub job: &'a CompileJob,
+    pub report: &'a Report<'a>,
+    pub disabled_workaround: Option<&'a str>,
+    pub module: Module,
+    /// The entry as it was when last seen as a `func.func`, under its current name.
+    pub entry: Option<Function>,
+    pub record: Record,
+    pub has_safeguards: bool,
+    /// The bounds checks are in the module.
+    pub has_checks: bool,
+    /// A pass has been asked for the bare-pointer convention.
+    pub is_bare: bool,
+    /// Where the program allocates and frees by itself, while the temporaries of bufferization are still to be freed.
+    pub own_allocations: Option<HashSet<Option<SourceLocation>>>,
+}
+
+pub struct Lowered {
+    pub module: Module,
+    pub entry: Option<Function>,
+    /// With its internal steps, so that it can be run again.
+    pub pipeline: String,
+    /// The stock passes as they ran.
+    pub stock_pipeline: String,
+    /// Only if callers were asked for.
+    pub recipe: Option<Recipe>,
+}
+
+impl<'a> Lowering<'a> {
+    /// A module without an entry is lowered too, for its views.
+    pub fn new(
+        module: Module,
+        entry: Option<Function>,
+        job: &'a CompileJob,
+        report: &'a Report<'a>,
+        disabled_workaround: Option<&'a str>,
+    ) -> Self {
+        Self {
+            record: Record::new(&module, job, report),
+            job,
+            report,
+            disabled_workaround,
+            module,
+            entry,
+            has_safeguards: false,
+            has_checks: false,
+            is_bare: false,
+            own_allocations: None,
+        }
+    }
+
+    /// Ends the record, whether or not the lowering has succeeded.
+    pub fn end(self) -> Lowered {
+        let Self { report, module, entry, mut record, .. } = self;
+        let recipe = record.end(report);
+        Lowered {
+            module,
+            entry,
+            pipeline: spell(record.planned),
+            stock_pipeline: spell(record.stock),
+            recipe,
+        }
+    }
+
+    pub fn root(&self) -> Op<'_> {
+        self.module.root()
+    }
+
+    pub fn entry_op(&self) -> Option<Op<'_>> {
+        functions::find(self.root(), &self.entry.as_ref()?.name)
+    }
+
+    /// Builds in front of `op`.
+    pub fn builder<'m>(&'m self, op: Op<'m>) -> Builder<'m> {
+        Builder::at(&self.module, op)
+    }
+
+    /// Adds an item to the pipeline that users are shown, and can run again.
+    pub fn list(&mut self, pass: Pass) {
+        self.record.plan(pass, self.report);
+    }
+
+    /// Runs a stock pass exactly as it is given. `reason` is empty for one of the user's own.
+    pub fn run_stock(&mut self, pass: &Pass, reason: &str) -> Result<(), Failure> {
+        self.report.activity(format!("running the pass {}", pass.name));
+        // Our own choices are verified once, at the end, unless each step is to be shown.
+        let verify = reason.is_empty() || self.job.wants(View::Stages);
+        let spelled = pass.to_string();
+        let step = Step {
+            pass: spelled.clone(),
+            reason: reason.to_owned(),
+            internal: false,
+            stock: Some(spelled.clone()),
+        };
+        self.run_step(step, |Self { report, module, .. }| {
+            report.require(
+                report.mlir.passes.run(&spelled, module, verify),
+                &format!("the pass {} failed", pass.name),
+            )
+        })
+    }
+
+    pub fn run_internal(
+        &mut self,
+        name: &str,
+        reason: &str,
+        stand_in: Option<String>,
+        run: impl FnOnce(&mut Self) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        self.report.activity(format!("running the step {name}"));
+        self.run_step(
+            Step { pass: name.to_owned(), reason: reason.to_owned(), internal: true, stock: stand_in },
+            run,
+        )
+    }
+
+    /// A step that fails stays unfinished in the record, as does one that aborts the worker.
+    fn run_step(
+        &mut self,
+        step: Step,
+        run: impl FnOnce(&mut Self) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        self.record.start(step, self.report);
+        let started = Instant::now();
+        run(self)?;
+        self.record.finish(started.elapsed(), &self.module, self.report);
+        self.report.relay();
+        if let Some(function) = self.entry_op().filter(|function| function.name() == "func.func") {
+            self.entry = Some(functions::describe(function, &self.report.source));
+        }
+        Ok(())
+    }
+
+    /// Goes on lowering without reporting it. If that succeeds, the answer is the record of the attempt.
+    pub fn try_out(&mut self, attempt: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Option<Record> {
+        let shown = std::mem::take(&mut self.record);
+        self.report.is_muted.set(true);
+        let outcome = attempt(self);
+        self.report.is_muted.set(false);
+        let tried = std::mem::replace(&mut self.record, shown);
+        outcome.ok().map(|()| tried)
+    }
+}

@@ -1,0 +1,91 @@
+//! A collapsed dimension takes the stride of its last part whose size is not 1. `expand-strided-metadata` skips only
+//! the parts whose size is 1 in the type, and so misreads a column whose width turns out to be 1 at run time.
+//!
+//! Upstream: <https://github.com/llvm/llvm-project/issues/61158>
+
+use crate::ir::{Builder, CmpiPredicate, DYNAMIC, Op, TypeExt, Value};
+use crate::passes::{Action, InternalPass, Predicate};
+
+pub static PASS: InternalPass = InternalPass {
+    name: "expand-collapsed-strides",
+    reason: "A dimension whose size is 1 at run time has no say in the stride of a collapsed one, which MLIR forgets.",
+    predicate: Predicate::ops(&["memref.collapse_shape"]).that(|collapse| {
+        let source = collapse.operand(0).ty();
+        let has_dynamic_size =
+            source.shape().and_then(|shape| shape.sizes).is_some_and(|sizes| sizes.contains(&None));
+        let has_dynamic_stride =
+            collapse.result().ty().strides().is_some_and(|(_, strides)| strides.contains(&None));
+        has_dynamic_size && has_dynamic_stride && !source.has_identity_layout()
+    }),
+    stand_in: None,
+    action: Action::Rewrite(replace),
+};
+
+fn replace(collapse: Op, builder: Builder) {
+    if let Some(view) = reinterpret(collapse, builder) {
+        builder.replace(collapse, view);
+    }
+}
+
+/// How many dimensions of the source each one of the result stands for. MLIR prints the groups as `[[0, 1], [2]]`.
+fn group_lengths(collapse: Op) -> Option<Vec<usize>> {
+    let groups = collapse.attribute("reassociation")?.to_string();
+    Some(groups.split("],").map(|group| group.split(',').count()).collect())
+}
+
+fn reinterpret<'m>(collapse: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
+    let (source, result, index) = (collapse.operand(0), collapse.result().ty(), builder.ty("index"));
+    let rank = source.ty().shape()?.sizes?.len();
+    let types = [vec![source.ty().base_buffer()], vec![index; 1 + 2 * rank]].concat();
+    let metadata: Vec<Value> =
+        builder.op("memref.extract_strided_metadata", &[source], &types, &[]).results().collect();
+    let mut parts = metadata[2..2 + rank].iter().copied().zip(metadata[2 + rank..].iter().copied());
+    let one = builder.constant(1, index);
+    let merge = |(outer_size, outer_stride), (size, stride)| {
+        let is_unit = builder.compare(CmpiPredicate::Eq, size, one);
+        (builder.binary("arith.muli", outer_size, size), builder.select(is_unit, outer_stride, stride))
+    };
+    let merged = group_lengths(collapse)?.into_iter().map(|length| parts.by_ref().take(length).reduce(merge));
+    let (sizes, strides): (Vec<Value>, Vec<Value>) = merged.collect::<Option<_>>()?;
+
+    // What the result's type fixes is an attribute, and only the rest are operands.
+    let (fixed_offset, fixed_strides) = result.strides()?;
+    let fixed_sizes = result.shape()?.sizes?.into_iter().map(|size| size.map(|size| size as i64)).collect();
+    let mut operands = vec![metadata[0]];
+    let [offsets, sizes, strides] =
+        [(vec![fixed_offset], vec![metadata[1]]), (fixed_sizes, sizes), (fixed_strides, strides)].map(
+            |(fixed, values)| {
+                let before = operands.len();
+                operands.extend(
+                    fixed.iter().zip(values).filter_map(|(fixed, value)| fixed.is_none().then_some(value)),
+                );
+                (
+                    builder.i64_array(fixed.iter().map(|number| number.unwrap_or(DYNAMIC))),
+                    operands.len() - before,
+                )
+            },
+        );
+    let attributes = [
+        ("static_offsets", offsets.0),
+        ("static_sizes", sizes.0),
+        ("static_strides", strides.0),
+        builder.operand_counts(&[1, offsets.1, sizes.1, strides.1]),
+    ];
+    Some(builder.value("memref.reinterpret_cast", &operands, result, &attributes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PASS;
+    use crate::testing::assert_rewrites;
+
+    #[test]
+    fn the_stride_is_chosen_at_run_time() {
+        let source = "func.func @f(%m: memref<?x?xf32, strided<[?, 1]>>) -> memref<?xf32, strided<[?]>> {
+              %r = memref.collapse_shape %m [[0, 1]]
+                : memref<?x?xf32, strided<[?, 1]>> into memref<?xf32, strided<[?]>>
+              return %r : memref<?xf32, strided<[?]>>
+            }";
+        assert_rewrites(&PASS, source, &["arith.select", "memref.reinterpret_cast"]);
+    }
+}

@@ -1,0 +1,107 @@
+//! The user's text, and places in it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use mlirplay_api::diagnostic::{Diagnostic, Position};
+
+use crate::ir::SourceLocation;
+
+const BOM: &str = "\u{feff}";
+
+pub struct SourceText<'a> {
+    pub text: &'a str,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> SourceText<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, line_starts: OnceCell::new() }
+    }
+
+    /// What MLIR's lexer accepts, with every byte where it was.
+    pub fn for_parser(&self) -> Cow<'a, str> {
+        if self.text.starts_with(BOM) { self.text.replacen(BOM, "   ", 1).into() } else { self.text.into() }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_newlines = self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_newlines).collect())
+    }
+
+    /// The bytes of a line, with its end.
+    pub fn line(&self, line: u32) -> Range<usize> {
+        let start = |line: u32| self.line_starts().get(line as usize).copied().unwrap_or(self.text.len());
+        start(line.saturating_sub(1))..start(line)
+    }
+
+    pub fn offset(&self, location: SourceLocation) -> usize {
+        let line = self.line(location.line);
+        self.text.floor_char_boundary((line.start + location.byte.saturating_sub(1) as usize).min(line.end))
+    }
+
+    pub fn position(&self, location: SourceLocation) -> Position {
+        self.position_at(self.offset(location))
+    }
+
+    pub fn position_at(&self, offset: usize) -> Position {
+        let line = self.line_starts().partition_point(|&start| start <= offset);
+        let before = self.text[self.line_starts()[line - 1]..offset].trim_start_matches(BOM);
+        Position { line: line as u32, column: before.chars().count() as u32 + 1 }
+    }
+
+    /// The name that starts at `offset`, with its `%` or `@`.
+    pub fn name_at(&self, offset: usize) -> &'a str {
+        let rest = &self.text[offset..];
+        let sigil = usize::from(rest.starts_with(['%', '@']));
+        let is_part = |letter: char| letter.is_ascii_alphanumeric() || "_$.-".contains(letter);
+        &rest[..rest[sigil..].find(|letter| !is_part(letter)).map_or(rest.len(), |end| sigil + end)]
+    }
+
+    /// The bytes outside comments and strings, with their offsets.
+    pub fn code(&self) -> impl Iterator<Item = (usize, u8)> + 'a {
+        let bytes = self.text.as_bytes();
+        let (mut in_comment, mut in_string, mut escaped) = (false, false, false);
+        bytes.iter().copied().enumerate().filter(move |&(at, byte)| {
+            if byte == b'\n' {
+                (in_comment, in_string, escaped) = (false, false, false);
+            } else if in_string {
+                in_string = escaped || byte != b'"';
+                escaped = !escaped && byte == b'\\';
+                return false;
+            } else if !in_comment {
+                in_comment = bytes[at..].starts_with(b"//");
+                in_string = byte == b'"';
+            }
+            !in_comment && !in_string
+        })
+    }
+
+    /// Refuses what would stop the parser short or overflow its stack.
+    pub fn screen(&self, nesting_limit: u32) -> Result<(), Diagnostic> {
+        if let Some(at) = self.text.find('\0') {
+            let help = "MLIR is UTF-8 text. Bytecode and UTF-16 are not read.".to_owned();
+            return Err(Diagnostic::error("the source holds a NUL byte")
+                .at(self.position_at(at))
+                .with_help(help));
+        }
+        let bytes = self.text.as_bytes();
+        let mut open = Vec::new();
+        for (at, byte) in self.code() {
+            match byte {
+                b'(' | b'[' | b'{' | b'<' => open.push(byte),
+                // A `<` may be a comparison, which nothing closes.
+                b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
+                b'>' if open.last() == Some(&b'<') && bytes[at - 1] != b'-' => drop(open.pop()),
+                _ => {}
+            }
+            if open.len() > nesting_limit as usize {
+                let message =
+                    format!("brackets nest more than {nesting_limit} deep, the limit of --max-nesting");
+                return Err(Diagnostic::error(message).at(self.position_at(at)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! Compiles samples, so that a job finds passes built, tables filled and pages mapped.
+
+use mlirplay_protocol::compile::CompileJob;
+use mlirplay_targets::Target;
+
+use crate::compiler::Compiler;
+
+/// Each is short, since a job that arrives meanwhile has to wait for it. The most common code comes first.
+const SAMPLES: [&str; 3] = [
+    include_str!("samples/loop.mlir"),
+    include_str!("samples/tensor.mlir"),
+    include_str!("samples/vector.mlir"),
+];
+
+impl Compiler {
+    /// What is built here is inherited by every worker.
+    pub fn prepare(&self) {
+        for target in Target::ALL {
+            for step in 0..SAMPLES.len() {
+                self.warm_up(target, step);
+            }
+        }
+    }
+
+    /// Takes the page faults of a fresh fork, a piece at a time. False when there is no such step.
+    pub fn warm_up(&self, target: Target, step: usize) -> bool {
+        let Some(&sample) = SAMPLES.get(step) else { return false };
+        let job = CompileJob::plain(sample, target);
+        if let Err(failure) = self.compile(&job, &mut drop) {
+            panic!("sample {step} does not compile for {target}: {failure:?}");
+        }
+        true
+    }
+}

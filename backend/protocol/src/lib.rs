@@ -1,0 +1,20 @@
+//! What the server and a worker say to each other.
+//!
+//! The server has the workers' parent fork a [`process`] for one role, and sends it an [`order`] in a [`frame`]. The
+//! worker answers with the reports of [`compiling`] until it has code, and with those of [`running`] from then on,
+//! when user code may hold the channel. The guest's C runtime sends most of the latter, and gets its numbers from
+//! [`c_header`]. Nothing here is public or stored, so it can change freely.
+
+#![forbid(unsafe_code)]
+
+pub mod c_header;
+pub mod compile;
+pub mod compiling;
+pub mod frame;
+pub mod kernel;
+pub mod order;
+pub mod process;
+pub mod progress;
+pub mod running;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,12 @@
+//! A snippet that the command line was given, and where it came from.
+
+use mlirplay_api::snippet::{HeaderSpan, Recording, Snippet};
+
+pub struct Input {
+    /// What diagnostics call it.
+    pub name: String,
+    pub snippet: Snippet,
+    pub header: HeaderSpan,
+    /// Only a link has one.
+    pub recorded: Option<Recording>,
+}

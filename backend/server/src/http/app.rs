@@ -1,0 +1,37 @@
+//! What the handlers share.
+
+use std::sync::Arc;
+
+use mlirplay_values::limits::Limits;
+
+use super::guard::Guard;
+use super::page::Page;
+use super::threads::Threads;
+use super::uploads::Uploads;
+use crate::admission::{Queue, RateLimit};
+use crate::metrics::Metrics;
+use crate::runner::Runner;
+use crate::store::Store;
+
+pub struct App {
+    pub runner: Runner,
+    pub limits: Limits,
+    pub store: Store,
+    pub page: Page,
+    pub guard: Guard,
+    pub uploads: Uploads,
+    pub runs: Arc<Queue>,
+    /// Apart from `runs`, so that typing never waits for somebody's endless loop.
+    pub inspections: Arc<Queue>,
+    /// These format large values as they are read, which may be after their run has given up its slot.
+    pub formatters: Threads,
+    /// These turn shares into snippet files. Apart from `formatters`, since they wait for the store.
+    pub exporters: Threads,
+    pub run_rate: RateLimit,
+    pub share_rate: RateLimit,
+    pub metrics: Metrics,
+}
+
+pub(super) type AppState = axum::extract::State<Arc<App>>;
+
+pub(super) const HEALTH_ROUTE: &str = "/healthz";

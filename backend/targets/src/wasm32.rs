@@ -1,0 +1,27 @@
+//! WebAssembly with SIMD and 32-bit addresses, under wasmtime.
+
+use crate::description::Defect::*;
+use crate::description::{Capability, Description, Processor, Runner};
+
+pub static DESCRIPTION: Description = Description {
+    label: "wasm32",
+    triple: "wasm32-unknown-wasi",
+    backend: "WebAssembly",
+    processor: Processor::Named { cpu: "generic", features: "+simd128", abi: "" },
+    // Debian's wasi-libc is filed under this triple, which clang deprecates.
+    clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated"],
+    pointer_bytes: 4,
+    max_vector_alignment: u64::MAX,
+    capabilities: &[Capability::TrapsOnDivision],
+    defects: &[
+        F128LibmHasF64Digits,
+        FmaLosesSignOfZero,
+        HalfComparisonNeverCompiles,
+        NarrowShiftKeepsUpperBits,
+    ],
+    dialects: &[],
+    intrinsic_prefix: "llvm.wasm.",
+    extra_passes: &[],
+    register_prefixes: &[],
+    runner: Runner::Wasmtime,
+};

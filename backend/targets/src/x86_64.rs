@@ -1,0 +1,37 @@
+//! x86-64: the server's own processor.
+
+use crate::description::Capability::*;
+use crate::description::{Defect, Description, ExtensionPoint, ExtraPasses, Processor, Runner, Trigger};
+
+pub static DESCRIPTION: Description = Description {
+    label: "x86-64",
+    triple: "x86_64-unknown-linux-gnu",
+    backend: "X86",
+    processor: Processor::Host,
+    // Baseline x86-64 has neither a fused multiply-add nor the instructions of `x86vector`.
+    clang_flags: &["-march=native"],
+    pointer_bytes: 8,
+    max_vector_alignment: u64::MAX,
+    capabilities: &[
+        Bf16,
+        F80,
+        MemorySpaces,
+        StackGuardPage,
+        TrapsOnDivision,
+        HalvesInC,
+        SseVectorsInC,
+        OddIntegersAsTwoWords,
+        CallerExtendsResults,
+    ],
+    defects: &[Defect::Bf16RoundingDropsSubnormals],
+    dialects: &["x86vector"],
+    intrinsic_prefix: "llvm.x86.",
+    extra_passes: &[ExtraPasses {
+        needed_by: &[Trigger::Dialect("x86vector")],
+        point: ExtensionPoint::VectorConversion,
+        reason: "Vector ops become LLVM's, and those of x86 become its intrinsics.",
+        passes: "convert-vector-to-llvm{enable-x86vector force-32bit-vector-indices=false}",
+    }],
+    register_prefixes: &[],
+    runner: Runner::Jit,
+};

@@ -1,0 +1,180 @@
+//! Arguments as people type and paste them, checked against a function's types.
+
+mod attribute;
+mod bytes;
+mod error;
+mod list;
+mod literal;
+mod made_up;
+mod numbers;
+mod python;
+mod rank;
+mod reader;
+mod rows;
+mod scan;
+mod storage;
+mod view;
+
+pub use error::ArgumentError;
+pub use made_up::made_up;
+pub use rank::MAX_RANK;
+pub use storage::Storage;
+
+use crate::cancellation::Cancellation;
+use crate::cell::{Cell, product};
+use crate::layout::Abi;
+use crate::limits::Limits;
+use crate::size::size;
+use crate::types::{Buffer, BufferKind, Element, Slot, Type};
+use crate::value::{Value, ValueType};
+use numbers::Contents;
+use rank::check_rank;
+use reader::Reader;
+
+pub(crate) use error::Problem;
+pub(crate) use rows::SHAPE_COMMENT;
+
+/// An argument that fits its type. Fills stay unexpanded, so it takes memory in proportion to its text.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    ty: ValueType,
+    cell: Cell,
+    shape: Vec<u64>,
+    source: Contents,
+    /// How a `view(…)` picks the value from `source`.
+    view: Option<Storage>,
+    storage: Option<Storage>,
+}
+
+/// Reads one argument. `Abi` matters only for the range of `index`.
+pub fn parse(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, ArgumentError> {
+    read(slot, text, abi, limits, &Cancellation::default()).map_err(|problem| problem.of(slot))
+}
+
+/// The shape that the argument would have. It takes time in proportion to the text, so it suits each keystroke.
+pub fn check(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Vec<u64>, ArgumentError> {
+    Ok(parse(slot, text, abi, limits)?.shape)
+}
+
+/// The argument as a run would report it, if the call left it alone.
+pub fn value(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Value, ArgumentError> {
+    Ok(parse(slot, text, abi, limits)?.value(limits.elements))
+}
+
+pub(crate) fn read(
+    slot: &Slot,
+    text: &str,
+    abi: Abi,
+    limits: &Limits,
+    cancellation: &Cancellation,
+) -> Result<Argument, Problem> {
+    cancellation.check()?;
+    let (element, buffer) = match &slot.ty {
+        Type::Element(element) => (element, None),
+        Type::Buffer(buffer) => (&buffer.element, Some(buffer)),
+        Type::Unsupported { reason } => return Err(Problem::new(format!("it cannot be passed: {reason}"))),
+    };
+    let cell = Cell::new(element, abi);
+    let wanted = wanted_shape(element, buffer);
+    let reader = Reader { element, cell, wanted: wanted.as_deref(), nesting: limits.nesting, cancellation };
+    // The end is not trimmed, since tabs there are the empty cells of a table.
+    let text = scan::unfenced(text.trim_start_matches('\u{feff}'));
+    let (shape, source, view) = match (scan::call(text), buffer) {
+        (Some(("view", inner)), Some(buffer)) => {
+            let (source, view) = view::read(&reader, inner, buffer)?;
+            ([&view.sizes, element.shape()].concat(), source, Some(view))
+        }
+        (Some(("view", _)), None) => return Err(Problem::new("only a memref or a tensor can be a view")),
+        _ => {
+            let literal = reader.literal(text)?;
+            (literal.shape_for(wanted.as_deref(), element)?, literal.source, None)
+        }
+    };
+    literal::check_shape(&shape, wanted.as_deref(), element)?;
+    let sizes = &shape[..shape.len() - element.shape().len()];
+    check_rank(sizes.len())?;
+    check_size(product(sizes).saturating_mul(cell.size), limits)?;
+    let storage = match (buffer, &view) {
+        (Some(buffer), Some(view)) if buffer.kind == BufferKind::Memref => Some(view.fitted_to(buffer)?),
+        (Some(buffer), _) => Some(Storage::for_layout(sizes, buffer.layout.as_ref())?),
+        (None, _) => None,
+    };
+    let cells = view.as_ref().map_or(product(sizes), |view| view.cells);
+    let argument = Argument { ty: slot.into(), cell, shape, source, view, storage };
+    check_size(argument.bytes(), limits)?;
+    argument.source.check_count(cells.saturating_mul(cell.lanes), &reader)?;
+    if let Some(storage) = &argument.storage {
+        storage.check_index_range(abi)?;
+        argument.check_shared_cells(storage)?;
+    }
+    Ok(argument)
+}
+
+/// The type's sizes and then its element's; `None` if it is unranked.
+fn wanted_shape(element: &Element, buffer: Option<&Buffer>) -> Option<Vec<Option<u64>>> {
+    let mut shape = buffer.map_or(Some(Vec::new()), |buffer| buffer.shape.clone())?;
+    shape.extend(element.shape().iter().copied().map(Some));
+    Some(shape)
+}
+
+pub(crate) fn check_size(bytes: u64, limits: &Limits) -> Result<(), Problem> {
+    if bytes <= limits.argument_bytes {
+        return Ok(());
+    }
+    // Rounding must not make the two look equal.
+    let allowed = size(limits.argument_bytes);
+    let needed = Some(size(bytes)).filter(|it| *it != allowed).unwrap_or_else(|| format!("{bytes} bytes"));
+    Err(Problem::new(format!("the call needs {needed}, over the limit of {allowed} (--max-arguments)")))
+}
+
+impl Argument {
+    /// The dimensions of a vector element follow those of its container.
+    pub fn shape(&self) -> &[u64] {
+        &self.shape
+    }
+
+    /// How the elements lie in their buffer; `None` for an argument that travels by value.
+    pub fn storage(&self) -> Option<&Storage> {
+        self.storage.as_ref()
+    }
+
+    /// The first `limit` elements.
+    pub fn value(&self, limit: u64) -> Value {
+        let (count, lanes) = (product(&self.shape), self.cell.lanes);
+        let text = |at| self.cell.text(at % lanes, |part| self.part(at / lanes, part));
+        let elements = (0..count.min(limit)).map(text).collect();
+        Value::new(self.ty.clone(), self.shape.clone(), elements)
+    }
+
+    fn is_whole_source(&self, storage: &Storage) -> bool {
+        self.view.as_ref().map_or_else(|| storage.is_contiguous(), |view| view == storage)
+    }
+
+    /// The cell of `source` that holds the value's cell `at`.
+    fn origin(&self, at: u64) -> u64 {
+        self.view.as_ref().map_or(at, |view| view.position(at))
+    }
+
+    fn part(&self, at: u64, part: u64) -> u128 {
+        self.source.part(self.origin(at) * self.cell.parts() + part, self.cell)
+    }
+
+    /// A layout such as `strided<[0, 1]>` cannot hold every value of its shape.
+    fn check_shared_cells(&self, storage: &Storage) -> Result<(), Problem> {
+        if self.source.is_uniform() || self.is_whole_source(storage) || !storage.may_overlap() {
+            return Ok(());
+        }
+        let refusal =
+            Problem::new("the type's layout keeps several elements in one place, so they must be equal")
+                .help("Give one number for all of them, or the memory itself as view([…], sizes=[…]).");
+        // Comparing takes a table of all positions, which a fill could make huge.
+        if storage.count().saturating_mul(self.cell.parts()) > 1 << 20 {
+            return Err(refusal);
+        }
+        let mut cells: Vec<_> = (0..storage.count()).map(|at| (storage.position(at), at)).collect();
+        cells.sort_unstable();
+        let differ = |a, b| (0..self.cell.parts()).any(|part| self.part(a, part) != self.part(b, part));
+        let clash = cells.windows(2).any(|pair| pair[0].0 == pair[1].0 && differ(pair[0].1, pair[1].1));
+        if clash { Err(refusal) } else { Ok(()) }
+    }
+}

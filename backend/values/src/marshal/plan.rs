@@ -1,0 +1,35 @@
+//! What the server remembers of a call's layout while the guest runs it.
+
+use super::returned::Block;
+use crate::cell::Cell;
+use crate::layout::Frame;
+use crate::value::ValueType;
+
+/// What it takes to understand a guest's reply.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// What the guest is to allocate. It chooses the addresses.
+    pub(super) blocks: Vec<Block>,
+    pub(super) arguments: Side,
+    pub(super) results: Side,
+    pub(super) element_limit: u64,
+}
+
+/// The arguments or the results.
+#[derive(Clone, Debug)]
+pub(super) struct Side {
+    pub(super) frame: Frame,
+    pub(super) members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub(super) name: String,
+    pub(super) ty: ValueType,
+    pub(super) cell: Cell,
+    pub(super) lanes: Vec<u64>,
+    /// How many cells the guest may send; `None` for a value that lies in the frame.
+    pub(super) max_cells: Option<u64>,
+    /// The sizes that the type fixes; `None` if it is unranked.
+    pub(super) sizes: Option<Vec<Option<u64>>>,
+}
