@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 umask 022
 
 # What workers start or load at run time. dpkg-shlibdeps adds the libraries that they link.
-GUEST_DEPENDS="qemu-user, libc6-riscv64-cross, libgcc-s1-riscv64-cross, ca-certificates"
+GUEST_DEPENDS="qemu-user, libc6-riscv64-cross, libgcc-s1-riscv64-cross, libc6-arm64-cross, libgcc-s1-arm64-cross, ca-certificates"
 
 built=$PWD/target/release
 out=${1:-target/package}
@@ -43,8 +43,9 @@ Maintainer: ${DEBFULLNAME:-mlirplay} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: ${libraries#shlibs:Depends=}, $GUEST_DEPENDS
 Description: playground for MLIR, in the browser and on the command line
- Calls any MLIR function with the arguments you type, on x86-64, RISC-V and
- wasm32, and shows its results, its lowering and its calling convention.
+ Calls any MLIR function with the arguments you type, on x86-64, RISC-V,
+ AArch64 and wasm32, and shows its results, its lowering and its calling
+ convention.
 END
 
 dpkg-deb --root-owner-group -Zzstd --build "$tree" "$out/mlirplay_${version}_amd64.deb"

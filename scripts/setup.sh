@@ -17,7 +17,7 @@ BUILD_PACKAGES=(
   build-essential cmake pkg-config
   libmlir-22-dev mlir-22-tools llvm-22-dev lld-22 liblld-22-dev clang-22 libclang-22-dev libpolly-22-dev
   libzstd-dev zlib1g-dev
-  qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross
+  qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
   wasi-libc libclang-rt-22-dev-wasm32
 )
 TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core nginx-light python3-numpy zsh)

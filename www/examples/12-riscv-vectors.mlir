@@ -9,7 +9,8 @@
 // expect result: 3
 
 // vector<[2]xi32> has 2 × vscale lanes, and vscale is VLEN / 64.
-// Change VLEN in Options: the squares stay the same, but the loop takes fewer trips.
+// Change the length of scalable vectors in Options: the squares stay the same,
+// but the loop takes fewer trips.
 // The results are the number of lanes and the number of trips.
 !lanes = vector<[2]xi32>
 !mask = vector<[2]xi1>

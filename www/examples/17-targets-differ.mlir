@@ -2,11 +2,11 @@
 // title: Where targets differ
 // description: index has 32 bits on wasm32, so factorials overflow sooner there.
 // arg: [5, 10, 12, 13, 15]
-// targets: all
+// targets: all aarch64
 // expect result on wasm32: [120, 3628800, 479001600, 1932053504, 2004310016]
 // expect result: [120, 3628800, 479001600, 6227020800, 1307674368000]
 
-// index is as wide as a pointer: 64 bits on x86-64 and RISC-V, and 32 on wasm32.
+// index is as wide as a pointer: 32 bits on wasm32, and 64 on the other targets.
 // The cells on which the targets disagree are marked.
 func.func @factorials(%numbers: tensor<5xindex>) -> tensor<5xindex> {
   %c0 = arith.constant 0 : index

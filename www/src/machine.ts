@@ -5,7 +5,7 @@ import { StreamLanguage } from "@codemirror/language";
 type Rule = [pattern: RegExp, style: string | null];
 
 const STRING: Rule = [/^"(?:[^"\\]|\\.)*"/, "string"];
-const NUMBER: Rule = [/^\$?-?(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e[-+]?\d+)?)\b/i, "number"];
+const NUMBER: Rule = [/^[$#]?-?(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e[-+]?\d+)?)\b/i, "number"];
 
 /** Both open a line with a label or an instruction, which in LLVM IR may also follow `=`. */
 function language(rules: Rule[]) {
@@ -34,11 +34,12 @@ export const llvm = language([
 ]);
 
 export const assembly = language([
-  [/^#.*/, "comment"],
+  // On AArch64, `#` without a space marks an immediate.
+  [/^(?:#\s|#$|#(?:NO_)?APP|\/\/).*/, "comment"],
   STRING,
   [/^\.L[\w$.]+/, "labelName"],
   [/^\.[\w.]+/, "meta"],
-  [/^(?:%\w+|(?:f?[ast]|f|v|x|r|[xyz]mm)\d+[dwb]?|[re](?:[a-d]x|[sd]i|[sbi]p)|ra|sp|zero)\b/, "variableName"],
+  [/^(?:%\w+|(?:f?[ast]|[bdfhpqrvwxz]|za|[xyz]mm)\d+[dwb]?|[re](?:[a-d]x|[sd]i|[sbi]p)|ra|sp|zero|[wx]zr)\b/, "variableName"],
   NUMBER,
   [/^[\w$.@]+/, null],
 ]);

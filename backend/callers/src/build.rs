@@ -2,7 +2,7 @@
 
 use bytesize::KIB;
 use mlirplay_api::convention::File;
-use mlirplay_protocol::kernel::ADAPTER;
+use mlirplay_protocol::kernel::{ADAPTER, sets_vector_length};
 use mlirplay_protocol::process::STACK_BYTES;
 use mlirplay_targets::Defect;
 use mlirplay_values::prototype::{Prototype, Symbol, quoted};
@@ -79,11 +79,9 @@ fn compiler(call: &Call) -> String {
         (kernel.has_matrices(), " -fenable-matrix"),
     ];
     let flags: String = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
-    format!(
-        "clang-22 -O{} {}{flags} -Wno-override-module",
-        call.options.opt_level,
-        target.clang_flags.join(" ")
-    )
+    let level =
+        if kernel.externals.iter().any(|name| sets_vector_length(name)) { 0 } else { call.options.opt_level };
+    format!("clang-22 -O{level} {}{flags} -Wno-override-module", target.clang_flags.join(" "))
 }
 
 /// LLVM IR that makes the call for a language which has no way to pass its values.

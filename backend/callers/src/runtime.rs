@@ -1,6 +1,6 @@
 //! The part of the playground's runtime that a generated caller brings along, as one C file.
 //!
-//! MLIR's own libraries would not do: Debian has none for RISC-V, and they lack some of these functions.
+//! MLIR's own libraries would not do: Debian has none for the emulated targets, and they lack some of these functions.
 
 use mlirplay_protocol::kernel::Kernel;
 
@@ -14,7 +14,7 @@ const HEADING: &str =
     "// What the kernel needs of MLIR's runner utilities, as the playground implements them.\n";
 
 /// Each file, and how the names of its functions start.
-const FILES: [(&str, &[&str]); 5] = [
+const FILES: [(&str, &[&str]); 6] = [
     (
         source!("print.c"),
         &["printI64", "printU64", "printF", "printBF", "printString", "printOpen", "printC", "printNewline"],
@@ -23,6 +23,7 @@ const FILES: [(&str, &[&str]); 5] = [
     (source!("system.c"), &["rtclock", "nanoTime", "mlirAl", "mlirFree", "_mlir_memref_to_llvm_"]),
     (source!("random.c"), &["rtsrand", "rtrand", "rtdrand", "shuffle", "stdSort"]),
     (source!("async.c"), &["mlirAsyncRuntim"]),
+    (source!("arch/aarch64_library.c"), &["setArm", "llvm.aarch64.sme."]),
 ];
 
 /// `None` if libc and libm are enough.

@@ -2,6 +2,7 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/CAPI/Utils.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -18,6 +19,7 @@ void registerTestLinalgDecomposeOps();
 void registerTestLinalgElementwiseFusion();
 void registerTestLinalgTransforms();
 void registerTestLoopUnrollingPass();
+void registerTestLowerToArmSME();
 void registerTestLowerToLLVM();
 void registerTestMathAlgebraicSimplificationPass();
 void registerTestMathPolynomialApproximationPass();
@@ -46,6 +48,7 @@ extern "C" void mlirplay_register_test_passes() {
   test::registerTestLinalgElementwiseFusion();
   test::registerTestLinalgTransforms();
   test::registerTestLoopUnrollingPass();
+  test::registerTestLowerToArmSME();
   test::registerTestLowerToLLVM();
   test::registerTestMathAlgebraicSimplificationPass();
   test::registerTestMathPolynomialApproximationPass();
@@ -79,4 +82,19 @@ extern "C" bool mlirplay_pass_runs_on(MlirContext context, MlirStringRef pass, M
   auto ignore = [](const Twine &) { return failure(); };
   return name && succeeded(PassInfo::lookup(unwrap(pass))->addToPipeline(manager, "", ignore)) &&
          Scheduling::allows(*manager.begin(), *name);
+}
+
+// Writes the passes that a named pipeline, which must exist, stands for, or else what is wrong with its options. Some
+// pipelines count on having their passes nested for them, which only a flag of `mlir-opt` gets.
+extern "C" bool mlirplay_expand_pipeline(MlirStringRef name, MlirStringRef options, MlirStringCallback write, void *data) {
+  OpPassManager manager("builtin.module", OpPassManager::Nesting::Implicit);
+  detail::CallbackOstream stream(write, data);
+  auto complain = [&](const Twine &message) {
+    stream << message;
+    return failure();
+  };
+  if (failed(PassPipelineInfo::lookup(unwrap(name))->addToPipeline(manager, unwrap(options), complain)))
+    return false;
+  manager.printAsTextualPipeline(stream);
+  return true;
 }

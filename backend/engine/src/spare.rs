@@ -50,6 +50,10 @@ impl Inheritance {
         let environment = Environment {
             nesting_limit: settings.limits.nesting,
             library_symbols: Target::ALL.map(|target| (target, provided(target).collect())).into(),
+            emulator_versions: Target::ALL
+                .into_iter()
+                .filter_map(|it| Some((it, qemu::version(it)?)))
+                .collect(),
             disabled_workaround: settings.disabled_workaround.clone(),
         };
         let (compiler, runtimes) = (Compiler::new(environment), Runtimes::load(settings.cache.as_deref())?);

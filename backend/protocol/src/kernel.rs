@@ -57,3 +57,8 @@ pub fn is_callers_name(name: &str) -> bool {
     [ADAPTER, "call_before_main", "xmm_at"].contains(&name)
         || name.starts_with("print_") && !name.ends_with('_')
 }
+
+/// Whether the runtime's function of this name changes `vscale`, which optimised code computes only once.
+pub fn sets_vector_length(name: &str) -> bool {
+    ["setArmVLBits", "setArmSVLBits"].contains(&name)
+}

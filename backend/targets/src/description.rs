@@ -11,8 +11,6 @@ pub struct Description {
     pub clang_flags: &'static [&'static str],
     /// Also the size of `index`, unless a pipeline chooses another.
     pub pointer_bytes: u64,
-    /// A vector is aligned to its size, up to this many bytes.
-    pub max_vector_alignment: u64,
     pub capabilities: &'static [Capability],
     pub defects: &'static [Defect],
     /// The MLIR dialects that only this target runs.
@@ -124,6 +122,20 @@ pub struct Qemu {
     pub linker_flags: &'static [&'static str],
     /// Says why the machine lacks this instruction, if its encoding tells.
     pub explain_illegal: fn(u32) -> Option<String>,
+    /// A program that has one of these is refused, unless the installed QEMU is new enough.
+    pub wrong_instructions: &'static [WrongInstructions],
+}
+
+/// Instructions that older versions of QEMU compute wrongly.
+pub struct WrongInstructions {
+    /// In prose.
+    pub name: &'static str,
+    /// They are also words in the names of the ops and intrinsics that become these instructions.
+    pub mnemonics: &'static [&'static str],
+    /// The fault concerns operands with integer lanes of this width.
+    pub lane_bits: u32,
+    pub mended_in: [u32; 3],
+    pub report: &'static str,
 }
 
 impl Description {

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod aarch64;
 mod description;
 mod riscv64;
 mod target;

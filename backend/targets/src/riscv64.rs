@@ -14,7 +14,6 @@ pub static DESCRIPTION: Description = Description {
     processor: Processor::Named { cpu: "generic-rv64", features: "+m,+a,+f,+d,+c,+v", abi: "lp64d" },
     clang_flags: &["--target=riscv64-linux-gnu", "-march=rv64gcv"],
     pointer_bytes: 8,
-    max_vector_alignment: u64::MAX,
     capabilities: &[Bf16, ScalableVectors, MemorySpaces, StackGuardPage, HalvesInC],
     defects: &[EmulatorAbortsOnVectorTruncation, VectorizerCrashesOnHalves, VectorRowsShareOneAddress],
     dialects: &[],
@@ -30,6 +29,7 @@ pub static DESCRIPTION: Description = Description {
         // Relaxation would only cost time.
         linker_flags: &["--no-relax"],
         explain_illegal,
+        wrong_instructions: &[],
     }),
 };
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray, VariantNames};
 
 use crate::description::Description;
-use crate::{riscv64, wasm32, x86_64};
+use crate::{aarch64, riscv64, wasm32, x86_64};
 
 /// A new target goes last: the API lists a call's locations in this order.
 #[derive(
@@ -34,6 +34,7 @@ pub enum Target {
     X86_64,
     Riscv64,
     Wasm32,
+    Aarch64,
 }
 
 impl Deref for Target {
@@ -54,6 +55,7 @@ impl Target {
             Self::X86_64 => &x86_64::DESCRIPTION,
             Self::Riscv64 => &riscv64::DESCRIPTION,
             Self::Wasm32 => &wasm32::DESCRIPTION,
+            Self::Aarch64 => &aarch64::DESCRIPTION,
         }
     }
 

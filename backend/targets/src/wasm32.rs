@@ -11,7 +11,6 @@ pub static DESCRIPTION: Description = Description {
     // Debian's wasi-libc is filed under this triple, which clang deprecates.
     clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated"],
     pointer_bytes: 4,
-    max_vector_alignment: u64::MAX,
     capabilities: &[Capability::TrapsOnDivision],
     defects: &[
         F128LibmHasF64Digits,

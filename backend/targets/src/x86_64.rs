@@ -11,7 +11,6 @@ pub static DESCRIPTION: Description = Description {
     // Baseline x86-64 has neither a fused multiply-add nor the instructions of `x86vector`.
     clang_flags: &["-march=native"],
     pointer_bytes: 8,
-    max_vector_alignment: u64::MAX,
     capabilities: &[
         Bf16,
         F80,

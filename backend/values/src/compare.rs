@@ -8,8 +8,8 @@ use crate::types::{Element, Scalar};
 use crate::value::Value;
 
 /// Where Linux and QEMU map a 64-bit program's heap, libraries and stack, which varies between runs or machines.
-const MAPPED_ADDRESSES: [Range<u64>; 2] =
-    [0x5555_0000_0000..0x8000_0000_0000, 0x40_0000_0000..0x41_0000_0000];
+const MAPPED_ADDRESSES: [Range<u64>; 3] =
+    [0x5555_0000_0000..0x8000_0000_0000, 0x40_0000_0000..0x41_0000_0000, 0x55_0000_0000..0x56_0000_0000];
 
 /// Floats agree if they differ by at most `relative × |expected|`. Integers must be equal.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -86,9 +86,7 @@ impl Abi {
 
     /// The last dimension of a vector. Its lanes are packed bit to bit, and the other dimensions are arrays.
     pub fn vector_row(self, lanes: u64, scalar: Scalar) -> Extent {
-        let Extent { size, align } =
-            Extent::natural(lanes.saturating_mul(self.bits(scalar).into()).div_ceil(8));
-        Extent { size, align: align.min(self.target.max_vector_alignment) }
+        Extent::natural(lanes.saturating_mul(self.bits(scalar).into()).div_ceil(8))
     }
 
     /// Sizes saturate, so that an absurd type fails the caller's size limit instead of overflowing.

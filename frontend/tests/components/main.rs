@@ -19,6 +19,8 @@ use mlirplay_values::value::Value;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
+const TARGETS: [Target; 3] = [Target::X86_64, Target::Riscv64, Target::Wasm32];
+
 /// A function of one `f32` memref, `%x`.
 fn function(name: &str, shape: &[u64]) -> Function {
     let buffer = Buffer {
@@ -36,11 +38,11 @@ fn floats(shape: &[u64], elements: impl IntoIterator<Item = impl ToString>) -> V
     Value::new(&*ty, shape.to_vec(), elements.into_iter().map(|it| it.to_string()).collect())
 }
 
-/// `@f` of two floats, open and running on every target.
+/// `@f` of two floats, open and running on [`TARGETS`].
 fn opened() -> State {
     let request = RunRequest {
         args: Some(vec!["[7, 8]".to_owned()]),
-        targets: Target::ALL.into(),
+        targets: TARGETS.into(),
         ..RunRequest::new("the source of f")
     };
     let mut state = State::new(Place::Home, Fragment::default(), Preferences::default());

@@ -7,7 +7,7 @@ use mlirplay_frontend::state::{Action, Edit};
 use mlirplay_targets::Target;
 use wasm_bindgen_test::wasm_bindgen_test;
 
-use crate::{floats, function, inspect, opened, receive, success};
+use crate::{TARGETS, floats, function, inspect, opened, receive, success};
 
 const EXPECTED: &str = "````mlir
 // ``` is only text
@@ -42,7 +42,7 @@ fn a_post_has_the_source_the_call_the_tables_and_the_link() {
     let mut state = opened();
     state.apply(Action::ReplaceAndRun(Edit::Source("// ``` is only text\n".to_owned())));
     inspect(&mut state, vec![function("f", &[2])]);
-    for target in Target::ALL {
+    for target in TARGETS {
         receive(&mut state, target, success(vec![floats(&[2, 2], 1..5)], vec![floats(&[2], [0, 8])]));
     }
     assert_eq!(post(&state.run, state.function(), "http://localhost/s/id", "MLIR 22"), EXPECTED);

@@ -9,11 +9,11 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use yew::html;
 
 use crate::page::Page;
-use crate::{floats, opened, receive, success};
+use crate::{TARGETS, floats, opened, receive, success};
 
 async fn results(on_each_target: [[&str; 2]; 3], argument: [u32; 2]) -> Page {
     let mut state = opened();
-    for (target, elements) in Target::ALL.into_iter().zip(on_each_target) {
+    for (target, elements) in TARGETS.into_iter().zip(on_each_target) {
         receive(&mut state, target, success(vec![floats(&[2], elements)], vec![floats(&[2], argument)]));
     }
     Page::show(state, html!(<><LookControls /><Results /></>)).await

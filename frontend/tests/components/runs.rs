@@ -10,7 +10,7 @@ use mlirplay_frontend::state::{Action, Document, Edit, Fragment, Origin, Phase, 
 use mlirplay_targets::Target;
 use wasm_bindgen_test::wasm_bindgen_test;
 
-use crate::{floats, opened, receive, success};
+use crate::{TARGETS, floats, opened, receive, success};
 
 #[wasm_bindgen_test]
 fn replies_to_a_replaced_or_stopped_run_are_dropped() {
@@ -71,7 +71,7 @@ fn callers_wait_for_the_call_and_a_failed_fetch_is_tried_again_with_its_tab() {
     let mut state = opened();
     state.apply(Action::ShowTab(Tab::Convention));
     assert_eq!(state.views_to_fetch(), None);
-    Target::ALL.into_iter().for_each(|target| receive(&mut state, target, success(vec![], vec![])));
+    TARGETS.into_iter().for_each(|target| receive(&mut state, target, success(vec![], vec![])));
     let views = state.views_to_fetch().unwrap();
     state.apply(Action::ViewsFetched { run: state.run.id, views, reply: Err("busy".to_owned()) });
     assert_eq!((state.views_to_fetch(), &state.run.phase), (None, &Phase::Finished));

@@ -1,7 +1,8 @@
 // mlirplay 1
-// targets: all
+// targets: all aarch64
 // vlen: 512
-// expect result: 32
+// expect result on riscv64: 32
+// expect result on aarch64: 16
 // expect status on x86_64 wasm32: unsupported
 // expect mentions on x86_64 wasm32: scalable
 

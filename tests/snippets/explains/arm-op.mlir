@@ -1,8 +1,9 @@
 // mlirplay 1
-// targets: all
+// targets: all aarch64
 // expect status: unsupported
 // expect line: 2
-// expect mentions: ARM
+// expect mentions: run this on AArch64
+// expect status on aarch64: ok
 
 func.func @widen(%v: vector<8xi8>) -> vector<8xi16> {
   %r = arm_neon.intr.smull %v, %v : vector<8xi8> to vector<8xi16>

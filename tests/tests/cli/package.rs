@@ -26,7 +26,7 @@ async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root
     output_of(Command::new(root().join("scripts/package.sh")).arg(folder.path()));
     let package = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
     let depends = output_of(Command::new("dpkg-deb").arg("--field").arg(&package).arg("Depends"));
-    for needed in ["libc6 ", "libstdc++6", "qemu-user", "libc6-riscv64-cross"] {
+    for needed in ["libc6 ", "libstdc++6", "qemu-user", "libc6-riscv64-cross", "libc6-arm64-cross"] {
         assert!(depends.contains(needed), "{needed} is not in: {depends}");
     }
     output_of(Command::new("dpkg-deb").arg("--extract").arg(&package).arg(folder.path()));
@@ -44,5 +44,5 @@ async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root
         Outcome::collect(&server.run(&RunRequest { targets: Target::ALL.to_vec(), ..addition }).await);
     let sums: Vec<_> =
         outcomes.iter().flat_map(|it| &it.results).flat_map(|sum| sum.elements.iter()).collect();
-    assert_eq!(sums, ["5"; 3], "{outcomes:?}");
+    assert_eq!(sums, ["5"; Target::ALL.len()], "{outcomes:?}");
 }

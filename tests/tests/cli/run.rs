@@ -75,7 +75,7 @@ fn targets_that_differ_are_shown_apart() {
     let ran = Desk::with(&[("stdin", source)]).run(&["run", "-", "--target", "all"]).ends(0, &[]);
     assert_eq!(
         ran.stdout,
-        "== x86_64, riscv64 agree ==\nresult 0  index  64\n== wasm32 ==\nresult 0  index  32\n"
+        "== x86_64, riscv64, aarch64 agree ==\nresult 0  index  64\n== wasm32 ==\nresult 0  index  32\n"
     );
 }
 

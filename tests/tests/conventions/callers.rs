@@ -6,6 +6,7 @@ use std::process::Command;
 use mlirplay_api::convention::{Caller, Fate, Language};
 use mlirplay_api::event::EventBody;
 use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 use mlirplay_targets::Target;
 use mlirplay_tests::{Server, request, root};
 use mlirplay_values::compare::{Tolerance, same_output};
@@ -194,6 +195,22 @@ async fn c_callers_run_on_x86_64() {
 #[tokio::test]
 async fn c_callers_run_on_riscv() {
     check_scripts(Target::Riscv64, Language::C).await;
+}
+
+#[tokio::test]
+async fn c_callers_run_on_aarch64() {
+    check_scripts(Target::Aarch64, Language::C).await;
+}
+
+#[tokio::test]
+async fn c_callers_bring_what_sve_and_sme_need() {
+    let server = Server::start().await;
+    for name in ["a-tile-survives-a-call-that-uses-tiles", "changing-the-vector-length", "sme-matmul"] {
+        let file = fs::read_to_string(root().join(format!("tests/snippets/aarch64/{name}.mlir"))).unwrap();
+        let run = inspect(&server, Snippet::parse(&file).unwrap().request).await;
+        let caller = caller(&run, Language::C);
+        check_output(&run, caller, &run_script(caller));
+    }
 }
 
 #[tokio::test]

@@ -60,9 +60,10 @@ fn mask(leg: &Leg) -> u64 {
     u64::MAX >> (64 - bits)
 }
 
-/// What differs between the two assemblers. Every word passes through one scratch register.
+/// What differs between the assemblers. Every word passes through one scratch register.
 struct Dialect {
     enter: &'static str,
+    call: &'static str,
     leave: &'static str,
     constant: fn(u64) -> String,
     address: fn(&str) -> String,
@@ -74,6 +75,7 @@ struct Dialect {
 
 const X86: Dialect = Dialect {
     enter: ".intel_syntax noprefix\nsub rsp, 1032",
+    call: "call echo",
     leave: "add rsp, 1032\nret",
     constant: |number| format!("movabs r11, {number:#x}"),
     address: |symbol| format!("lea r11, [rip + {symbol}]"),
@@ -93,6 +95,7 @@ const X86: Dialect = Dialect {
 
 const RISCV: Dialect = Dialect {
     enter: "addi sp, sp, -1040\nsd ra, 1032(sp)",
+    call: "call echo",
     leave: "ld ra, 1032(sp)\naddi sp, sp, 1040\nret",
     constant: |number| format!("li t0, {}", number as i64),
     address: |symbol| format!("lla t0, {symbol}"),
@@ -106,9 +109,32 @@ const RISCV: Dialect = Dialect {
     store: |symbol| format!("sd t0, {symbol}, t1"),
 };
 
+const AARCH64: Dialect = Dialect {
+    enter: "sub sp, sp, 1040\nstr x30, [sp, 1032]",
+    call: "bl echo",
+    leave: "ldr x30, [sp, 1032]\nadd sp, sp, 1040\nret",
+    constant: |number| format!("ldr x9, ={number:#x}"),
+    address: |symbol| format!("adr x9, {symbol}"),
+    put: |place| match (place.strip_prefix("stack+"), place.strip_prefix('v')) {
+        (Some(offset), _) => format!("str x9, [sp, {offset}]"),
+        (_, Some(number)) => format!("fmov d{number}, x9"),
+        _ => format!("mov {place}, x9"),
+    },
+    get: |place, _| {
+        place.strip_prefix('v').map_or(format!("mov x9, {place}"), |number| format!("fmov x9, d{number}"))
+    },
+    load: |symbol| format!("adr x10, {symbol}\nldr x9, [x10]"),
+    store: |symbol| format!("adr x10, {symbol}\nstr x9, [x10]"),
+};
+
 /// The assembly, and for each word that it records, the value that should be there and its defined bits.
 fn probe(echo: &Echo, convention: &Convention, target: Target) -> (String, Vec<(u64, u64)>) {
-    let dialect = if target == Target::X86_64 { X86 } else { RISCV };
+    let dialect = match target {
+        Target::X86_64 => X86,
+        Target::Riscv64 => RISCV,
+        Target::Aarch64 => AARCH64,
+        Target::Wasm32 => unreachable!("it has no registers"),
+    };
     let (route, column) = (&convention.routes[0], column(target));
     let is_argument = |leg: &Leg| leg.slots[0] < echo.types.len();
     let mut lines = vec![".globl probe\nprobe:".to_owned(), dialect.enter.to_owned()];
@@ -121,7 +147,7 @@ fn probe(echo: &Echo, convention: &Convention, target: Target) -> (String, Vec<(
             ]);
         }
     }
-    lines.push("call echo".to_owned());
+    lines.push(dialect.call.to_owned());
 
     let pieces_of =
         |&argument: &usize| route.inward.iter().enumerate().filter(move |(_, leg)| leg.slots == [argument]);
@@ -155,13 +181,12 @@ async fn follow(server: &Server, echo: &Echo, target: Target) -> Inspected {
     {
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let (flags, emulator) = match target {
-        Target::X86_64 => ("", ""),
-        _ => (
-            "--target=riscv64-linux-gnu",
-            "qemu-riscv64 -L /usr/riscv64-linux-gnu -cpu rv64,v=true,vext_spec=v1.0",
-        ),
-    };
+    let (flags, emulator) = target.qemu().map_or_else(Default::default, |qemu| {
+        (
+            target.clang_flags.join(" "),
+            format!("{} -L {} -cpu {}", qemu.executable, qemu.sysroot, (qemu.cpu)(128)),
+        )
+    });
     let script =
         format!("clang-22 -w {flags} -fuse-ld=lld main.c probe.s kernel.ll -o probe && {emulator} ./probe");
     let context = format!("{}\n{assembly}", echo.source());
@@ -180,11 +205,14 @@ async fn values_arrive_and_return_where_reported() {
         Echo::of_all(&["f32", "f64", "f32", "f64"]),
         Echo::new(&["i64", "i64", "i64", "i64", "i64", "i128", "i8", "i128", "i128"], [5, 7, 8, 6]),
         Echo::new(&["f64"; 19], [7, 8, 16, 18]),
+        Echo::of_all(&["i64"; 9]),
     ];
     for echo in echoes(12, one_of(TYPES)).iter().chain(&edges) {
         let x86 = follow(&server, echo, Target::X86_64).await;
-        let riscv = follow(&server, echo, Target::Riscv64).await;
-        assert_eq!(x86.convention.routes, riscv.convention.routes, "{}", echo.source());
+        for target in [Target::Riscv64, Target::Aarch64] {
+            let other = follow(&server, echo, target).await;
+            assert_eq!(x86.convention.routes, other.convention.routes, "{}", echo.source());
+        }
     }
 }
 
@@ -222,12 +250,13 @@ async fn wasm_locals_are_those_of_the_compiled_function() {
 }
 
 #[tokio::test]
-async fn three_integers_return_in_registers_on_x86_64_alone() {
+async fn three_integers_return_in_registers_on_some_targets_only() {
     let server = Server::start().await;
     let source = Echo::of_all(&["i64"; 3]).source();
     for (target, parameters, results) in [
         (Target::X86_64, "rdi rsi rdx", "rax rdx rcx"),
         (Target::Riscv64, "a0 a1 a2 a3", "[a0+0] [a0+8] [a0+16]"),
+        (Target::Aarch64, "x0 x1 x2", "x0 x1 x2"),
         (Target::Wasm32, "local 0 local 1 local 2 local 3", "[local 0+0] [local 0+8] [local 0+16]"),
     ] {
         let convention = inspect(&server, request(&source, target, &[])).await.convention;
@@ -244,4 +273,15 @@ async fn each_row_that_riscv_passes_in_memory_has_its_own_pointer() {
     let parameters = inspect(&server, request(&source, Target::Riscv64, &[])).await.convention.parameters;
     let locations: Vec<_> = parameters.into_iter().map(|parameter| parameter.location).collect();
     assert_eq!(locations, ["[a0]", "[a1]", "[a2]", "a3"]);
+}
+
+#[tokio::test]
+async fn aarch64_names_a_register_the_same_at_every_width() {
+    let server = Server::start().await;
+    let source =
+        Echo::new(&["i8", "f16", "i64", "f32", "f64", "vector<8xi8>", "vector<8xf32>"], [0, 3]).source();
+    let convention = inspect(&server, request(&source, Target::Aarch64, &[])).await.convention;
+    let [inward, outward] = [convention.parameters, convention.results]
+        .map(|side| side.into_iter().map(|parameter| parameter.location).collect::<Vec<_>>().join(" "));
+    assert_eq!([inward, outward], ["x0 v0 x1 v1 v2 v3 v4 v5", "x0 v0"]);
 }

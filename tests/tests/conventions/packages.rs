@@ -38,7 +38,7 @@ fn files_needed(caller: &Caller, target: Target) -> Vec<String> {
     let library = |compiler: &str, name: &str| output(&format!("{compiler} -print-file-name={name}"));
     let clang = format!("clang-22 --target={target}-linux-gnu");
     files.extend(["Scrt1.o", "libm.so", "libgcc.a"].map(|name| library(&clang, name)));
-    files.extend((target == Target::Riscv64).then(|| "/usr/bin/ld.lld-22".to_owned()));
+    files.extend(target.qemu().map(|_| "/usr/bin/ld.lld-22".to_owned()));
     match caller.language {
         Language::C => {}
         Language::Python => files.push(output("/usr/bin/python3 -c 'import numpy; print(numpy.__file__)'")),
@@ -63,7 +63,7 @@ fn files_needed(caller: &Caller, target: Target) -> Vec<String> {
 #[tokio::test]
 async fn every_tool_and_library_comes_with_the_listed_packages() {
     let server = Server::start().await;
-    for target in [Target::X86_64, Target::Riscv64] {
+    for target in [Target::X86_64, Target::Riscv64, Target::Aarch64] {
         for caller in inspect(&server, request(SOURCE, target, &["iota"])).await.callers {
             // dpkg knows a file by its folder's real path.
             let paths = files_needed(&caller, target).into_iter().map(|file| {

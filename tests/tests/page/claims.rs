@@ -38,7 +38,10 @@ async fn open_large(server: &Server, timed: &str) -> Browser {
 async fn what_a_link_could_not_record_is_compared_by_its_digest() {
     let server = patient_server().await;
     open_large(&server, "true").await.sees("[data-verdict=differs]", "the checksum of the rest is not").await;
-    open_large(&server, "false").await.sees("[data-verdict=reproduced]", "x86-64, RISC-V and wasm32").await;
+    open_large(&server, "false")
+        .await
+        .sees("[data-verdict=reproduced]", "x86-64, RISC-V, wasm32 and AArch64")
+        .await;
 }
 
 #[tokio::test]

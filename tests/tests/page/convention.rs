@@ -46,7 +46,8 @@ async fn two_memref_results_are_followed_from_signature_to_caller() {
         "&&results",
     ];
     sees_exactly(&browser, ".levels .marked", &marked).await;
-    sees_exactly(&browser, ".routes tbody:first-of-type tr.marked .place", &["rdi", "a0", "local 0"]).await;
+    sees_exactly(&browser, ".routes tbody:first-of-type tr.marked .place", &["rdi", "a0", "local 0", "x8"])
+        .await;
     sees_exactly(
         &browser,
         ".diagrams .marked .at",

@@ -57,6 +57,7 @@ async fn the_automatic_pipeline_can_be_edited_mended_and_finished() {
     let (_server, browser) = visit().await;
     enter(&browser, SCALE, "scale", &["iota", "2"]).await;
     browser.click(&testid("target-wasm32")).await;
+    browser.click(&testid("run")).await;
     browser.click(&testid("tab-lowering")).await;
     browser.sees(".listing", "@scale").await;
     browser.click(&testid("edit-pipeline")).await;
@@ -76,6 +77,7 @@ async fn the_automatic_pipeline_can_be_edited_mended_and_finished() {
 
     browser.fill(PIPELINE, "--symbol-dce --convert-elementwise-to-linalg").await;
     browser.click(&testid("finish")).await;
+    browser.click(&testid("run")).await;
     browser.click(&testid("tab-lowering")).await;
     browser.sees(&testid("step"), "Assembly").await;
     assert!(!browser.texts(&testid("step")).await.concat().contains("symbol-dce"));
@@ -149,6 +151,8 @@ async fn a_pass_that_fails_is_listed_with_its_error_and_its_input() {
     browser.click(&testid("own-pipeline")).await;
     browser.fill(PIPELINE, "--cse --one-shot-bufferize").await;
     browser.click(&testid("tab-lowering")).await;
+    browser.sees(&testid("stale"), "edited since this run").await;
+    browser.click(&testid("run")).await;
     browser.sees(&format!("{SELECTED}.failed"), "one-shot-bufferize").await;
     browser.sees(&testid("step-error"), "not bufferized").await;
     browser.sees(".listing", "arith.addf").await;

@@ -43,8 +43,9 @@ async fn visit() -> (Server, Browser) {
     (server, browser)
 }
 
+/// Those that the opening example names.
 async fn all_targets_end(browser: &Browser, status: &str) {
-    for target in mlirplay_targets::Target::ALL {
+    for target in mlirplay_api::snippet::ALL_IN_VERSION_1 {
         browser.sees_status(target, status).await;
     }
 }

@@ -106,6 +106,34 @@ async fn a_custom_instruction_assembles_and_its_stop_is_explained() {
     )
     .await;
     assert_crashes(&server, &[Target::X86_64], &assembling(".byte 6"), &[], &["illegal instruction"]).await;
+    assert_crashes(
+        &server,
+        &[Target::Aarch64],
+        &assembling("udf 7"),
+        &[],
+        &["illegal instruction, 0x00000007"],
+    )
+    .await;
+}
+
+/// Which of the two it is depends on the installed QEMU. With 7.2, the sum would be wrong.
+#[tokio::test]
+async fn an_outer_product_of_bytes_is_right_or_refused() {
+    let source = "func.func @corner(%x: i8, %y: i8) -> i32 {
+      %c3 = arith.constant 3 : index
+      %xs = vector.broadcast %x : i8 to vector<[16]xi8>
+      %ys = vector.broadcast %y : i8 to vector<[16]xi8>
+      %tile = arm_sme.smopa_4way %xs, %ys : vector<[16]xi8>, vector<[16]xi8> into vector<[4]x[4]xi32>
+      %r = vector.extract %tile[%c3, %c3] : i32 from vector<[4]x[4]xi32>
+      return %r : i32
+    }";
+    let outcome = Server::start().await.outcome(&request(source, Target::Aarch64, &["-3", "5"])).await;
+    if outcome.status == Status::Ok {
+        assert_eq!(result(&outcome), "-60");
+    } else {
+        assert_ends(&outcome, Status::Unsupported, &["QEMU computes", "8.2.3"]);
+        assert_eq!(outcome.error().unwrap().line, Some(5));
+    }
 }
 
 #[tokio::test]

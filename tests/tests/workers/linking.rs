@@ -44,7 +44,7 @@ async fn dlsym_works_on_the_native_targets_and_is_unsupported_on_wasm32() {
         assert_eq!(result(&server.outcome(&request(source, target, &["8"])).await), "2");
     }
     let outcome = server.outcome(&request(source, Target::Wasm32, &["8"])).await;
-    assert_ends(&outcome, Status::Unsupported, &["@dlsym", "x86-64 and RISC-V"]);
+    assert_ends(&outcome, Status::Unsupported, &["@dlsym", "x86-64, RISC-V and AArch64"]);
 }
 
 #[tokio::test]

@@ -18,7 +18,7 @@ use mlirplay_api::snippet::Outcome;
 use mlirplay_targets::Target;
 
 /// The targets on which a program has libc's system calls.
-const NATIVE: [Target; 2] = [Target::X86_64, Target::Riscv64];
+const NATIVE: [Target; 3] = [Target::X86_64, Target::Riscv64, Target::Aarch64];
 
 /// Asserts the status, and that the diagnostics hold all the words.
 #[track_caller]

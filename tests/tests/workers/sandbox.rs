@@ -21,14 +21,14 @@ use crate::programs::{calling, text};
 use crate::{NATIVE, assert_ends, result};
 
 /// What the last call returns on each native target.
-async fn returns(server: &Server, calls: &[(&str, &[Argument<'_>])]) -> [i32; 2] {
+async fn returns(server: &Server, calls: &[(&str, &[Argument<'_>])]) -> [i32; 3] {
     let on =
         async |target| result(&server.outcome(&request(&calling(calls), target, &[])).await).parse().unwrap();
-    [on(NATIVE[0]).await, on(NATIVE[1]).await]
+    [on(NATIVE[0]).await, on(NATIVE[1]).await, on(NATIVE[2]).await]
 }
 
 async fn assert_denied(server: &Server, function: &str, arguments: &[Argument<'_>]) {
-    assert_eq!(returns(server, &[(function, arguments)]).await, [-1, -1], "{function}");
+    assert_eq!(returns(server, &[(function, arguments)]).await, [-1; 3], "{function}");
 }
 
 #[tokio::test]
@@ -40,7 +40,7 @@ async fn a_program_can_neither_read_nor_change_files() {
     let [old_path, new_path, folder] =
         [&secret, &new, server.folder()].map(|path| text(path.to_str().unwrap()));
 
-    assert_eq!(returns(&server, &[("write", &[Int(1), text("ok"), Long(2)])]).await, [2, 2]);
+    assert_eq!(returns(&server, &[("write", &[Int(1), text("ok"), Long(2)])]).await, [2; 3]);
     for flags in [libc::O_RDONLY, libc::O_WRONLY, libc::O_RDONLY | libc::O_TRUNC, libc::O_PATH] {
         assert_denied(&server, "open", &[old_path, Int(flags)]).await;
     }
@@ -99,7 +99,7 @@ async fn a_program_has_no_network() {
 async fn a_program_sees_no_environment() {
     let server = Server::launch(&[], &[("TEST_SECRET", "secret")]).await;
     assert_eq!(fs::read(format!("/proc/{}/environ", server.workers_parent())).unwrap(), b"");
-    assert_eq!(returns(&server, &[("getenv", &[text("TEST_SECRET")])]).await, [0, 0]);
+    assert_eq!(returns(&server, &[("getenv", &[text("TEST_SECRET")])]).await, [0; 3]);
     let environment = format!("/proc/{}/environ", server.pid());
     assert_denied(&server, "open", &[text(&environment), Int(libc::O_RDONLY)]).await;
 }
@@ -120,15 +120,19 @@ async fn a_program_starts_no_process_or_thread() {
     assert_denied(&server, "fork", &[]).await;
     assert_denied(&server, "setsid", &[]).await;
     // The one program that an emulator's files would allow.
-    assert_denied(&server, "execve", &[text("/usr/bin/qemu-riscv64"), Space, Space]).await;
+    for qemu in ["/usr/bin/qemu-riscv64", "/usr/bin/qemu-aarch64"] {
+        assert_denied(&server, "execve", &[text(qemu), Space, Space]).await;
+    }
 
     let thread = [Space, Long(0), Function, Long(0)];
-    assert_eq!(returns(&server, &[("pthread_create", &thread)]).await, [libc::ENOSYS; 2]);
+    assert_eq!(returns(&server, &[("pthread_create", &thread)]).await, [libc::ENOSYS; 3]);
     // This goes past the runtime to QEMU, which waits for the thread that it was refused.
     let impatient = Server::with_flags(&["--run-timeout", "1s", "--spares", "0"]).await;
     let source = calling(&[("thrd_create", &[Space, Function, Long(0)])]);
-    let outcome = impatient.outcome(&request(&source, Target::Riscv64, &[])).await;
-    assert!(outcome.status == Status::Timeout || result(&outcome) != "0");
+    for target in [Target::Riscv64, Target::Aarch64] {
+        let outcome = impatient.outcome(&request(&source, target, &[])).await;
+        assert!(outcome.status == Status::Timeout || result(&outcome) != "0");
+    }
 }
 
 #[tokio::test]
@@ -148,9 +152,9 @@ async fn a_running_worker_has_two_filters_and_no_privileges() {
         let before = workers(&server);
         let _running = server.stream(&request(programs::ENDLESS, target, &[])).await.until_output().await;
         let runner = workers(&server).into_iter().filter(|pid| !before.contains(pid));
-        // On RISC-V the compiler is still there too.
+        // Beside an emulator, the compiler is still there too.
         let runner =
-            runner.filter(|&pid| target != Target::Riscv64 || status(pid, "Name").unwrap().contains("qemu"));
+            runner.filter(|&pid| target.qemu().is_none() || status(pid, "Name").unwrap().contains("qemu"));
         let [runner] = runner.collect::<Vec<_>>()[..] else { panic!("one worker must run the program") };
         assert_eq!(status(runner, "Seccomp_filters"), Some((inherited + 2).to_string()));
         assert_eq!(status(runner, "NoNewPrivs").unwrap(), "1");

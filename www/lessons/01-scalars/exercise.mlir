@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: 13
-// targets: all
+// targets: all aarch64
 // expect result: 0
 // expect result: 1
 

@@ -1,8 +1,9 @@
 // mlirplay 1
 // entry: caller
 // arg: 6
-// targets: all
+// targets: all aarch64
 // expect result: 6
+// expect result on aarch64: 0
 
 llvm.func @is_odd(%x: i32) -> i1 {
   %bit = llvm.trunc %x : i32 to i1

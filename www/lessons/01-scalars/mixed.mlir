@@ -3,7 +3,7 @@
 // arg: 2.5
 // arg: 10
 // arg: 0.5
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: 8.75
 

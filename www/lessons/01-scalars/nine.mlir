@@ -8,11 +8,11 @@
 // arg: 7
 // arg: 8
 // arg: 9
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: 63
 
-// %g is on the stack on x86-64, and %i on RISC-V too.
+// %g is on the stack on x86-64, and %i on RISC-V and AArch64 too.
 func.func @late(%a: i64, %b: i64, %c: i64,
                 %d: i64, %e: i64, %f: i64,
                 %g: i64, %h: i64, %i: i64) -> i64 {

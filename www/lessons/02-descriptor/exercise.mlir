@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: [11, 21, 12, 22, 13, 23]
-// targets: all
+// targets: all aarch64
 // expect result: [[11, 12, 13], [21, 22, 0]]
 // expect result: [[11, 22], [21, 13], [12, 0]]
 

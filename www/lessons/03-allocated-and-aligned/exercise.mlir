@@ -2,7 +2,7 @@
 // entry: caller
 // arg: [10, 20, 30, 40]
 // arg: 2
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // expect result: 30
 // expect result: 10
 

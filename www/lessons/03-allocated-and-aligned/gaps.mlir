@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: -1
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // expect result: 0
 
 !descriptor = !llvm.struct<(

@@ -2,7 +2,7 @@
 // entry: caller
 // arg: [[11, 12, 13, 14], [21, 22, 23, 24], [31, 32, 33, 34]]
 // arg: [[11, 12, 13], [21, 22, 23]]
-// targets: all
+// targets: all aarch64
 // expect result: [[11, 14], [31, 34]]
 // expect result: [[0, 13], [21, 23]]
 

@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: view([10, 11, 12, 13, 14, 15, 16, 17], offset=1, sizes=[2, 2], strides=[4, 2])
-// targets: all
+// targets: all aarch64
 // expect result: 17
 // expect result: 13
 // expect result: 15

@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: view([10, 11, 12, 13, 14, 15, 16, 17], offset=1, sizes=[2, 2], strides=[4, 2])
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: [[11, 13], [15, 17]]
 

@@ -1,7 +1,7 @@
 // mlirplay 1
 // arg: [10, 20, 30, 40, 50]
 // arg: 2
-// targets: all
+// targets: all aarch64
 // views: convention callers
 // expect result: 30
 

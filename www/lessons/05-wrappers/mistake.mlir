@@ -2,7 +2,7 @@
 // entry: caller
 // arg: [10, 20, 30, 40, 50]
 // arg: 2
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // opt_level: 0
 // expect status: crashed
 

@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: [8, 3]
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // opt_level: 0
 // expect result: 3
 // expect result: 8

@@ -2,7 +2,7 @@
 // entry: caller
 // arg: [-1, -1]
 // arg: [-1, -1]
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // expect argument 0: [3, 2]
 // expect argument 1: [-1, -1]
 

@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: [[1.25, 2.5], [-0.75, 4]]
-// targets: all
+// targets: all aarch64
 // views: convention callers
 // expect result: [[1, 2], [-1, 4]]
 // expect result: [[2, 3], [-0, 4]]

@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: [1, 2, 3]
-// targets: all
+// targets: all aarch64
 // expect result: [2, 4, 6]
 // expect result: [4, 8, 12]
 // expect argument 0: [1, 2, 3]

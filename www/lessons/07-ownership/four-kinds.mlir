@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: [1, 2, 3]
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: [1, 2, 3]
 // expect result: [1, 2, 3]

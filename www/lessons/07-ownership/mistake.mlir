@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: 7
-// targets: all
+// targets: all aarch64
 // expect status: any
 // expect mentions: memref.alloca
 

@@ -1,5 +1,5 @@
 // mlirplay 1
-// targets: all
+// targets: all aarch64
 // pipeline: --buffer-results-to-out-params="hoist-static-allocs modify-public-functions"
 // finish: true
 // views: convention

@@ -1,7 +1,7 @@
 // mlirplay 1
 // arg: [1, 2, 3]
 // arg: 9
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: [9, 2, 3]
 // expect argument 0: [9, 2, 3]

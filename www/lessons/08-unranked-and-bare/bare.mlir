@@ -1,7 +1,7 @@
 // mlirplay 1
 // arg: [1, 2, 3, 4]
 // arg: [10, 20, 30, 40]
-// targets: all
+// targets: all aarch64
 // bare_pointers: true
 // views: convention
 // expect argument 1: [11, 22, 33, 44]

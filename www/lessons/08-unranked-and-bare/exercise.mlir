@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: [1, 2, 3, 4, 5, 100, 100, 100]
-// targets: all
+// targets: all aarch64
 // bare_pointers: true
 // expect result: 15
 // expect result: 215

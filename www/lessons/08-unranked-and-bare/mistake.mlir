@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: [1, 2, 3]
-// targets: all
+// targets: all aarch64
 // bare_pointers: true
 // expect status: compile_error
 // expect mentions: bare

@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: [[1, 2, 3], [4, 5, 6]]
-// targets: all
+// targets: all aarch64
 // views: convention
 // expect result: 2
 // expect result: 6

@@ -1,6 +1,6 @@
 // mlirplay 1
 // arg: 27
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // expect result: 3
 
 llvm.func @dlsym(!llvm.ptr, !llvm.ptr) -> !llvm.ptr

@@ -2,7 +2,7 @@
 // entry: caller
 // arg: 3
 // arg: 4
-// targets: x86_64 riscv64
+// targets: x86_64 riscv64 aarch64
 // expect result: 5
 // expect result: 81
 

@@ -2,7 +2,7 @@
 // entry: caller
 // arg: 9
 // arg: 2
-// targets: all
+// targets: all aarch64
 // expect result: 7
 
 llvm.func @subtract(%a: i64, %b: i64) -> i64 {

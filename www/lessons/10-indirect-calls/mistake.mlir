@@ -2,7 +2,7 @@
 // entry: caller
 // arg: 9
 // arg: 2
-// targets: all
+// targets: all aarch64
 // expect result: 7
 // expect status on wasm32: crashed
 // expect mentions on wasm32: indirect call

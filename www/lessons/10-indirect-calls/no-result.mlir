@@ -1,7 +1,7 @@
 // mlirplay 1
 // entry: caller
 // arg: 42
-// targets: all
+// targets: all aarch64
 // expect output: 42
 
 llvm.func @report(%x: i32) {

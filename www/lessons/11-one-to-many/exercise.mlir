@@ -3,7 +3,7 @@
 // arg: 47
 // arg: 95
 // arg: 10
-// targets: all
+// targets: all aarch64
 // expect result: 28
 // expect result: 45
 

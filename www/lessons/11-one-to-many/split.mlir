@@ -1,7 +1,7 @@
 // mlirplay 1
 // arg: 47
 // arg: 10
-// targets: all
+// targets: all aarch64
 // views: stages
 // expect result: 11
 

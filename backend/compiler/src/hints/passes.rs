@@ -119,7 +119,7 @@ fn hand_over_options<'a>(
         for successor in &mut *successors {
             let options = format!("{} {word}", successor.options).trim_start().to_owned();
             let with_option = Pass { options, ..successor.clone() };
-            if registry.spell_out(&with_option.to_string()).is_ok() {
+            if registry.spell_out(&with_option).is_ok() {
                 (*successor, is_taken) = (with_option, true);
             }
         }

@@ -8,14 +8,21 @@ use melior::pass::PassManager;
 use melior::utility::parse_pass_pipeline;
 use melior::{Context, Error};
 use mlir_sys::{MlirContext, MlirStringCallback, MlirStringRef};
+use mlirplay_api::pipeline::Pass;
 
 use super::module::Module;
-use super::strings::{collect_strings, string_ref};
+use super::strings::{collect_strings, collect_text, string_ref};
 
 unsafe extern "C" {
     fn mlirplay_each_pass_name(visit: MlirStringCallback, data: *mut c_void);
     fn mlirplay_is_pass(name: MlirStringRef) -> bool;
     fn mlirplay_is_pipeline(name: MlirStringRef) -> bool;
+    fn mlirplay_expand_pipeline(
+        name: MlirStringRef,
+        options: MlirStringRef,
+        write: MlirStringCallback,
+        data: *mut c_void,
+    ) -> bool;
     fn mlirplay_pass_runs_on(context: MlirContext, pass: MlirStringRef, op: MlirStringRef) -> bool;
 }
 
@@ -62,9 +69,18 @@ impl PassRegistry {
         }
     }
 
-    /// The pipeline with named pipelines expanded and every option spelled out.
-    pub fn spell_out(&self, passes: &str) -> Result<String, String> {
-        Ok(self.manager(passes)?.as_operation_pass_manager().to_string())
+    /// The pass with every option spelled out, or the passes that a named pipeline stands for.
+    pub fn spell_out(&self, pass: &Pass) -> Result<String, String> {
+        if !self.is_pipeline(&pass.name) || pass.nesting.iter().flatten().next().is_some() {
+            return Ok(self.manager(&pass.to_string())?.as_operation_pass_manager().to_string());
+        }
+        let ([name, options], mut is_valid) =
+            ([&pass.name, &pass.options].map(|text| string_ref(text)), false);
+        let said = collect_text(|write, data| {
+            // SAFETY: the pipeline exists, the texts are only read, and the callback and its data come as a pair.
+            is_valid = unsafe { mlirplay_expand_pipeline(name, options, write, data) };
+        });
+        if is_valid { Ok(said) } else { Err(said) }
     }
 
     /// Runs what may stand inside `builtin.module(…)`. A failure's diagnostics are among the context's messages.

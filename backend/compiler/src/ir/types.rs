@@ -31,7 +31,7 @@ pub struct Shape {
 /// The size of one dimension of a vector.
 #[derive(Clone, Copy)]
 pub struct Lanes {
-    count: u64,
+    pub count: u64,
     pub is_scalable: bool,
 }
 

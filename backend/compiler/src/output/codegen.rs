@@ -6,8 +6,10 @@ use mlirplay_api::diagnostic::{Diagnostic, Position};
 use mlirplay_api::event::Timings;
 use mlirplay_api::pipeline;
 use mlirplay_protocol::compile::CompileJob;
+use mlirplay_protocol::kernel::sets_vector_length;
 use mlirplay_values::signature::{Function, Signature};
 
+use super::emulation;
 use super::generator::Generator;
 use crate::entry::boundary;
 use crate::failure::Failure;
@@ -37,7 +39,18 @@ impl Generator<'_> {
         let Self { job, report, .. } = *self;
         let symbols = lowered.module.root().children().into_iter();
         let declared: HashMap<_, _> = symbols.filter_map(|op| Some((op.symbol()?, op.location()))).collect();
-        let machine = self.machines.get(job.target, job.options.opt_level);
+        let mut opt_level = job.options.opt_level;
+        if opt_level > 0
+            && let Some((name, &at)) =
+                declared.iter().filter(|(name, _)| sets_vector_length(name)).min_by_key(|it| it.0)
+        {
+            let message = format!(
+                "LLVM takes the vector length for a constant, so a program with @{name} is not optimised"
+            );
+            report.say(Diagnostic::note(message).at(report.position(at)));
+            opt_level = 0;
+        }
+        let machine = self.machines.get(job.target, opt_level);
         let with_lines = self.wants_code() || checks.is_some() || declared.contains_key("abort");
         let module = llvm::translate(&mut lowered.module, machine, with_lines, report)?;
         let backend = Backend::new(machine, &module, self.environment.disabled_workaround.as_deref());
@@ -49,6 +62,8 @@ impl Generator<'_> {
         let written = written?;
         let signature = signature(&written, &lowered, &module, job)?;
         self.show_call(&module, written, &signature, &lowered);
+        let emulator_version = self.environment.emulator_versions.get(&job.target).copied();
+        emulation::check(lowered.module.root(), job.target, emulator_version, report)?;
 
         report.activity("optimising LLVM IR");
         llvm::make_runnable(&module, &signature, checks.as_ref(), &report.source);

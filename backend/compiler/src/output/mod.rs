@@ -3,6 +3,7 @@
 //! The views show the module whole, as a caller would link it. Only afterwards is it made runnable.
 
 mod codegen;
+mod emulation;
 mod environment;
 mod generator;
 mod kernel;

@@ -33,7 +33,7 @@ pub fn resolve(written: &[Pass], report: &Report) -> Result<Vec<Pass>, Failure> 
                 pass.name
             )));
         }
-        let spelled = registry.spell_out(&sparsifier_options::without_hidden_options(&nested).to_string());
+        let spelled = registry.spell_out(&sparsifier_options::without_hidden_options(&nested));
         let spelled = spelled.map_err(|said| Failure::compile_error(refusal(&nested, &said, registry)))?;
         if registry.is_pipeline(&pass.name) {
             let steps = pipeline::parse(&spelled).expect("MLIR prints pipelines that parse");
@@ -61,7 +61,7 @@ fn nest(pass: &Pass, registry: &PassRegistry) -> Pass {
 /// The pass with every option at its default.
 fn defaults(pass: &Pass, registry: &PassRegistry) -> Option<Pass> {
     let plain = Pass { options: String::new(), ..pass.clone() };
-    pipeline::parse(&registry.spell_out(&plain.to_string()).ok()?).ok()?.pop()
+    pipeline::parse(&registry.spell_out(&plain).ok()?).ok()?.pop()
 }
 
 fn without_defaults(pass: Pass, registry: &PassRegistry) -> Pass {

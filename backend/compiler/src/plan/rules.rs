@@ -172,6 +172,10 @@ fn buffers() -> Vec<Rule> {
         stock(ops(&["async.func"]), "Async functions become coroutines.", "async-func-to-async-runtime"),
         stock(dialects(&["async"]), "Async regions become coroutines, and their tokens are counted and freed.",
             "async-to-async-runtime").then(UNREACHABLE).then("async-runtime-ref-counting,convert-async-to-llvm"),
+        internal(&column_reads::PASS),
+        internal(&scalable_shapes::PASS),
+        internal(&tile_bounds::PASS),
+        internal(&tile_strides::PASS).once(),
     ]
 }
 

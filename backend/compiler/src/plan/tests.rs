@@ -24,7 +24,14 @@ fn mlir_knows_every_stock_pass_and_option_of_the_table() {
                     Task::Chosen(_) | Task::Check(_) => continue,
                 };
                 for pass in pipeline::parse(text).unwrap() {
-                    compiler.mlir.passes.spell_out(&pass.to_string()).unwrap();
+                    let registry = &compiler.mlir.passes;
+                    registry.spell_out(&pass).unwrap();
+                    let anchor =
+                        pass.nesting.iter().flatten().last().map_or("builtin.module", String::as_str);
+                    assert!(
+                        registry.is_pipeline(&pass.name) || registry.runs_on(&pass.name, anchor),
+                        "{pass}"
+                    );
                 }
             }
         }

@@ -11,7 +11,6 @@ use crate::passes::{Lowering, OpIndex, Predicate};
 /// Dialects that no target runs, and what they need that the playground lacks.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu", "xevm", "spirv", "acc"], "a GPU"),
-    (&["arm_neon", "arm_sme", "arm_sve"], "an ARM processor"),
     (&["amx"], "Intel's AMX tiles"),
     (&["mpi", "shard"], "several processes"),
     (&["omp"], "an OpenMP runtime"),
@@ -30,7 +29,7 @@ const UNSIGNED_EXTREMA: Predicate = Predicate::ops(&["tosa.reduce_max", "tosa.re
     });
 
 /// How the intrinsics of the architectures start that are no target.
-const FOREIGN_INTRINSICS: &[&str] = &["llvm.aarch64.", "llvm.arm.", "llvm.amdgcn.", "llvm.nvvm."];
+const FOREIGN_INTRINSICS: &[&str] = &["llvm.arm.", "llvm.amdgcn.", "llvm.nvvm."];
 
 /// What needs a capability of the target, and what to call it.
 const NEEDS: [(Predicate, Capability, &str); 3] = [

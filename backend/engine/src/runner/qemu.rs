@@ -5,6 +5,7 @@ use std::ffi::CString;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use bytesize::MIB;
@@ -53,6 +54,15 @@ impl Backend for Linker {
     fn run(self: Box<Self>, _: &[u8]) -> Result<()> {
         Ok(())
     }
+}
+
+/// `None` if no instruction depends on it, or if QEMU is missing.
+pub fn version(target: Target) -> Option<[u32; 3]> {
+    let qemu = target.qemu().filter(|qemu| !qemu.wrong_instructions.is_empty())?;
+    let said = Command::new(Path::new(PROGRAMS).join(qemu.executable)).arg("--version").output().ok()?.stdout;
+    // As in `qemu-aarch64 version 7.2.22 (Debian …)`.
+    let numbers = str::from_utf8(&said).ok()?.split_whitespace().nth(2)?.split('.').map(|it| it.parse().ok());
+    numbers.collect::<Option<Vec<u32>>>()?.try_into().ok()
 }
 
 /// Turns this process into a confined QEMU, in which `runtime/platform/emulated.c` waits for code.

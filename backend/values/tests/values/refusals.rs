@@ -99,7 +99,7 @@ fn limits_name_their_flags() {
 fn an_index_has_the_range_of_its_target() {
     let fits =
         |target| arguments::check(&slot("index"), "5000000000", Abi::of(target), &Limits::default()).is_ok();
-    assert_eq!(Target::ALL.map(fits), [true, true, false]);
+    assert_eq!(Target::ALL.map(fits), [true, true, false, true]);
 }
 
 #[test]

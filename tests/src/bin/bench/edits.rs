@@ -15,22 +15,25 @@ const ROUNDS: usize = 5;
 struct Row {
     /// For x86-64 and RISC-V.
     stock: [f64; 2],
-    ours: [Vec<TimedRun>; 3],
+    ours: [Vec<TimedRun>; Target::ALL.len()],
     new_arguments: f64,
 }
 
 pub async fn measure() {
     let server = Server::start().await;
     let examples = examples(&server).await;
-    println!("\n| Example (ms) | stock x86-64 | x86-64 | new arguments | stock RISC-V | RISC-V | wasm32 |");
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    println!(
+        "\n| Example (ms) | stock x86-64 | x86-64 | new arguments | stock RISC-V | RISC-V | wasm32 | AArch64 |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
     let mut rows = Vec::new();
     for example in &examples {
         let row = Row::measure(example, &server).await;
-        let ([stock_x86, stock_riscv], [x86, riscv, wasm]) = (row.stock, [0, 1, 2].map(|at| row.ms(at)));
+        let ([stock_x86, stock_riscv], [x86, riscv, wasm, arm]) =
+            (row.stock, [0, 1, 2, 3].map(|at| row.ms(at)));
         let (name, reused) = (&example.name, row.new_arguments);
         println!(
-            "| {name} | {stock_x86:.0} | {x86:.1} | {reused:.1} | {stock_riscv:.0} | {riscv:.1} | {wasm:.1} |"
+            "| {name} | {stock_x86:.0} | {x86:.1} | {reused:.1} | {stock_riscv:.0} | {riscv:.1} | {wasm:.1} | {arm:.1} |"
         );
         rows.push(row);
     }
@@ -38,6 +41,7 @@ pub async fn measure() {
     println!("\nx86-64: {:.1}x faster than stock", over_rows(|row| row.stock[0] / row.ms(0)));
     println!("RISC-V: {:.1}x faster than stock", over_rows(|row| row.stock[1] / row.ms(1)));
     println!("wasm32: {:.2} of RISC-V's time", over_rows(|row| row.ms(2) / row.ms(1)));
+    println!("AArch64: {:.2} of RISC-V's time", over_rows(|row| row.ms(3) / row.ms(1)));
     println!("new arguments: {:.1}x faster than stock", over_rows(|row| row.stock[0] / row.new_arguments));
 
     println!(
@@ -59,7 +63,7 @@ fn phases(timings: Timings) -> [f64; 4] {
 impl Row {
     async fn measure(example: &Example, server: &Server) -> Self {
         let (mut stock, mut ours, mut new_arguments) =
-            ([const { Vec::new() }; 2], [const { Vec::new() }; 3], Vec::new());
+            ([const { Vec::new() }; 2], [const { Vec::new() }; Target::ALL.len()], Vec::new());
         for _ in 0..ROUNDS {
             for (at, target) in Target::ALL.into_iter().enumerate() {
                 if let Some(times) = stock.get_mut(at) {

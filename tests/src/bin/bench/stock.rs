@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use mlirplay_api::event::EventBody;
 use mlirplay_api::request::RunRequest;
-use mlirplay_api::snippet::Snippet;
+use mlirplay_api::snippet::{ALL_IN_VERSION_1, Snippet};
 use mlirplay_targets::Target;
 use mlirplay_tests::{Server, root};
 use mlirplay_values::limits::Limits;
@@ -42,7 +42,7 @@ pub async fn examples(server: &Server) -> Vec<Example> {
 
 impl Example {
     async fn new(name: String, request: RunRequest, server: &Server) -> Option<Self> {
-        (request.targets.len() == Target::ALL.len()).then_some(())?;
+        ALL_IN_VERSION_1.iter().all(|target| request.targets.contains(target)).then_some(())?;
         let request = RunRequest { targets: vec![Target::X86_64], ..request };
         let call = server.run(&request).await.into_iter().find_map(|event| match event.body {
             EventBody::Call(call) => Some(call),

@@ -74,7 +74,7 @@ fn blessing_keeps_or_renews_every_expectation() {
         (
             "// targets: all\n// expect result: 1\n// expect status on x86_64: any",
             Target::ALL.map(on).to_vec(),
-            "status on x86_64: any\nresult on riscv64 wasm32: 7\n",
+            "status on x86_64: any\nresult on riscv64 wasm32 aarch64: 7\n",
         ),
     ] {
         let (header, objections) = bless(lines, &outcomes);

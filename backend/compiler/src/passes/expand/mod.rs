@@ -7,11 +7,13 @@ pub mod float_classes;
 pub mod nd_vector_access;
 pub mod packing;
 pub mod printed_floats;
+pub mod scalable_shapes;
 pub mod scaled_conversions;
 mod script;
 pub mod shape_ops;
 pub mod small_floats;
 pub mod softmax;
+pub mod tile_bounds;
 
 use super::pass::InternalPass;
 
@@ -23,8 +25,10 @@ pub static ALL: &[&InternalPass] = &[
     &nd_vector_access::PASS,
     &packing::PASS,
     &printed_floats::PASS,
+    &scalable_shapes::PASS,
     &scaled_conversions::PASS,
     &shape_ops::PASS,
     &small_floats::PASS,
     &softmax::PASS,
+    &tile_bounds::PASS,
 ];

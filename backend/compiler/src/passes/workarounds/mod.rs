@@ -7,6 +7,7 @@ pub mod bare_results;
 pub mod call_libm;
 pub mod clamp;
 pub mod collapsed_strides;
+pub mod column_reads;
 pub mod complex_functions;
 pub mod contractions;
 pub mod empty_reductions;
@@ -24,6 +25,7 @@ pub mod safeguards;
 pub mod sincos;
 pub mod sparse_zeros;
 pub mod strided_masks;
+pub mod tile_strides;
 pub mod tosa_casts;
 pub mod tosa_extrema;
 pub mod uneven_bitcasts;
@@ -38,6 +40,7 @@ pub static ALL: &[&InternalPass] = &[
     &call_libm::PASS,
     &clamp::PASS,
     &collapsed_strides::PASS,
+    &column_reads::PASS,
     &complex_functions::PASS,
     &contractions::PASS,
     &empty_reductions::PASS,
@@ -55,6 +58,7 @@ pub static ALL: &[&InternalPass] = &[
     &sincos::PASS,
     &sparse_zeros::PASS,
     &strided_masks::PASS,
+    &tile_strides::PASS,
     &tosa_casts::PASS,
     &tosa_extrema::PASS,
     &uneven_bitcasts::PASS,

@@ -1,0 +1,75 @@
+//! 64-bit Arm with NEON, SVE and SME, under QEMU.
+
+use crate::description::Capability::*;
+use crate::description::ExtensionPoint::*;
+use crate::description::Trigger::*;
+use crate::description::{Description, ExtraPasses, Processor, Qemu, Runner, Trigger, WrongInstructions};
+
+/// What lives in SME's tiles: a vector with two scalable dimensions.
+const TILES: &[Trigger] = &[ScalableDimensions(2), Dialect("arm_sme")];
+
+pub static DESCRIPTION: Description = Description {
+    label: "AArch64",
+    triple: "aarch64-unknown-linux-gnu",
+    backend: "AArch64",
+    processor: Processor::Named {
+        cpu: "generic",
+        features: "+v8.6a,+sve2,+sme,+sme-f64f64,+sme-i16i64,+i8mm,+bf16",
+        abi: "",
+    },
+    clang_flags: &["--target=aarch64-linux-gnu", "-march=armv8.6-a+sve2+sme+sme-f64f64+sme-i16i64"],
+    pointer_bytes: 8,
+    capabilities: &[Bf16, ScalableVectors, MemorySpaces, StackGuardPage, HalvesInC, CallerExtendsResults],
+    defects: &[],
+    dialects: &["arm_neon", "arm_sve", "arm_sme"],
+    intrinsic_prefix: "llvm.aarch64.",
+    extra_passes: &[
+        ExtraPasses {
+            needed_by: TILES,
+            point: BeforeVectorLowering,
+            reason: "Vectors with two scalable dimensions become SME's tiles, which are loaded and stored slice by slice.",
+            passes: "arm-sme-vector-legalization,canonicalize{enable-patterns=none},convert-arith-to-arm-sme,\
+                convert-vector-to-arm-sme,convert-arm-sme-to-scf",
+        },
+        ExtraPasses {
+            needed_by: &[Dialect("arm_sme")],
+            point: VectorConversion,
+            reason: "A function with tiles runs in streaming mode, and each tile gets its part of the ZA register.",
+            passes: "func.func(enable-arm-streaming{streaming-mode=streaming-locally za-mode=new-za if-required-by-ops},\
+                convert-arm-sme-to-llvm)",
+        },
+        ExtraPasses {
+            needed_by: &[Dialect("arm_neon")],
+            point: VectorConversion,
+            reason: "NEON's ops on two dimensions become its intrinsics, which take flat vectors.",
+            passes: "arm-neon-2d-to-intr",
+        },
+        ExtraPasses {
+            needed_by: &[ScalableDimensions(1), Dialect("arm_sve")],
+            point: VectorConversion,
+            reason: "Masks are stored as whole predicate registers, and vector ops become LLVM's and SVE's intrinsics.",
+            passes: "func.func(arm-sve-legalize-vector-storage),\
+                convert-vector-to-llvm{enable-arm-sve enable-arm-i8mm force-32bit-vector-indices=false}",
+        },
+    ],
+    register_prefixes: &[("w", "x"), ("b", "v"), ("h", "v"), ("s", "v"), ("d", "v"), ("q", "v")],
+    runner: Runner::Qemu(Qemu {
+        executable: "qemu-aarch64",
+        // No code here signs its pointers, and emulating that is slow.
+        cpu: |vlen| {
+            format!("max,pauth=off,sve-default-vector-length={0},sme-default-vector-length={0}", vlen / 8)
+        },
+        machine: "Armv9 with SME",
+        debian_architecture: "arm64",
+        sysroot: "/usr/aarch64-linux-gnu",
+        linker_flags: &[],
+        explain_illegal: |_| None,
+        wrong_instructions: &[WrongInstructions {
+            name: "SME's outer products of i8",
+            mnemonics: &["smopa", "smops", "umopa", "umops", "sumopa", "sumops", "usmopa", "usmops"],
+            lane_bits: 8,
+            mended_in: [8, 2, 3],
+            report: "https://gitlab.com/qemu-project/qemu/-/issues/2083",
+        }],
+    }),
+};
