@@ -8,6 +8,7 @@ use std::time::Instant;
 use mlirplay_api::event::EventBody;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{ALL_IN_VERSION_1, Snippet};
+use mlirplay_api::view::View;
 use mlirplay_targets::Target;
 use mlirplay_tests::{Server, root};
 use mlirplay_values::limits::Limits;
@@ -37,6 +38,7 @@ pub async fn examples(server: &Server) -> Vec<Example> {
             None => println!("(left out, as stock tools cannot run it on both native targets: {name})"),
         }
     }
+    assert!(!examples.is_empty(), "stock tools run none of the examples");
     examples
 }
 
@@ -49,7 +51,11 @@ impl Example {
             _ => None,
         })?;
         let program = request.source.clone() + &driver(&call.signature, request.args.as_deref()?)?;
-        let pipeline = server.outcome(&RunRequest::new(&program)).await.pipeline?;
+        let with_stages = RunRequest { views: vec![View::Stages], ..RunRequest::new(&program) };
+        let pipeline = server.run(&with_stages).await.into_iter().find_map(|event| match event.body {
+            EventBody::Pipeline(pipeline) => Some(pipeline.text),
+            _ => None,
+        })?;
         let example = Self { name, request, program, pipeline };
         [Target::X86_64, Target::Riscv64]
             .iter()
