@@ -34,6 +34,7 @@ const OWNERSHIP: &str = "ownership-based-buffer-deallocation{private-function-dy
 const MANUAL: &str = "bufferization.manual_deallocation";
 
 const ALLOCATIONS: Predicate = Predicate::ops(&["memref.alloc", "memref.realloc", "bufferization.clone"]);
+const CALLS: Predicate = Predicate::ops(&["func.call"]);
 const DEALLOCATIONS: Predicate = Predicate::ops(&["memref.dealloc"]);
 
 /// With these, a temporary buffer can outlive the values that the pass follows, or something else frees it.
@@ -93,12 +94,15 @@ fn free_temporaries(lowering: &mut Lowering) -> Result<(), Failure> {
 }
 
 fn insert_deallocations(own: &HashSet<Option<SourceLocation>>, lowering: &mut Lowering) -> bool {
+    let entry = lowering.entry_op().filter(|entry| entry.name() == "func.func");
+    // These would be freed only as the run ends, and keeping a whole model's addresses until then is slow to compile.
+    let is_called = |entry: Op| CALLS.find(lowering).iter().any(|call| call.text("callee") == entry.symbol());
+    let runs_once = entry.filter(|&entry| !is_called(entry));
     let mut manual = ALLOCATIONS.find(lowering);
-    manual.retain(|allocation| own.contains(&allocation.location()));
+    manual.retain(|allocation| own.contains(&allocation.location()) || allocation.parent() == runs_once);
     manual.extend(DEALLOCATIONS.find(lowering));
     manual.iter().for_each(|op| op.set_attribute(MANUAL, lowering.module.attribute("unit")));
 
-    let entry = lowering.entry_op().filter(|entry| entry.name() == "func.func");
     let entry_type = entry.and_then(|entry| entry.attribute("function_type"));
     for function in functions::definitions(lowering.root()).into_iter().filter(|op| op.name() == "func.func")
     {
@@ -134,11 +138,7 @@ fn drop_ownership_results(entry: Op, lowering: &Lowering) {
         lowering.builder(exit).op("func.return", &returned, &[], &[]);
         lowering.module.erase(exit);
     }
-    for call in Predicate::ops(&["func.call"])
-        .find(lowering)
-        .into_iter()
-        .filter(|call| call.text("callee") == entry.symbol())
-    {
+    for call in CALLS.find(lowering).into_iter().filter(|call| call.text("callee") == entry.symbol()) {
         let builder = lowering.builder(call);
         let callee = call.text("callee").expect("it was found so");
         let plain = builder.call(&callee, &call.operands().collect::<Vec<_>>(), &types);
