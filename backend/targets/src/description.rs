@@ -41,6 +41,8 @@ pub enum Capability {
     F80,
     /// It has vectors such as `vector<[4]xf32>`, whose length the option `vlen` sets.
     ScalableVectors,
+    /// It has vectors with two scalable dimensions, such as `vector<[4]x[4]xf32>`.
+    Tiles,
     /// A pointer into another memory space than 0 is an ordinary pointer.
     MemorySpaces,
     /// Its stack ends in a guard page, which a large frame has to touch on the way.
@@ -62,11 +64,13 @@ pub enum Capability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Defect {
     Bf16RoundingDropsSubnormals,
+    ConstantTileSliceIsMisencoded,
     EmulatorAbortsOnVectorTruncation,
     F128LibmHasF64Digits,
     FmaLosesSignOfZero,
     HalfComparisonNeverCompiles,
     NarrowShiftKeepsUpperBits,
+    OddScalableVectorsMiscompile,
     VectorizerCrashesOnHalves,
     VectorRowsShareOneAddress,
 }
@@ -77,6 +81,8 @@ pub struct ExtraPasses {
     pub point: ExtensionPoint,
     /// Shown with each of them, among the stages.
     pub reason: &'static str,
+    /// What they can lower, for a user whose program one of them refuses.
+    pub limits: Option<&'static str>,
     /// Spelled as in a pipeline.
     pub passes: &'static str,
 }

@@ -29,6 +29,7 @@ pub static DESCRIPTION: Description = Description {
         needed_by: &[Trigger::Dialect("x86vector")],
         point: ExtensionPoint::VectorConversion,
         reason: "Vector ops become LLVM's, and those of x86 become its intrinsics.",
+        limits: None,
         passes: "convert-vector-to-llvm{enable-x86vector force-32bit-vector-indices=false}",
     }],
     register_prefixes: &[],

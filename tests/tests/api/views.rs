@@ -92,6 +92,7 @@ async fn a_request_for_views_is_checked_like_a_run() {
     for (body, cause) in [
         (json!({"source": ""}), "unknown field `source`"),
         (json!({"request": {"source": "", "opt_level": 9}}), "0 to 3"),
+        (json!({"request": {"source": ""}, "memory": [null, null]}), "one item for each"),
         (json!({"request": {"source": "", "speed": 9}}), "unknown field `speed`"),
     ] {
         let message = refusal(server.post(VIEWS, &body), 400).await;

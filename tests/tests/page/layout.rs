@@ -17,6 +17,9 @@ async fn on_a_phone_the_panes_stack_and_a_run_brings_its_result_into_view() {
     assert!(left < 20.0 && top > editor_top + 100.0, "the results are at {left}, {top}");
     assert_eq!(browser.script("return document.documentElement.scrollWidth", &[]).await, 390);
 
+    let (.., toolbar_height) = browser.find(".toolbar").await.rectangle().await.unwrap();
+    assert!(toolbar_height < 80.0, "the toolbar has more than two rows: {toolbar_height}");
+
     // The long type makes the header wrap.
     let ty = "memref<2x2xf32, strided<[?, ?], offset: ?>>";
     let long = format!("{}func.func @id(%x: {ty}) -> {ty} {{ return %x : {ty} }}", "//\n".repeat(40));

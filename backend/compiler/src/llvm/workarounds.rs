@@ -31,6 +31,7 @@ unsafe extern "C" {
     fn mlirplay_keep_sign_of_fma(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_compare_halves_as_floats(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_shift_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_keep_tile_slices_in_registers(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pass_rows_apart(module: LLVMModuleRef, features: *const c_char);
 }
 
@@ -76,6 +77,12 @@ pub static ALL: &[Workaround] = &[
         defect: Some(Defect::VectorRowsShareOneAddress),
         before: Before::CodeGenerator,
         rewrite: mlirplay_pass_rows_apart,
+    },
+    Workaround {
+        name: "keep-tile-slices-in-registers",
+        defect: Some(Defect::ConstantTileSliceIsMisencoded),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_keep_tile_slices_in_registers,
     },
 ];
 

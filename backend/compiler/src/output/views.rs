@@ -1,5 +1,6 @@
 //! The views of the module after lowering.
 
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::{Listing, LlvmIr};
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::{CompileNote, Routes};
@@ -8,8 +9,13 @@ use mlirplay_values::signature::{Function, Signature};
 
 use super::generator::Generator;
 use super::{kernel, routes};
+use crate::entry::functions;
 use crate::llvm::{self, Backend, Module};
 use crate::passes::Lowered;
+
+/// A function with one of these must be entered in SME's streaming mode, or with its ZA turned on.
+const SHARED_STATE: [&str; 5] =
+    ["arm_streaming", "arm_in_za", "arm_out_za", "arm_inout_za", "arm_preserves_za"];
 
 impl Generator<'_> {
     pub(super) fn wants_code(&self) -> bool {
@@ -58,7 +64,14 @@ impl Generator<'_> {
                 routes: routes::probe_all(module, signature, self.machines, job.options.opt_level),
             })));
         }
-        if let Some(recipe) = lowered.recipe.clone() {
+        let entry = functions::find(lowered.module.root(), &signature.bufferized.name);
+        let state =
+            SHARED_STATE.into_iter().find(|name| entry.is_some_and(|it| it.attribute(name).is_some()));
+        if let (Some(_), Some(attribute)) = (&lowered.recipe, state) {
+            report.say(Diagnostic::note(format!(
+                "no callers were written: plain C cannot call a function with `{attribute}`"
+            )));
+        } else if let Some(recipe) = lowered.recipe.clone() {
             let libraries = self.environment.library_symbols.get(&job.target).map_or(&[][..], Vec::as_slice);
             let kernel = kernel::describe(recipe, &lowered.module, module, signature, libraries, report.mlir);
             report.note(CompileNote::Kernel(kernel));

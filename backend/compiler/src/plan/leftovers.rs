@@ -7,10 +7,14 @@ use super::rule::{Rule, Task};
 use super::{bare_pointers, rules};
 use crate::failure::Failure;
 use crate::ir::Op;
+use crate::passes::expand::scalable_shapes;
 use crate::passes::index32::resize_casts::{self, CAST};
 use crate::passes::{Lowering, OpIndex};
 
 const MAX_REPORTED: usize = 4;
+
+const SCALABLE_SHAPES: &str = "Only a vector's last dimension can stay scalable. After vectorizing, a schedule usually applies the patterns \
+    `vector.lower_masked_transfers`, `transfer_permutation_patterns`, `reduction_to_contract` and `lower_contraction`.";
 
 /// The first op of each kind that LLVM would not take. A cast counts only when nothing else explains it.
 pub fn find<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
@@ -39,7 +43,8 @@ pub fn refuse_unlowerable(index: &OpIndex) -> Result<(), Failure> {
             [] => format!("no pass of MLIR 22 lowers this {} to LLVM", op.name()),
             _ => format!("no pass of MLIR 22 lowers this {} on {} to LLVM", op.name(), types.join(", ")),
         };
-        lowering.report.error_at(op, message)
+        let is_misshapen = scalable_shapes::PASS.predicate.find_in(index).contains(&op);
+        lowering.report.error_at(op, message).with_help(is_misshapen.then(|| SCALABLE_SHAPES.to_owned()))
     });
     Err(Failure::compile_error(why))
 }

@@ -15,6 +15,8 @@ pub struct Rule {
     /// For its stock passes. An internal pass has its own.
     pub reason: &'static str,
     pub tasks: Vec<Task>,
+    /// Added to the error if one of them fails.
+    pub help: Option<&'static str>,
     pub max_runs: usize,
     /// It runs again for what it has just left behind itself, as long as that gets less.
     pub retries: bool,
@@ -37,6 +39,7 @@ pub fn rule<const N: usize>(predicates: [Predicate; N], reason: &'static str, ta
         predicates: predicates.into(),
         reason,
         tasks,
+        help: None,
         max_runs: MAX_RUNS,
         retries: false,
         prerequisite: None,
@@ -58,7 +61,7 @@ impl From<&'static ExtraPasses> for Rule {
             Trigger::ScalableDimensions(count) => Predicate::scalable_dimensions(*count),
         };
         let predicates = extra.needed_by.iter().map(predicate).collect();
-        Self { predicates, ..rule([], extra.reason, vec![Task::Stock(extra.passes)]) }
+        Self { predicates, help: extra.limits, ..rule([], extra.reason, vec![Task::Stock(extra.passes)]) }
     }
 }
 

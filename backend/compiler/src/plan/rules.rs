@@ -203,7 +203,8 @@ fn vectors_and_views() -> Vec<Rule> {
 }
 
 fn bounds_checks() -> Rule {
-    let accesses = dialects(&["memref", "vector"]).only_if(|it| it.job.options.checked && !it.has_checks);
+    let accesses =
+        dialects(&["memref", "vector", "arm_sme"]).only_if(|it| it.job.options.checked && !it.has_checks);
     let tasks = vec![Internal(&vector_bounds::PASS), Stock(vector_bounds::VERIFICATION)];
     rule([accesses], "Each access and view gets a bounds check.", tasks).once()
 }
@@ -227,6 +228,7 @@ fn numbers() -> Vec<Rule> {
         stock(ops(&["math.ipowi", "math.fpowi"]), "A power with an integer exponent becomes a function.",
             "convert-math-to-funcs"),
         internal(&sincos::PASS),
+        internal(&scalable_lanes::PASS),
         internal(&rename_function::PASS),
         internal(&call_libm::PASS),
         stock(ops(&call_libm::LIBM_OPS).that(|op| !op.result().ty().is_scalable()),

@@ -35,7 +35,8 @@ pub fn apply(rules: &[Rule], lowering: &mut Lowering) -> Result<bool, Failure> {
             histories[at].left = if rules[at].retries && left < before { 0 } else { left };
         }
         let Some((at, work)) = first_due(rules, &mut histories, &index) else { return Ok(last.is_some()) };
-        rules[at].tasks.iter().try_for_each(|task| run_task(task, rules[at].reason, lowering))?;
+        let ran = rules[at].tasks.iter().try_for_each(|task| run_task(task, rules[at].reason, lowering));
+        ran.map_err(|failure| with_help(failure, rules[at].help))?;
         histories[at].runs += 1;
         last = Some((at, work));
     }
@@ -52,6 +53,13 @@ fn first_due(rules: &[Rule], histories: &mut [History], index: &OpIndex) -> Opti
         let may_run = history.has_seen_prerequisite && history.runs < rule.max_runs;
         may_run.then(|| (at, rule.work(index).len())).filter(|&(_, work)| work > history.left)
     })
+}
+
+fn with_help(mut failure: Failure, help: Option<&str>) -> Failure {
+    if let (Some(first), Some(help)) = (failure.diagnostics.first_mut(), help) {
+        first.help = Some(help.to_owned());
+    }
+    failure
 }
 
 fn run_task(task: &Task, reason: &str, lowering: &mut Lowering) -> Result<(), Failure> {

@@ -43,6 +43,17 @@ const MEMORY_SPACE_ONE: Predicate =
     Predicate::types(|ty| ty.is_llvm_pointer_type() && ty.to_string() == "!llvm.ptr<1>")
         .only_if(|it| !it.job.target.has(Capability::MemorySpaces));
 
+/// SVE has no registers for these. LLVM aborts on most, and computes only the first lane of a `vector<[1]xT>`.
+const ODD_SCALABLE: Predicate = Predicate::types(|ty| {
+    let bits = ty.scalar().integer_bits().or(ty.scalar().float_bits());
+    let is_odd = |count: u64| !count.is_power_of_two() || count == 1 && bits != Some(1) || bits > Some(64);
+    ty.lanes().iter().any(|lanes| lanes.is_scalable && is_odd(lanes.count))
+})
+.only_if(|it| it.job.target.has_defect(Defect::OddScalableVectorsMiscompile));
+
+const TILES: Predicate =
+    Predicate::scalable_dimensions(2).only_if(|it| !it.job.target.has(Capability::Tiles));
+
 /// wasi-libc's `long double` versions of these call the `double` ones, or another of them.
 const DOUBLE_ONLY: [&str; 15] = [
     "acosh", "asinh", "atanh", "cosh", "erf", "erfc", "exp", "expm1", "log", "log10", "log1p", "log2", "pow",
@@ -83,6 +94,13 @@ pub fn check_source(index: &OpIndex) -> Result<(), Failure> {
             return refuse(op, format!("{} cannot run here: it needs {lacking}", op.name()));
         }
     }
+    if let Some(op) = TILES.first_in(index) {
+        let able = Target::labels("or", |target| target.has(Capability::Tiles));
+        return refuse(
+            op,
+            format!("{} has no vectors with two scalable dimensions; run this on {able}", job.target.label),
+        );
+    }
     SPARSE_FILES
         .first_in(index)
         .map_or(Ok(()), |op| refuse(op, format!("{} cannot run here: it needs a file", op.name())))
@@ -101,6 +119,14 @@ pub fn check_lowered(lowering: &Lowering) -> Result<(), Failure> {
     }
     if let Some(op) = MEMORY_SPACE_ONE.first_in(&index) {
         return refuse(op, format!("{label} has no memory space 1; leave the space out of the type"));
+    }
+    if let Some(op) = ODD_SCALABLE.first_in(&index) {
+        return refuse(
+            op,
+            format!(
+                "on {label}, a scalable dimension must be [2], [4], [8] and so on, with lanes of up to 64 bits"
+            ),
+        );
     }
     let prefixes = Target::ALL.map(|other| other.intrinsic_prefix);
     let foreign: Vec<_> =

@@ -52,6 +52,9 @@ pub async fn views(
     Extension(client): Extension<Client>,
     JsonBody(ViewsRequest { request, memory }, reservation): JsonBody<ViewsRequest>,
 ) -> Result<Response, Refused> {
+    if !memory.is_empty() && memory.len() != request.targets.len() {
+        return Err(Refused::malformed("`memory` must have one item for each of the request's `targets`"));
+    }
     stream(app, &client, Work { request, last_phase: Phase::Compile, memory }, reservation)
 }
 

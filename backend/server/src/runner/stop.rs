@@ -174,15 +174,18 @@ impl Stop {
             );
         }
         let printed = String::from_utf8_lossy(printed);
-        let last_words = printed.lines().rfind(|line| !line.trim().is_empty());
+        // LLVM may follow its error with a dump.
+        let fatal = printed.lines().rfind(|line| line.starts_with("LLVM ERROR"));
+        let last_words = fatal.or_else(|| printed.lines().rfind(|line| !line.trim().is_empty()));
+        let help = if fatal.is_some_and(|error| error.contains("Cannot select")) {
+            "The target's processor has no instruction for this operation on these types."
+        } else {
+            "MLIR and LLVM stop like this on some inputs that they do not expect."
+        };
         let last_words = last_words.map(|line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
         let message =
             format!("the compiler crashed while {activity}: {}", last_words.unwrap_or_else(|| cause(status)));
-        Self::new(
-            Status::CompileError,
-            message,
-            "MLIR and LLVM stop like this on some inputs that they do not expect.",
-        )
+        Self::new(Status::CompileError, message, help)
     }
 
     /// The worker ended before any of the program ran.

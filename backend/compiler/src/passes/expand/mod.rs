@@ -7,6 +7,7 @@ pub mod float_classes;
 pub mod nd_vector_access;
 pub mod packing;
 pub mod printed_floats;
+pub mod scalable_lanes;
 pub mod scalable_shapes;
 pub mod scaled_conversions;
 mod script;
@@ -25,6 +26,7 @@ pub static ALL: &[&InternalPass] = &[
     &nd_vector_access::PASS,
     &packing::PASS,
     &printed_floats::PASS,
+    &scalable_lanes::PASS,
     &scalable_shapes::PASS,
     &scaled_conversions::PASS,
     &shape_ops::PASS,

@@ -10,7 +10,8 @@ use crate::passes::{Action, InternalPass, Lowering, Predicate};
 pub static PASS: InternalPass = InternalPass {
     name: "probe-vector-accesses",
     reason: "MLIR checks no vector access. Each gets loads of its two ends, which it does check, or an assertion.",
-    predicate: Predicate::dialects(&["vector"]).that(|op| accessed(op).is_some()),
+    predicate: Predicate::dialects(&["vector", "arm_sme"])
+        .that(|op| accessed(op).is_some() || tile_slice(op).is_some()),
     stand_in: None,
     action: Action::Rewrite(|access, builder| _ = probe(access, builder)),
 };
@@ -28,6 +29,9 @@ pub fn note_checks(next: &Pass, lowering: &mut Lowering) {
 
 /// `None` if the op is no vector access, or one that may rightly reach past the memref.
 fn probe(access: Op, builder: Builder) -> Option<()> {
+    if let Some((cell, mask)) = tile_slice(access) {
+        return check_lanes(&cell, None, mask, builder);
+    }
     let (vector, base_at) = accessed(access)?;
     let base = access.operand(base_at);
     let memref = base.ty().shape().filter(|_| base.ty().is_mem_ref())?;
@@ -62,7 +66,19 @@ fn probe(access: Op, builder: Builder) -> Option<()> {
     Some(())
 }
 
-/// Asserts that each lane that is on lies within the last dimension. `cell` is the memref and its indices.
+/// The memref and indices, and the mask, of the load or store of one slice of an SME tile.
+fn tile_slice(access: Op) -> Option<(Vec<Value>, Value)> {
+    let operands: Vec<Value> = access.operands().collect();
+    match (access.name(), &operands[..]) {
+        ("arm_sme.load_tile_slice", [base, mask, _, indices @ .., _]) => {
+            Some(([&[*base], indices].concat(), *mask))
+        }
+        ("arm_sme.store_tile_slice", [_, _, mask, cell @ ..]) => Some((cell.to_vec(), *mask)),
+        _ => None,
+    }
+}
+
+/// Asserts that each lane that is on lies within the memref. `cell` is the memref and its indices.
 fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Builder) -> Option<()> {
     let (&[base, .., start], 1) = (cell, mask.ty().shape()?.sizes?.len()) else { return None };
     let (index, indices) = (start.ty(), mask.ty().with_element(start.ty()));
@@ -71,10 +87,16 @@ fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Bui
         Some(offsets) => builder.cast("arith.index_cast", offsets, indices),
         None => builder.value("vector.step", &[], indices, &[]),
     };
-    let length = builder.value("memref.dim", &[base, builder.constant(cell.len() - 2, index)], index, &[]);
-    let [starts, lengths] = [start, length].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
+    let length = |at: usize| builder.value("memref.dim", &[base, builder.constant(at, index)], index, &[]);
+    let [starts, lengths] =
+        [start, length(cell.len() - 2)].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
     let positions = builder.binary("arith.addi", starts, offsets);
-    let is_within = builder.compare(CmpiPredicate::Ult, positions, lengths);
+    let mut is_within = builder.compare(CmpiPredicate::Ult, positions, lengths);
+    for (at, &outer) in cell[1..cell.len() - 1].iter().enumerate() {
+        let exists = builder.compare(CmpiPredicate::Ult, outer, length(at));
+        is_within =
+            builder.binary("arith.andi", is_within, builder.cast("vector.broadcast", exists, mask.ty()));
+    }
     let is_fine =
         builder.value("arith.select", &[mask, is_within, builder.constant(1, mask.ty())], mask.ty(), &[]);
     let holds = builder.value(

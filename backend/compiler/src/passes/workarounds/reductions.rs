@@ -1,6 +1,6 @@
 //! MLIR starts some reductions of floats from a value that is not neutral: a masked `maximumf` or `minimumf` from
 //! a finite number, and a sum from +0, which turns a sum of -0 into +0.
-//! It also cannot lower every masked reduction of `index`, nor can LLVM one of very wide integers.
+//! It also cannot lower every masked reduction of `index`, nor can LLVM one of very wide integers or a scalable product.
 //!
 //! Upstream: <https://github.com/llvm/llvm-project/pull/222275>, for the masked extrema.
 
@@ -17,8 +17,10 @@ pub static PASS: InternalPass = InternalPass {
     predicate: Predicate::ops(&["vector.reduction"]).that(|reduction| {
         let is_plain_sum = kind(reduction) == "add" && reduction.operands().count() == 1;
         let (ty, is_masked) = (reduction.result().ty(), enclosing_mask(reduction).is_some());
+        let is_scalable_product = kind(reduction) == "mul" && reduction.operand(0).ty().is_scalable();
         ty.is_float() && is_plain_sum
-            || is_masked && (ty.is_float() || ty.is_index() || ty.integer_bits() > Some(64))
+            || is_masked
+                && (ty.is_float() || ty.is_index() || ty.integer_bits() > Some(64) || is_scalable_product)
     }),
     stand_in: None,
     action: Action::Rewrite(replace),
