@@ -32,14 +32,14 @@ const FLAGS: [&str; 10] = [
     "--max-queue",
     "80",
 ];
-/// Two of each kind of spare.
-const IDLE_WORKERS: usize = 8;
+/// Two of each kind of spare: a compiler for each target, and two emulators.
+const IDLE_WORKERS: usize = 12;
 /// What the allocator may keep beyond the peak of the first part of the test.
 const GROWTH_KIB: u64 = 32 << 10;
 
 /// Makes one request, checks how it ends, and says how.
 async fn take_turn(server: &Server, client: u64, number: u64) -> &'static str {
-    let target = Target::ALL[(number / 30 + number % 7) as usize % 3];
+    let target = Target::ALL[(number / 30 + number % 7) as usize % Target::ALL.len()];
     let misbehaviour = match number % 30 {
         0 => Some((programs::ENDLESS, Status::Timeout)),
         10 => Some((WILD_STORE, Status::Crashed)),
