@@ -23,7 +23,7 @@ use crate::report::Report;
 pub struct Compiler {
     pub(crate) mlir: Mlir,
     pub(crate) machines: Machines,
-    pub(crate) environment: Environment,
+    pub environment: Environment,
 }
 
 impl Compiler {

@@ -129,6 +129,7 @@ impl Parent {
         let role = WorkerRole::decode(role).context("the role is unknown")?;
         let [channel, stdout, stderr, lifeline] =
             descriptors.try_into().ok().context("descriptors are missing")?;
+        self.inheritance.prepare_for(role);
         let (gate_in, gate_out) = UnixStream::pair()?;
         // SAFETY: this process has one thread, so the child inherits no lock that is held.
         match unsafe { fork() }? {

@@ -50,11 +50,8 @@ impl Inheritance {
         let environment = Environment {
             nesting_limit: settings.limits.nesting,
             library_symbols: Target::ALL.map(|target| (target, provided(target).collect())).into(),
-            emulator_versions: Target::ALL
-                .into_iter()
-                .filter_map(|it| Some((it, qemu::version(it)?)))
-                .collect(),
             disabled_workaround: settings.disabled_workaround.clone(),
+            ..Environment::default()
         };
         let (compiler, runtimes) = (Compiler::new(environment), Runtimes::load(settings.cache.as_deref())?);
         if settings.long_lived {
@@ -62,6 +59,17 @@ impl Inheritance {
             compiler.prepare();
         }
         Ok(Self { limits: settings.limits, parent: getpid(), null, compiler, runtimes })
+    }
+
+    /// Asks QEMU for its version when the first worker needs it, so that a run on another target does not wait for that.
+    pub fn prepare_for(&mut self, role: WorkerRole) {
+        if let WorkerRole::Compiler(target) = role {
+            self.compiler
+                .environment
+                .emulator_versions
+                .entry(target)
+                .or_insert_with(|| qemu::version(target));
+        }
     }
 
     /// Call this in a newly forked child.

@@ -181,6 +181,23 @@ impl<'m> Builder<'m> {
         self.value(name, &[value], to, &[])
     }
 
+    /// The size of a memref's dimension.
+    pub fn dim(self, memref: Value, dimension: usize) -> Value<'m> {
+        let index = self.ty("index");
+        self.value("memref.dim", &[memref, self.constant(dimension, index)], index, &[])
+    }
+
+    /// A ranked memref's base buffer, its offset, its sizes and then its strides.
+    pub fn strided_metadata(self, memref: Value) -> Vec<Value<'m>> {
+        let rank = memref.ty().shape().and_then(|shape| shape.sizes).expect("it is ranked").len();
+        let types = [vec![memref.ty().base_buffer()], vec![self.ty("index"); 1 + 2 * rank]].concat();
+        self.op("memref.extract_strided_metadata", &[memref], &types, &[]).results().collect()
+    }
+
+    pub fn assert(self, holds: Value, message: &str) {
+        self.op("cf.assert", &[holds], &[], &[("msg", StringAttribute::new(self.context(), message).into())]);
+    }
+
     /// A private `func.func` without a body.
     pub fn declare(self, name: &str, arguments: &[Type], results: &[Type]) {
         let context = self.context();

@@ -62,7 +62,7 @@ impl Generator<'_> {
         let written = written?;
         let signature = signature(&written, &lowered, &module, job)?;
         self.show_call(&module, written, &signature, &lowered);
-        let emulator_version = self.environment.emulator_versions.get(&job.target).copied();
+        let emulator_version = self.environment.emulator_versions.get(&job.target).copied().flatten();
         emulation::check(lowered.module.root(), job.target, emulator_version, report)?;
 
         report.activity("optimising LLVM IR");

@@ -10,8 +10,8 @@ pub struct Environment {
     pub nesting_limit: u32,
     /// For each target, the symbols of the libraries that programs are linked with.
     pub library_symbols: HashMap<Target, Vec<&'static str>>,
-    /// The version of each QEMU that may compute some instructions wrongly.
-    pub emulator_versions: HashMap<Target, [u32; 3]>,
+    /// The version of a target's QEMU, if that may compute some instructions wrongly and has told its version.
+    pub emulator_versions: HashMap<Target, Option<[u32; 3]>>,
     /// A workaround to do without, to see whether it is still needed.
     pub disabled_workaround: Option<String>,
 }

@@ -64,18 +64,18 @@ impl Generator<'_> {
                 routes: routes::probe_all(module, signature, self.machines, job.options.opt_level),
             })));
         }
+        let Some(recipe) = lowered.recipe.clone() else { return };
         let entry = functions::find(lowered.module.root(), &signature.bufferized.name);
-        let state =
-            SHARED_STATE.into_iter().find(|name| entry.is_some_and(|it| it.attribute(name).is_some()));
-        if let (Some(_), Some(attribute)) = (&lowered.recipe, state) {
-            report.say(Diagnostic::note(format!(
-                "no callers were written: plain C cannot call a function with `{attribute}`"
-            )));
-        } else if let Some(recipe) = lowered.recipe.clone() {
-            let libraries = self.environment.library_symbols.get(&job.target).map_or(&[][..], Vec::as_slice);
-            let kernel = kernel::describe(recipe, &lowered.module, module, signature, libraries, report.mlir);
-            report.note(CompileNote::Kernel(kernel));
+        if let Some(attribute) =
+            SHARED_STATE.into_iter().find(|name| entry.is_some_and(|it| it.attribute(name).is_some()))
+        {
+            let message =
+                format!("no callers were written: plain C cannot call a function with `{attribute}`");
+            return report.say(Diagnostic::note(message));
         }
+        let libraries = self.environment.library_symbols.get(&job.target).map_or(&[][..], Vec::as_slice);
+        let kernel = kernel::describe(recipe, &lowered.module, module, signature, libraries, report.mlir);
+        report.note(CompileNote::Kernel(kernel));
     }
 }
 

@@ -1,8 +1,8 @@
-//! Questions about vector ops that several passes ask.
+//! What several passes ask about vector ops, and build for them.
 
 use melior::ir::TypeLike;
 
-use crate::ir::{Op, TypeExt, Value};
+use crate::ir::{Attribute, Builder, Op, Type, TypeExt, Value};
 
 /// The vector that an access reads or writes, and the position of its memref among the operands.
 pub fn accessed(access: Op) -> Option<(Value, usize)> {
@@ -22,6 +22,30 @@ pub fn kind(op: Op) -> String {
     written.trim_start_matches("#vector.kind<").trim_end_matches('>').to_owned()
 }
 
+/// The number that a reduction of this kind leaves as it is.
+pub fn identity<'m>(kind: &str, ty: Type, builder: Builder<'m>) -> Value<'m> {
+    if ty.scalar().is_float() {
+        let number = match kind {
+            "add" => -0.0,
+            "mul" => 1.0,
+            "maximumf" => f64::NEG_INFINITY,
+            "minimumf" => f64::INFINITY,
+            _ => f64::NAN,
+        };
+        return builder.float(number, ty);
+    }
+    // The extremes are computed, since an index has no fixed width.
+    let constant = |number: i8| builder.constant(number, ty);
+    let largest = || builder.binary("arith.shrui", constant(-1), constant(1));
+    match kind {
+        "mul" => constant(1),
+        "and" | "minui" => constant(-1),
+        "minsi" => largest(),
+        "maxsi" => builder.binary("arith.xori", largest(), constant(-1)),
+        _ => constant(0),
+    }
+}
+
 pub fn enclosing_mask(op: Op) -> Option<Op> {
     op.parent().filter(|parent| parent.name() == "vector.mask")
 }
@@ -31,6 +55,21 @@ pub fn map_results(transfer: Op) -> Vec<Option<usize>> {
     let map = transfer.attribute("permutation_map").map(|map| map.to_string()).unwrap_or_default();
     let results = map.rsplit('(').next().unwrap_or_default().trim_end_matches([')', '>']);
     results.split(", ").map(|result| result.strip_prefix('d')?.parse().ok()).collect()
+}
+
+/// The attribute that [`map_results`] reads, for a memref of that rank.
+pub fn permutation_map(
+    rank: usize,
+    results: impl IntoIterator<Item = Option<usize>>,
+    builder: Builder,
+) -> (&'static str, Attribute) {
+    let name = |dimension: usize| format!("d{dimension}");
+    let dimensions: Vec<String> = (0..rank).map(name).collect();
+    let results: Vec<String> = results.into_iter().map(|it| it.map_or("0".to_owned(), name)).collect();
+    (
+        "permutation_map",
+        builder.attribute(&format!("affine_map<({}) -> ({})>", dimensions.join(", "), results.join(", "))),
+    )
 }
 
 /// The memref of an access whose vector has two scalable dimensions, and so lives in SME's tiles.

@@ -1,7 +1,7 @@
 //! `vector.load` and `vector.store` of several dimensions, which no stock pass lowers.
 
 use crate::ir::{Builder, Op, TypeExt, Value};
-use crate::passes::vectors::accessed;
+use crate::passes::vectors::{accessed, permutation_map};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -22,13 +22,7 @@ fn ranks(access: Op) -> Option<(usize, usize)> {
 
 fn convert(access: Op, builder: Builder) {
     let (rank, vector_rank) = ranks(access).expect("it was found so");
-    let dimensions: Vec<String> = (0..rank).map(|at| format!("d{at}")).collect();
-    let map = format!(
-        "affine_map<({}) -> ({})>",
-        dimensions.join(", "),
-        dimensions[rank - vector_rank..].join(", ")
-    );
-    let map = ("permutation_map", builder.attribute(&map));
+    let map = permutation_map(rank, (rank - vector_rank..rank).map(Some), builder);
     let in_bounds = ("in_bounds", builder.attribute(&format!("{:?}", vec![true; vector_rank])));
     let mut operands: Vec<Value> = access.operands().collect();
     if let Some(ty) = access.results().next().map(Value::ty) {

@@ -3,7 +3,7 @@
 use melior::ir::TypeLike;
 
 use crate::ir::{Builder, Op, TypeExt, Value};
-use crate::passes::vectors::{enclosing_mask, kind};
+use crate::passes::vectors::{enclosing_mask, identity, kind};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -42,16 +42,12 @@ fn map<'m>(op: Op<'m>, builder: Builder<'m>) -> Value<'m> {
 
 fn reduce<'m>(reduction: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let (vector, ty, kind) = (reduction.operand(0), reduction.result().ty(), kind(reduction));
-    let (combine, identity) = match kind.as_str() {
-        "add" => ("arith.addf".to_owned(), builder.float(-0.0, ty)),
-        "mul" if ty.is_float() => ("arith.mulf".to_owned(), builder.float(1.0, ty)),
-        "mul" => ("arith.muli".to_owned(), builder.constant(1, ty)),
-        // Any lane will do as the start of an extremum.
-        _ => {
-            (format!("arith.{kind}"), builder.extract_lane(vector, builder.constant(0, builder.ty("index"))))
-        }
+    // The other kinds have the name of their op.
+    let combine = match kind.as_str() {
+        "add" | "mul" => format!("arith.{kind}{}", if ty.is_float() { "f" } else { "i" }),
+        _ => format!("arith.{kind}"),
     };
-    let start = reduction.operands().nth(1).unwrap_or(identity);
+    let start = reduction.operands().nth(1).unwrap_or_else(|| identity(&kind, ty, builder));
     let [reduced] = builder.for_each_lane(vector.ty(), [start], |builder, lane, [so_far]| {
         [builder.binary(&combine, so_far, builder.extract_lane(vector, lane))]
     });

@@ -41,10 +41,9 @@ fn parts(transfer: Op) -> Option<Parts> {
 fn mask<'m>(transfer: Op<'m>, builder: Builder<'m>) {
     let Parts { memref, dimensions, is_transposed, mut operands, mask } =
         parts(transfer).expect("it was found so");
-    let ((tile, memref_at), index) = (accessed(transfer).expect("it is a transfer"), builder.ty("index"));
+    let (tile, memref_at) = accessed(transfer).expect("it is a transfer");
     let extents = [0, 1].map(|at| {
-        let size =
-            builder.value("memref.dim", &[memref, builder.constant(dimensions[at], index)], index, &[]);
+        let size = builder.dim(memref, dimensions[at]);
         let left = builder.binary("arith.subi", size, operands[memref_at + 1 + dimensions[at]]);
         mask.map_or(left, |mask| builder.binary("arith.minsi", left, mask.operand(at)))
     });

@@ -4,7 +4,7 @@ use melior::ir::TypeLike;
 use mlirplay_api::pipeline::Pass;
 
 use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
-use crate::passes::vectors::accessed;
+use crate::passes::vectors::{accessed, map_results};
 use crate::passes::{Action, InternalPass, Lowering, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -44,10 +44,7 @@ fn probe(access: Op, builder: Builder) -> Option<()> {
         // Their offsets count across rows.
         "vector.gather" | "vector.scatter" => (rank == 1).then_some((Some(after[0]), Some(after[1])))?,
         _ => {
-            let is_row = access
-                .attribute("permutation_map")?
-                .to_string()
-                .ends_with(&format!("-> (d{})>", rank.checked_sub(1)?));
+            let is_row = map_results(access) == [Some(rank.checked_sub(1)?)];
             let mask = after.get(usize::from(access.name() == "vector.transfer_read")).copied();
             (is_row && access.attribute("in_bounds")?.to_string() == "[true]").then_some((None, mask))?
         }
@@ -81,19 +78,18 @@ fn tile_slice(access: Op) -> Option<(Vec<Value>, Value)> {
 /// Asserts that each lane that is on lies within the memref. `cell` is the memref and its indices.
 fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Builder) -> Option<()> {
     let (&[base, .., start], 1) = (cell, mask.ty().shape()?.sizes?.len()) else { return None };
-    let (index, indices) = (start.ty(), mask.ty().with_element(start.ty()));
+    let indices = mask.ty().with_element(start.ty());
     let offsets = match offsets {
         Some(offsets) if offsets.ty() == indices => offsets,
         Some(offsets) => builder.cast("arith.index_cast", offsets, indices),
         None => builder.value("vector.step", &[], indices, &[]),
     };
-    let length = |at: usize| builder.value("memref.dim", &[base, builder.constant(at, index)], index, &[]);
-    let [starts, lengths] =
-        [start, length(cell.len() - 2)].map(|scalar| builder.cast("vector.broadcast", scalar, indices));
+    let [starts, lengths] = [start, builder.dim(base, cell.len() - 2)]
+        .map(|scalar| builder.cast("vector.broadcast", scalar, indices));
     let positions = builder.binary("arith.addi", starts, offsets);
     let mut is_within = builder.compare(CmpiPredicate::Ult, positions, lengths);
     for (at, &outer) in cell[1..cell.len() - 1].iter().enumerate() {
-        let exists = builder.compare(CmpiPredicate::Ult, outer, length(at));
+        let exists = builder.compare(CmpiPredicate::Ult, outer, builder.dim(base, at));
         is_within =
             builder.binary("arith.andi", is_within, builder.cast("vector.broadcast", exists, mask.ty()));
     }
@@ -105,12 +101,7 @@ fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Bui
         mask.ty().scalar(),
         &[("kind", builder.attribute("#vector.kind<and>"))],
     );
-    builder.op(
-        "cf.assert",
-        &[holds],
-        &[],
-        &[("msg", builder.attribute("\"out-of-bounds access by a lane that is not masked off\""))],
-    );
+    builder.assert(holds, "out-of-bounds access by a lane that is not masked off");
     Some(())
 }
 

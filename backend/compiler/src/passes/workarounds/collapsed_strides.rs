@@ -36,9 +36,7 @@ fn group_lengths(collapse: Op) -> Option<Vec<usize>> {
 fn reinterpret<'m>(collapse: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
     let (source, result, index) = (collapse.operand(0), collapse.result().ty(), builder.ty("index"));
     let rank = source.ty().shape()?.sizes?.len();
-    let types = [vec![source.ty().base_buffer()], vec![index; 1 + 2 * rank]].concat();
-    let metadata: Vec<Value> =
-        builder.op("memref.extract_strided_metadata", &[source], &types, &[]).results().collect();
+    let metadata = builder.strided_metadata(source);
     let mut parts = metadata[2..2 + rank].iter().copied().zip(metadata[2 + rank..].iter().copied());
     let one = builder.constant(1, index);
     let merge = |(outer_size, outer_stride), (size, stride)| {

@@ -6,7 +6,7 @@
 use melior::ir::TypeLike;
 
 use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
-use crate::passes::vectors::map_results;
+use crate::passes::vectors::{map_results, permutation_map};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -41,16 +41,13 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let mut mask =
         operands.drain(rank + 2..).next().map(|mask| builder.cast("vector.shape_cast", mask, flags));
     if let Some(across) = across.filter(|_| !in_bounds.ends_with("true]")) {
-        let index = builder.ty("index");
-        let size = builder.value("memref.dim", &[base, builder.constant(across, index)], index, &[]);
-        let exists = builder.compare(CmpiPredicate::Slt, operands[1 + across], size);
+        let exists = builder.compare(CmpiPredicate::Slt, operands[1 + across], builder.dim(base, across));
         let exists = builder.cast("vector.broadcast", exists, flags);
         mask = Some(mask.map_or(exists, |mask| builder.binary("arith.andi", mask, exists)));
     }
     operands.extend(mask);
-    let names: Vec<String> = (0..rank).map(|at| format!("d{at}")).collect();
     let attributes = [
-        ("permutation_map", builder.attribute(&format!("affine_map<({}) -> (d{along})>", names.join(", ")))),
+        permutation_map(rank, [Some(along)], builder),
         ("in_bounds", builder.attribute(&format!("[{}]", in_bounds.starts_with("[true")))),
         builder.operand_counts(&[1, rank, 1, mask.iter().len()]),
     ];

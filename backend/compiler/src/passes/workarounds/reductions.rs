@@ -6,8 +6,8 @@
 
 use melior::ir::TypeLike;
 
-use crate::ir::{Builder, Op, Type, TypeExt, Value};
-use crate::passes::vectors::{enclosing_mask, kind};
+use crate::ir::{Builder, Op, TypeExt, Value};
+use crate::passes::vectors::{enclosing_mask, identity, kind};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -25,29 +25,6 @@ pub static PASS: InternalPass = InternalPass {
     stand_in: None,
     action: Action::Rewrite(replace),
 };
-
-fn identity<'m>(kind: &str, ty: Type, builder: Builder<'m>) -> Value<'m> {
-    if ty.scalar().is_float() {
-        let number = match kind {
-            "add" => -0.0,
-            "mul" => 1.0,
-            "maximumf" => f64::NEG_INFINITY,
-            "minimumf" => f64::INFINITY,
-            _ => f64::NAN,
-        };
-        return builder.float(number, ty);
-    }
-    // The extremes are computed, since an index has no fixed width.
-    let constant = |number: i8| builder.constant(number, ty);
-    let largest = || builder.binary("arith.shrui", constant(-1), constant(1));
-    match kind {
-        "mul" => constant(1),
-        "and" | "minui" => constant(-1),
-        "minsi" => largest(),
-        "maxsi" => builder.binary("arith.xori", largest(), constant(-1)),
-        _ => constant(0),
-    }
-}
 
 fn replace(reduction: Op, builder: Builder) {
     let outermost = enclosing_mask(reduction).unwrap_or(reduction);

@@ -4,7 +4,7 @@
 //! <https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/mlir/lib/Conversion/VectorToArmSME/VectorToArmSME.cpp>
 
 use crate::failure::Failure;
-use crate::ir::{CmpiPredicate, Op, TypeExt, Value};
+use crate::ir::{CmpiPredicate, Op, TypeExt};
 use crate::passes::vectors::tile_memref;
 use crate::passes::{Action, InternalPass, Lowering, Predicate};
 
@@ -30,13 +30,8 @@ fn check_all(lowering: &mut Lowering) -> Result<(), Failure> {
             return Err(Failure::unsupported(lowering.report.error_at(transfer, REFUSAL.to_owned())));
         }
         let (builder, memref) = (lowering.builder(transfer), tile_memref(transfer).expect("it was found so"));
-        let (index, rank) =
-            (builder.ty("index"), memref.ty().strides().map_or(0, |(_, strides)| strides.len()));
-        let fields = [vec![memref.ty().base_buffer()], vec![index; 1 + 2 * rank]].concat();
-        let metadata = builder.op("memref.extract_strided_metadata", &[memref], &fields, &[]);
-        let stride: Value = metadata.results().last().expect("a tile's memref has strides");
-        let is_one = builder.compare(CmpiPredicate::Eq, stride, builder.constant(1, index));
-        builder.op("cf.assert", &[is_one], &[], &[("msg", builder.attribute(&format!("{REFUSAL:?}")))]);
+        let stride = builder.strided_metadata(memref).pop().expect("a tile's memref has strides");
+        builder.assert(builder.compare(CmpiPredicate::Eq, stride, builder.constant(1, stride.ty())), REFUSAL);
     }
     Ok(())
 }
