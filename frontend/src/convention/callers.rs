@@ -25,7 +25,7 @@ pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
     let selected = if *language < callers.len() { *language } else { 0 };
     let Some(caller) = callers.get(selected) else {
         if run.0.target.runs_linux() {
-            return html!(<p class="aside">{"The arguments are too large to write into a program."}</p>);
+            return html!(<p class="aside">{"No caller was written for this call. A note under the source says why."}</p>);
         }
         return html! {
             <p class="aside">

@@ -17,20 +17,19 @@ pub static PASS: InternalPass = InternalPass {
     action: Action::Replace(read_flat),
 };
 
-/// The memref's dimensions that the column runs along and across. `None` for the second if the read broadcasts there.
-fn dimensions(read: Op) -> Option<(usize, Option<usize>)> {
+/// The memref's dimensions that the column runs along and across. `None` where the read broadcasts.
+fn dimensions(read: Op) -> Option<[Option<usize>; 2]> {
     let (vector, base) = (read.result().ty(), read.operand(0).ty());
     let [along, across] = vector.lanes()[..] else { return None };
     let is_column = along.is_scalable && !across.is_scalable && across.count == 1;
     if !is_column || !base.is_mem_ref() || base.element() != vector.element() {
         return None;
     }
-    let [along, across] = map_results(read)[..] else { return None };
-    Some((along?, across))
+    map_results(read).try_into().ok()
 }
 
 fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
-    let (along, across) = dimensions(read).expect("it was found so");
+    let [along, across] = dimensions(read).expect("it was found so");
     let (column, base) = (read.result().ty(), read.operand(0));
     let rank = base.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len());
     let flat = column.element().vector_of(&column.lanes()[..1]);
@@ -38,6 +37,18 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let in_bounds = read.attribute("in_bounds").map(|it| it.to_string()).unwrap_or_default();
 
     let mut operands: Vec<Value> = read.operands().collect();
+    if along.is_none() {
+        // Every lane has the same element, and the mask is for that one alone.
+        let attributes = [
+            permutation_map(rank, [across], builder),
+            ("in_bounds", builder.attribute(&format!("[{}]", in_bounds.ends_with("true]")))),
+            builder.operand_counts(&[1, rank, 1, operands.len() - rank - 2]),
+        ];
+        let single = column.element().vector_of(&column.lanes()[1..]);
+        let single = builder.value("vector.transfer_read", &operands, single, &attributes);
+        let element = builder.extract_lane(single, builder.constant(0, builder.ty("index")));
+        return builder.cast("vector.shape_cast", builder.cast("vector.broadcast", element, flat), column);
+    }
     let mut mask =
         operands.drain(rank + 2..).next().map(|mask| builder.cast("vector.shape_cast", mask, flags));
     if let Some(across) = across.filter(|_| !in_bounds.ends_with("true]")) {
@@ -47,7 +58,7 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     }
     operands.extend(mask);
     let attributes = [
-        permutation_map(rank, [Some(along)], builder),
+        permutation_map(rank, [along], builder),
         ("in_bounds", builder.attribute(&format!("[{}]", in_bounds.starts_with("[true")))),
         builder.operand_counts(&[1, rank, 1, mask.iter().len()]),
     ];
