@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes the named parsers, or all. Each starts from the project's own files, and keeps its corpus in target/fuzz.
+# Fuzzes the named parsers, or all, and then whole programs. Each parser starts from the project's own files, and keeps
+# its corpus in target/fuzz.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -26,8 +27,12 @@ seed() {
   esac
 }
 
-[[ $# -gt 0 ]] || set -- arguments frames npy pipelines printouts snippets
+[[ $# -gt 0 ]] || set -- arguments frames npy pipelines printouts snippets programs
 for parser in "$@"; do
+  if [[ $parser == programs ]]; then
+    cargo run --locked --quiet -p mlirplay-tests --bin fuzz_programs
+    continue
+  fi
   corpus=target/fuzz/$parser
   mkdir -p "$corpus"
   seed "$parser" "$corpus"

@@ -34,6 +34,9 @@ pub struct Summary {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
+    /// Earlier drafts have none, or 1. Runs were unchecked by default then.
+    #[serde(default)]
+    pub version: u32,
     pub request: RunRequest,
     /// The title, description and expectations of the file that it came from, as a snippet with no source.
     #[serde(default)]
@@ -58,6 +61,10 @@ pub enum Saved {
     /// A later save of the same draft took its place.
     Superseded,
     Refused,
+}
+
+impl Body {
+    pub const VERSION: u32 = 2;
 }
 
 impl Summary {
@@ -88,7 +95,9 @@ pub async fn find(id: &str) -> Option<Draft> {
     if !summary.unsaved {
         summary.writer = unique_id();
     }
-    Some(Draft { summary, body: serde_json::from_slice(parts.get(1).as_string()?.as_bytes()).ok()? })
+    let mut body: Body = serde_json::from_slice(parts.get(1).as_string()?.as_bytes()).ok()?;
+    body.request.options.checked |= body.version < 2;
+    Some(Draft { summary, body })
 }
 
 /// The newest first.

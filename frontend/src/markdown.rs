@@ -1,7 +1,6 @@
 //! A shared snippet as a forum post.
 
 use mlirplay_api::diagnostic::{Diagnostic, Severity};
-use mlirplay_api::event::Status;
 use mlirplay_api::request::RunRequest;
 use mlirplay_values::arguments;
 use mlirplay_values::compare::{self, Tolerance, same_value};
@@ -41,14 +40,17 @@ pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str)
     }
     for (targets, run) in gather(run.variants.iter().map(|run| (run.target, run)), |a, b| agree(a, b)) {
         let ending = match run.status {
-            Some(Status::Ok) => String::new(),
-            Some(status) => format!(" {}", words::status(status)),
+            Some(status) => format!(" {}", words::ending(status, &run.verification)),
             None => " did not finish".to_owned(),
         };
         blocks.push(format!("**On {}:**{ending}", words::targets(&targets)));
         blocks.extend(run.diagnostics.iter().map(|it| fenced("text", &diagnostic(it, request))));
         blocks
             .extend(run.results.iter().enumerate().map(|(at, value)| table(&format!("result {at}"), value)));
+        if let Some(reference) = run.reference.as_ref().filter(|_| run.is_miscompiled()) {
+            let results = reference.results.iter().enumerate();
+            blocks.extend(results.map(|(at, value)| table(&format!("result {at} of the reference"), value)));
+        }
         let slots = function.iter().flat_map(|function| &function.arguments);
         for ((slot, text), after) in slots.zip(&args).zip(&run.arguments) {
             let before = arguments::value(slot, text, Abi::of(run.target), &Limits::default());
@@ -69,6 +71,7 @@ pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str)
 fn agree(a: &VariantRun, b: &VariantRun) -> bool {
     (a.status, &a.results, &a.arguments, &a.diagnostics)
         == (b.status, &b.results, &b.arguments, &b.diagnostics)
+        && a.verification.summary() == b.verification.summary()
         && compare::same_output(&a.stdout, &b.stdout, Tolerance::EXACT)
         && compare::same_output(&a.stderr, &b.stderr, Tolerance::EXACT)
 }

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::results::Downloads;
 use crate::results::groups::gather;
-use crate::state::use_store;
+use crate::state::{VariantRun, use_store};
 use crate::table::{Look, ValueTable};
 use crate::widgets::{CopyButton, Listing, Menu, Segmented};
 use crate::words;
@@ -28,7 +28,12 @@ pub fn Output() -> Html {
         let same = |a: &str, b: &str| a == b || compare::same_output(a, b, Tolerance::EXACT);
         gather(printed.iter().cloned(), |a, b| same(&a.0, &b.0) && same(&a.1, &b.1))
     });
-    if groups.is_empty() {
+    // It stands in until compiled code has printed, and stays beside output that is wrong.
+    let shows_reference = |run: &&Rc<VariantRun>| run.is_miscompiled() || groups.is_empty();
+    let distinct =
+        |run: &Rc<VariantRun>| Some(run.distinct_reference()?.stdout.clone()).filter(|it| *it != run.stdout);
+    let reference = run.variants.iter().filter(shows_reference).find_map(distinct);
+    if groups.is_empty() && reference.is_none() {
         return html!(
             <p class="empty">
                 { "Nothing was printed. Try " }
@@ -51,7 +56,9 @@ pub fn Output() -> Html {
             />
         }
     };
-    groups.iter().map(printout).collect()
+    let look = store.preferences.look;
+    let reference = reference.map(|stdout| html!(<Printout whose="reference" {stdout} stderr={Rc::<String>::default()} {is_growing} {look} />));
+    groups.iter().map(printout).chain(reference).collect()
 }
 
 #[derive(PartialEq, Properties)]

@@ -2,6 +2,7 @@
 
 use mlirplay_api::event::Status;
 use mlirplay_api::request::RunRequest;
+use mlirplay_api::verification::Verification;
 use mlirplay_targets::Target;
 
 pub fn duration(nanoseconds: u64) -> String {
@@ -50,7 +51,8 @@ pub fn options(request: &RunRequest) -> Vec<String> {
         (request.options.vlen != default.options.vlen).then(|| format!("VLEN {}", request.options.vlen)),
         (request.options.repeat != default.options.repeat)
             .then(|| count(request.options.repeat as usize, "call")),
-        request.options.checked.then(|| "checked".to_owned()),
+        (!request.options.checked).then(|| "unchecked".to_owned()),
+        (request.options.checked && request.options.thorough).then(|| "thorough".to_owned()),
         request.options.bare_pointers.then(|| "bare pointers".to_owned()),
     ];
     changed.into_iter().flatten().collect()
@@ -61,6 +63,11 @@ pub fn status(status: Status) -> String {
         Status::Timeout => "timed out".to_owned(),
         _ => status.name().replace('_', " "),
     }
+}
+
+/// How a run ended on one target, and what it established: `ok, verified`.
+pub fn ending(status: Status, verification: &Verification) -> String {
+    self::status(status) + &verification.summary().map(|words| format!(", {words}")).unwrap_or_default()
 }
 
 /// A message of the server's, with a capital and a full stop.

@@ -9,6 +9,7 @@ pub mod first_load;
 pub mod models;
 mod process;
 pub mod programs;
+pub mod random;
 mod server;
 pub mod shell;
 

@@ -32,3 +32,6 @@ func.func @main() -> i64 {
   return %microseconds : i64
 }
 ";
+
+/// Appended to a source, it moves no line, and makes the interpreter leave the run to compiled checks.
+pub const BEYOND_THE_INTERPRETER: &str = "\nllvm.mlir.global_ctors ctors = [], priorities = [], data = []\n";

@@ -36,12 +36,24 @@ pub struct Diagnostic {
     /// The request has a pipeline of its own, and would get past this error with `finish`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub finishable: bool,
+    /// In a miscompiled run, the first pass whose output gives another result. It may be `parser` or `llvm`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity, message, line: None, column: None, help: None, fix: None, finishable: false }
+        Self {
+            severity,
+            message,
+            line: None,
+            column: None,
+            help: None,
+            fix: None,
+            finishable: false,
+            pass: None,
+        }
     }
 
     pub fn error(message: impl Into<String>) -> Self {

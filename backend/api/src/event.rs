@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::convention::{Caller, Convention, Memory};
 use crate::diagnostic::Diagnostic;
+use crate::verification::{Reference, Verification};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -35,6 +36,8 @@ pub enum EventBody {
     LlvmIr(LlvmIr),
     Assembly(Listing),
     Convention(Convention),
+    /// Sent as soon as the interpreter has it, so perhaps before the code is compiled.
+    Reference(Reference),
     Call(Call),
     Stdout {
         text: String,
@@ -55,6 +58,8 @@ pub enum EventBody {
         status: Status,
         #[serde(default)]
         timings: Timings,
+        #[serde(flatten)]
+        verification: Verification,
     },
 }
 
@@ -79,7 +84,10 @@ pub enum Status {
     CompileError,
     InvalidArguments,
     Unsupported,
+    /// It crashed, failed an assertion, or did something that is undefined.
     Crashed,
+    /// The compiled code does not give the answer that the interpreter does.
+    Miscompiled,
     Timeout,
     OutOfMemory,
     OutputLimit,

@@ -19,4 +19,5 @@ pub mod reply;
 pub mod request;
 pub mod snippet;
 pub mod variant;
+pub mod verification;
 pub mod view;

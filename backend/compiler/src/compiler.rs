@@ -13,7 +13,7 @@ use crate::entry::functions;
 use crate::failure::Failure;
 use crate::input::parse;
 use crate::ir::Mlir;
-use crate::llvm::{self, Checks, Machines};
+use crate::llvm::{self, Machines};
 use crate::output::{Compiled, Environment, Generator};
 use crate::passes::workarounds::safeguards;
 use crate::passes::{self, Lowering};
@@ -83,7 +83,6 @@ impl Compiler {
         if let (Err(failure), true) = (&written, job.views.is_empty()) {
             return Err(failure.clone());
         }
-        let checks = job.options.checked.then(|| Checks::of(module.root()));
         let parse_ns = lap();
 
         let lowered =
@@ -91,7 +90,7 @@ impl Compiler {
         let lower_ns = lap();
 
         let generator = Generator { job, report, machines: &self.machines, environment: &self.environment };
-        let mut compiled = generator.generate(lowered, written, checks)?;
+        let mut compiled = generator.generate(lowered, written)?;
         compiled.timings = Timings { parse_ns, lower_ns, compile_ns: lap(), ..Timings::default() };
         Ok(compiled)
     }

@@ -10,6 +10,8 @@
 //! | `plan` | Lowers the module to the LLVM dialect, by the user's pipeline or by rules, with the help of `passes` |
 //! | `output` | Makes the views and the object, with the help of `llvm` |
 //!
+//! In another worker, `reference` hands the same source, or stages of its lowering, to `mlirplay-interpreter`.
+//!
 //! Progress, warnings and views are reported as they happen, so that they survive an abort. What ends a job is returned
 //! as a [`Failure`]. `unsafe` stays in [`ir`] and `llvm`, which wrap the two C APIs and `cpp/`.
 
@@ -23,6 +25,7 @@ mod llvm;
 mod output;
 mod passes;
 mod plan;
+mod reference;
 mod report;
 mod source;
 #[cfg(test)]

@@ -58,6 +58,11 @@ pub fn lowered_on(
     })
 }
 
+pub fn lowered_with_checks(source: &str) -> String {
+    let job = CompileJob { with_checks: true, ..CompileJob::plain(source, Target::HOST) };
+    with_lowering(&job, |lowering| plan::lower(lowering).unwrap().module.listing().text)
+}
+
 pub fn rewritten(pass: &InternalPass, source: &str) -> String {
     rewritten_on(Target::HOST, pass, source)
 }

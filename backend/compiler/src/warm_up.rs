@@ -1,7 +1,10 @@
 //! Compiles samples, so that a job finds passes built, tables filled and pages mapped.
 
+use mlirplay_api::options::VECTOR_LENGTHS;
 use mlirplay_protocol::compile::CompileJob;
+use mlirplay_protocol::interpret::InterpretJob;
 use mlirplay_targets::Target;
+use mlirplay_values::limits::Limits;
 
 use crate::compiler::Compiler;
 
@@ -20,6 +23,15 @@ impl Compiler {
                 self.warm_up(target, step);
             }
         }
+    }
+
+    /// As [`Self::warm_up`], for a worker that is going to interpret.
+    pub fn warm_up_interpreter(&self, step: usize) -> bool {
+        let Some(&sample) = SAMPLES.get(step) else { return false };
+        let (compile, vlen) = (CompileJob::plain(sample, Target::HOST), VECTOR_LENGTHS[0]);
+        let job = InterpretJob { compile, args: None, vlen, thorough: false, compiled: None, replays: false };
+        self.interpret(&job, &Limits::default(), &drop);
+        true
     }
 
     /// Takes the page faults of a fresh fork, a piece at a time. False when there is no such step.

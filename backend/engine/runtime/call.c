@@ -12,6 +12,7 @@ typedef struct {
   Word repeat;
   // Repeating stops early once the calls have taken this long, or leaked this much.
   Word budget_ns, budget_bytes;
+  Word fill;
 } Options;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 } Summary;
 
 static Summary *summary;
+Word mlirplay_fill;
 
 Word mlirplay_now_ns(void) {
   struct timespec time = {0};
@@ -133,6 +135,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
   Options options;
   mlirplay_receive(&(FrameHeader){0}, sizeof(FrameHeader));
   mlirplay_receive(&options, sizeof options);
+  mlirplay_fill = options.fill;
   Image image = mlirplay_receive_image();
   Word start = mlirplay_now_ns();
   Word *checksums = checksum_blocks(&image);

@@ -58,38 +58,11 @@ void mlirplay_fault(Fault fault, Word detail) {
 
 void mlirplay_out_of_memory(uint64_t wanted_bytes) { mlirplay_fault(FAULT_OUT_OF_MEMORY, wanted_bytes); }
 
-// Returns the length of the payload.
-static size_t compose(Message *message, const char *text, int32_t line, int32_t column) {
-  size_t length = strnlen(text, MAX_MESSAGE_BYTES);
-  message->line = line;
-  message->column = column;
-  memcpy(message->text, text, length);
-  return offsetof(Message, text) + length;
-}
-
 void mlirplay_fail(const char *text, int32_t line, int32_t column) {
-  Message message;
-  size_t length = compose(&message, text, line, column);
-  mlirplay_conclude(FRAME_FAILURE, &message, length);
-}
-
-void mlirplay_warn(const char *text, int32_t line, int32_t column) {
-  // A warning in a loop is sent once.
-  static struct {
-    const char *text;
-    int32_t line, column;
-  } sent[MAX_WARNINGS];
-  for (int at = 0; at < MAX_WARNINGS; at++) {
-    if (sent[at].text == text && sent[at].line == line && sent[at].column == column)
-      return;
-    if (!sent[at].text) {
-      sent[at] = (typeof(sent[0])){text, line, column};
-      Message message;
-      size_t length = compose(&message, text, line, column);
-      mlirplay_send(FRAME_WARNING, &message, length);
-      return;
-    }
-  }
+  Message message = {.line = line, .column = column};
+  size_t length = strnlen(text, MAX_MESSAGE_BYTES);
+  memcpy(message.text, text, length);
+  mlirplay_conclude(FRAME_FAILURE, &message, offsetof(Message, text) + length);
 }
 
 void *mlirplay_scratch(Word bytes) {

@@ -89,12 +89,22 @@ void mlirplay_send_reply(const Image *image);
 // Visits the live heap blocks that the results point at.
 void mlirplay_visit_results(const Image *image, void (*visit)(Allocation *));
 
+// quarantine.c: the blocks that a run with checks has freed last.
+
+void mlirplay_quarantine(Block block);
+// Makes room for a new allocation.
+void mlirplay_trim_quarantine(void);
+Word mlirplay_is_freed(const char *pointer);
+
 // ending.c
 
 int __wrap_atexit(void (*run)(void));
 void mlirplay_run_handlers(void);
 
 // call.c
+
+// The byte that code with checks fills new memory with. It is 0 for plain code.
+extern Word mlirplay_fill;
 
 typedef void Trampoline(void *arguments, void *results);
 

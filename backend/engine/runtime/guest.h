@@ -7,7 +7,7 @@
 
 // Ends the run as crashed. The position is the source's, and line 0 stands for unknown.
 [[noreturn]] void mlirplay_fail(const char *message, int32_t line, int32_t column);
-void mlirplay_warn(const char *message, int32_t line, int32_t column);
+
 
 // Ends the run as out of memory.
 [[noreturn]] void mlirplay_out_of_memory(uint64_t wanted_bytes);

@@ -83,18 +83,21 @@ static void log_free(Allocation *allocation) {
   allocation->is_freed = true;
 }
 
-// Every block has an address of its own, an empty one too.
-static size_t nonzero(size_t size) { return size ? size : 1; }
+// Returns the size to ask for. Every block has an address of its own, an empty one too.
+static size_t make_room(size_t size) {
+  mlirplay_trim_quarantine();
+  return size ? size : 1;
+}
 
 static bool is_alignment(size_t alignment) { return alignment && !(alignment & (alignment - 1)); }
 
-void *__wrap_malloc(size_t size) { return logged(__real_malloc(nonzero(size)), size); }
+void *__wrap_malloc(size_t size) { return logged(__real_malloc(make_room(size)), size); }
 
 void *__wrap_calloc(size_t count, size_t size) {
   size_t total;
   if (__builtin_mul_overflow(count, size, &total))
     total = SIZE_MAX;
-  return logged(__real_calloc(nonzero(total), 1), total);
+  return logged(__real_calloc(make_room(total), 1), total);
 }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {
@@ -102,7 +105,7 @@ void *__wrap_aligned_alloc(size_t alignment, size_t size) {
     errno = EINVAL;
     return NULL;
   }
-  return logged(__real_aligned_alloc(alignment, nonzero(size)), size);
+  return logged(__real_aligned_alloc(alignment, make_room(size)), size);
 }
 
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
@@ -114,12 +117,15 @@ int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
 
 void __wrap_free(void *block) {
   Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
+  bool is_kept = mlirplay_fill && allocation && !allocation->is_freed && !allocation->is_argument;
   if (allocation) {
-    if (allocation->is_freed && (allocation->is_argument || LOG_IS_COMPLETE))
+    if (allocation->is_freed && (allocation->is_argument || LOG_IS_COMPLETE || mlirplay_is_freed(block)))
       mlirplay_fault(FAULT_DOUBLE_FREE, (uintptr_t)block);
     log_free(allocation);
   }
-  if (!allocation || !allocation->is_argument)
+  if (is_kept)
+    mlirplay_quarantine((Block){block, allocation->size});
+  else if (!allocation || !allocation->is_argument)
     __real_free(block);
 }
 
@@ -128,7 +134,7 @@ void *__wrap_realloc(void *block, size_t size) {
   if (allocation)
     log_free(allocation);
   if (!allocation || !allocation->is_argument)
-    return logged(__real_realloc(block, nonzero(size)), size);
+    return logged(__real_realloc(block, make_room(size)), size);
   size_t kept = allocation->size < size ? allocation->size : size;
   return memcpy(__wrap_malloc(size), block, kept);
 }

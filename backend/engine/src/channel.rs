@@ -56,7 +56,7 @@ impl Channel {
     /// Sends the note, unless it is a view and the views have outgrown their limit.
     pub fn note(&mut self, note: CompileNote) {
         let is_view = match &note {
-            CompileNote::Activity(_) | CompileNote::Diagnostic(_) => false,
+            CompileNote::Activity(_) | CompileNote::Diagnostic(_) | CompileNote::Replay(_) => false,
             CompileNote::Lowering(progress) => matches!(progress, Progress::Printed(_)),
             _ => true,
         };

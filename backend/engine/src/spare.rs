@@ -1,5 +1,6 @@
 //! The life of a worker: it confines itself, warms up while it waits, and serves one job.
 
+use std::cell::RefCell;
 use std::convert::Infallible;
 use std::fs::File;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
@@ -103,7 +104,7 @@ impl Inheritance {
                 return qemu::emulate(target, vlen, self.budget(qemu::QEMU_BYTES), gate_out);
             }
             WorkerRole::Compiler(target) => Some(target),
-            WorkerRole::Inspector => None,
+            WorkerRole::Inspector | WorkerRole::Interpreter => None,
         };
         drop(gate_out);
         let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
@@ -111,15 +112,24 @@ impl Inheritance {
         mlirplay_sandbox::confine_compiler(&self.budget(memory::mapped_bytes()?))?;
 
         let (mut kind, mut payload) = channel.receive()?;
-        if let (Ok(Order::WarmUp), Some(target), Some(backend)) =
-            (Order::decode(kind, &payload), target, &mut backend)
-        {
-            self.warm_up(target, backend.as_mut(), channel);
+        if Order::decode(kind, &payload) == Ok(Order::WarmUp) {
+            match target.zip(backend.as_mut()) {
+                Some((target, backend)) => self.warm_up(target, backend.as_mut(), channel),
+                None => {
+                    _ = (0..).find(|&step| !channel.is_idle() || !self.compiler.warm_up_interpreter(step))
+                }
+            }
             (kind, payload) = channel.receive()?;
         }
         match (Order::decode(kind, &payload)?, backend) {
             (Order::Inspect(source), _) => {
                 channel.report(&CompileReport::Inspected(self.compiler.inspect(source)));
+            }
+            (Order::Interpret(job), _) => {
+                let notes = RefCell::new(&mut *channel);
+                let send = |replay| notes.borrow_mut().note(CompileNote::Replay(replay));
+                let interpretation = self.compiler.interpret(&job, &self.limits, &send);
+                channel.report(&CompileReport::Interpreted(interpretation));
             }
             (Order::Compile(job), Some(mut backend)) => {
                 let built = self.build(&job, backend.as_mut(), &mut |note| channel.note(note));

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use crate::compile::{CALL_SYMBOL, FINI_SYMBOL, INIT_SYMBOL};
 use crate::frame::FrameKind;
 use crate::process::{CHANNEL_DESCRIPTOR, CODE_DESCRIPTOR, REHEARSAL_DESCRIPTOR};
-use crate::running::{BLOCK_FREED, BLOCK_WRITTEN, Fault, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_WARNINGS};
+use crate::running::{BLOCK_FREED, BLOCK_WRITTEN, Fault, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_SUSPECTS};
 
 /// Defines each constant under its Rust name.
 macro_rules! defines {
@@ -27,7 +27,7 @@ pub fn c_header() -> String {
             CODE_DESCRIPTOR,
             REHEARSAL_DESCRIPTOR
         ),
-        defines!(BLOCK_FREED, BLOCK_WRITTEN, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_RANK, MAX_WARNINGS),
+        defines!(BLOCK_FREED, BLOCK_WRITTEN, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_RANK, MAX_SUSPECTS),
         enumeration("FrameKind", "uint8_t", "FRAME", |kind: FrameKind| kind as u64),
         enumeration("Fault", "uint64_t", "FAULT", |fault: Fault| fault as u64),
         enumeration("ReadKind", "uint64_t", "READ", |kind: ReadKind| kind as u64),

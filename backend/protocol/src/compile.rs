@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernel::Kernel;
 use crate::progress::Progress;
+use crate::replay::Replay;
 
 /// The symbol of the trampoline, `void (void *arguments, void *results)`. Both point at a `layout::Frame`.
 pub const CALL_SYMBOL: &str = "mlirplay_call";
@@ -31,6 +32,8 @@ pub struct CompileJob {
     pub options: Options,
     /// Those that the compiler has a part in, sorted.
     pub views: Vec<View>,
+    /// The code is for a run that the interpreter could not finish, and checks itself.
+    pub with_checks: bool,
 }
 
 impl CompileJob {
@@ -42,6 +45,7 @@ impl CompileJob {
             target: variant.target,
             options: variant.options.for_compiler(),
             views: View::ALL.iter().copied().filter(is_asked).collect(),
+            with_checks: false,
         }
     }
 
@@ -53,6 +57,7 @@ impl CompileJob {
             target,
             options: Options::default(),
             views: Vec::new(),
+            with_checks: false,
         }
     }
 
@@ -76,6 +81,8 @@ pub enum CompileNote {
     Routes(Box<Routes>),
     /// Only if callers are wanted. The server writes them once it knows what the call returns.
     Kernel(Kernel),
+    /// From an interpreter that replays the stages.
+    Replay(Replay),
 }
 
 /// Where the code generators put the pieces of a call to the entry.

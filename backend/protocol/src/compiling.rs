@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compile::CompileNote;
 use crate::frame::{Encoded, FrameError, FrameKind};
+use crate::interpret::Interpretation;
 
 /// What the views of one job may take in all. A worker leaves out the rest, and says so.
 pub const VIEW_BYTES: usize = 64 * MIB as usize;
@@ -26,6 +27,7 @@ pub enum CompileReport<'a> {
     /// Comes after the diagnostics that say why.
     Refused(Status),
     Inspected(Inspection),
+    Interpreted(Interpretation),
     /// The worker could not confine or prepare itself. This reads as a `RunReport` too.
     #[serde(skip)]
     Unavailable(String),

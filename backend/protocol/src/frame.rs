@@ -15,12 +15,13 @@ pub enum FrameKind {
     Code,
     Call,
     WarmUp,
+    Interpret,
     /// Any report of the compiler but its code, as JSON.
     Compiler = 8,
     // From a worker that loads or runs code.
     Loaded = 16,
     Unavailable,
-    Warning,
+    Suspect,
     Failure,
     Fault,
     Reply,

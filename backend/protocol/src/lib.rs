@@ -11,10 +11,12 @@ pub mod c_header;
 pub mod compile;
 pub mod compiling;
 pub mod frame;
+pub mod interpret;
 pub mod kernel;
 pub mod order;
 pub mod process;
 pub mod progress;
+pub mod replay;
 pub mod running;
 #[cfg(test)]
 mod tests;

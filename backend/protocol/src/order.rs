@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::compile::CompileJob;
 use crate::frame::{Encoded, FrameError, FrameKind};
+use crate::interpret::InterpretJob;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Order<'a> {
@@ -11,6 +12,7 @@ pub enum Order<'a> {
     WarmUp,
     Inspect(&'a str),
     Compile(Cow<'a, CompileJob>),
+    Interpret(Box<InterpretJob>),
     /// Code that an earlier worker made.
     Code(&'a [u8]),
 }
@@ -21,6 +23,7 @@ impl<'a> Order<'a> {
             Self::WarmUp => Encoded::new(FrameKind::WarmUp, &[], &[]),
             Self::Inspect(source) => Encoded::new(FrameKind::Inspect, &[], source.as_bytes()),
             Self::Compile(job) => Encoded::json(FrameKind::Compile, job),
+            Self::Interpret(job) => Encoded::json(FrameKind::Interpret, job),
             Self::Code(code) => Encoded::new(FrameKind::Code, &[], code),
         }
     }
@@ -33,6 +36,9 @@ impl<'a> Order<'a> {
             }
             FrameKind::Compile => {
                 serde_json::from_slice(payload).map(Self::Compile).map_err(|_| FrameError::Malformed)
+            }
+            FrameKind::Interpret => {
+                serde_json::from_slice(payload).map(Self::Interpret).map_err(|_| FrameError::Malformed)
             }
             FrameKind::Code => Ok(Self::Code(payload)),
             _ => Err(FrameError::Kind(kind)),

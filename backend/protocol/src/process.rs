@@ -46,6 +46,7 @@ pub struct Greeting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WorkerRole {
     Inspector,
+    Interpreter,
     /// Compiles for the target, and runs the code too unless that takes an emulator.
     Compiler(Target),
     Emulator {
@@ -59,7 +60,10 @@ impl WorkerRole {
         let emulated = Target::ALL.into_iter().filter(|target| target.qemu().is_some());
         let emulators =
             emulated.flat_map(|target| VECTOR_LENGTHS.map(|vlen| Self::Emulator { target, vlen }));
-        [Self::Inspector].into_iter().chain(Target::ALL.map(Self::Compiler)).chain(emulators)
+        [Self::Inspector, Self::Interpreter]
+            .into_iter()
+            .chain(Target::ALL.map(Self::Compiler))
+            .chain(emulators)
     }
 
     /// The role that runs code for `target`.

@@ -7,9 +7,9 @@ use mlirplay_values::marshal::BlockUse;
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::process::STACK_BYTES;
 
-/// The longest warning or failure that a guest can report.
+/// The longest failure that a guest can report.
 pub const MAX_MESSAGE_BYTES: usize = 2048;
-pub const MAX_WARNINGS: usize = 50;
+pub const MAX_SUSPECTS: usize = 50;
 /// How many of the blocks that a call leaves allocated are reported one by one.
 pub const MAX_LISTED: u64 = 1024;
 /// The bits of a [`BlockUse`].
@@ -23,11 +23,13 @@ pub struct CallOptions {
     /// Repeating stops early once the calls have taken this long, or leaked this much.
     pub budget_ns: u64,
     pub budget_bytes: u64,
+    /// For code with checks: the byte that fills new memory. It is never 0.
+    pub fill: Option<u8>,
 }
 
 impl CallOptions {
     pub fn encode(&self) -> Encoded<'static> {
-        let words = [self.repeat.into(), self.budget_ns, self.budget_bytes];
+        let words = [self.repeat.into(), self.budget_ns, self.budget_bytes, self.fill.unwrap_or(0).into()];
         Encoded::new(FrameKind::Call, words.map(u64::to_le_bytes).as_flattened(), &[])
     }
 }
@@ -42,7 +44,8 @@ pub enum RunReport<'a> {
     Unavailable(String),
     /// Why this program's code cannot be loaded.
     Unloadable(String),
-    Warning(Message),
+    /// A read that has found what fills new memory.
+    Suspect(Position),
     /// A failed assertion or check. Ends the run.
     Failure(Message),
     /// Ends the run. What the detail means depends on the fault.
@@ -133,7 +136,7 @@ impl<'a> RunReport<'a> {
             FrameKind::Loaded => Self::Loaded { load_ns: words.next()? },
             FrameKind::Unavailable => Self::Unavailable(words.text()),
             FrameKind::Unloadable => Self::Unloadable(words.text()),
-            FrameKind::Warning => Self::Warning(words.message()?),
+            FrameKind::Suspect => Self::Suspect(words.message()?.position.ok_or(FrameError::Malformed)?),
             FrameKind::Failure => Self::Failure(words.message()?),
             FrameKind::Fault => {
                 let fault = usize::try_from(words.next()?).ok().and_then(Fault::from_repr);

@@ -24,6 +24,7 @@ pub static DESCRIPTION: Description = Description {
     },
     clang_flags: &["--target=aarch64-linux-gnu", "-march=armv8.6-a+sve2+sme+sme-f64f64+sme-i16i64+sme-fa64"],
     pointer_bytes: 8,
+    vscale_bits: Some(128),
     capabilities: &[
         Bf16,
         ScalableVectors,

@@ -11,6 +11,8 @@ pub struct Description {
     pub clang_flags: &'static [&'static str],
     /// Also the size of `index`, unless a pipeline chooses another.
     pub pointer_bytes: u64,
+    /// The bits of `vlen` for each unit of `vscale`, if it has scalable vectors.
+    pub vscale_bits: Option<u32>,
     pub capabilities: &'static [Capability],
     pub defects: &'static [Defect],
     /// The MLIR dialects that only this target runs.
@@ -63,6 +65,7 @@ pub enum Capability {
 /// `llvm/workarounds`, or refuses the programs that it would affect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Defect {
+    AllocaMisalignsVectorArguments,
     Bf16RoundingDropsSubnormals,
     ConstantTileSliceIsMisencoded,
     EmulatorAbortsOnVectorTruncation,
@@ -70,6 +73,7 @@ pub enum Defect {
     FmaLosesSignOfZero,
     HalfComparisonNeverCompiles,
     NarrowShiftKeepsUpperBits,
+    OddCompressingStoreIsMasked,
     OddScalableVectorsMiscompile,
     VectorizerCrashesOnHalves,
     VectorRowsShareOneAddress,

@@ -11,6 +11,7 @@ pub static DESCRIPTION: Description = Description {
     // Debian's wasi-libc is filed under this triple, which clang deprecates.
     clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated"],
     pointer_bytes: 4,
+    vscale_bits: None,
     capabilities: &[Capability::TrapsOnDivision],
     defects: &[
         F128LibmHasF64Digits,

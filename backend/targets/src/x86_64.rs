@@ -11,6 +11,7 @@ pub static DESCRIPTION: Description = Description {
     // Baseline x86-64 has neither a fused multiply-add nor the instructions of `x86vector`.
     clang_flags: &["-march=native"],
     pointer_bytes: 8,
+    vscale_bits: None,
     capabilities: &[
         Bf16,
         F80,
@@ -22,7 +23,7 @@ pub static DESCRIPTION: Description = Description {
         OddIntegersAsTwoWords,
         CallerExtendsResults,
     ],
-    defects: &[Defect::Bf16RoundingDropsSubnormals],
+    defects: &[AllocaMisalignsVectorArguments, Defect::Bf16RoundingDropsSubnormals],
     dialects: &["x86vector"],
     intrinsic_prefix: "llvm.x86.",
     extra_passes: &[ExtraPasses {

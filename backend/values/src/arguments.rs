@@ -146,6 +146,18 @@ impl Argument {
         Value::new(self.ty.clone(), self.shape.clone(), elements)
     }
 
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    /// The bits of each number in its memory, those that a view leaves out included.
+    pub fn numbers(&self) -> Vec<u128> {
+        let mut bytes = vec![0; self.bytes() as usize];
+        self.write(0, &mut bytes, &Cancellation::default()).expect("nothing cancels it");
+        let cells = bytes.chunks(self.cell.size as usize);
+        cells.flat_map(|cell| (0..self.cell.parts()).map(|part| self.cell.read(cell, part))).collect()
+    }
+
     fn is_whole_source(&self, storage: &Storage) -> bool {
         self.view.as_ref().map_or_else(|| storage.is_contiguous(), |view| view == storage)
     }

@@ -96,3 +96,12 @@ pub fn little_endian(bytes: &[u8]) -> u128 {
 pub fn product(shape: &[u64]) -> u64 {
     shape.iter().fold(1, |product, &size| product.saturating_mul(size))
 }
+
+/// The index of the element at a position in row-major order.
+pub fn coordinates(mut position: u64, shape: &[u64]) -> Vec<u64> {
+    let mut index = vec![0; shape.len()];
+    for (coordinate, &size) in index.iter_mut().zip(shape).rev() {
+        (*coordinate, position) = (position % size.max(1), position / size.max(1));
+    }
+    index
+}

@@ -14,6 +14,7 @@ pub mod cell;
 pub mod compare;
 pub mod display;
 mod dtype;
+pub mod expected;
 pub mod export;
 pub mod import;
 pub mod layout;

@@ -1,7 +1,5 @@
 //! The arguments as they are after the call, with those that it wrote to on show.
 
-use std::rc::Rc;
-
 use mlirplay_targets::Target;
 use mlirplay_values::arguments;
 use mlirplay_values::compare::same_value;
@@ -12,6 +10,7 @@ use mlirplay_values::value::Value;
 use yew::prelude::*;
 
 use super::card::ValueCard;
+use super::compared::Compared;
 use crate::table::Look;
 use crate::widgets::Icon;
 
@@ -21,32 +20,32 @@ pub struct ArgumentCardProps {
     /// What was passed.
     pub text: AttrValue,
     /// The argument after the call, on at least one target.
-    pub values: Vec<(Target, Rc<Value>)>,
-    pub targets: usize,
+    pub values: Compared,
     pub look: Look,
 }
 
 #[component]
 pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
     let unfolded = use_state(|| false);
-    let ArgumentCardProps { slot, text, values, targets, look } = props;
-    let (target, length) = (values[0].0, values[0].1.elements.len());
+    let ArgumentCardProps { slot, text, values, look } = props;
+    let (target, length) =
+        values.all().next().map_or((Target::HOST, 0), |(target, value)| (*target, value.elements.len()));
     // Spelling out a large fill takes a while, so it is not done again for each target and run.
     let before = use_memo((slot.clone(), text.clone(), length), |_| passed(slot, text, target, length));
     let changed = *use_memo((before, values.clone()), |(before, values)| {
         // Shares of earlier releases do not mark what was changed.
         let differs = |after: &Value| Option::as_ref(before).is_none_or(|before| !same_value(before, after));
-        values.iter().any(|(_, after)| after.changed || differs(after))
+        values.all().any(|(_, after)| after.changed || differs(after))
     });
     let remark = match &slot.ty {
-        _ if !changed && values.iter().any(|(_, value)| value.cut) => "unchanged in the part that was sent",
+        _ if !changed && values.all().any(|(_, value)| value.cut) => "unchanged in the part that was sent",
         _ if !changed => "unchanged",
         Type::Buffer(Buffer { kind: BufferKind::Tensor, .. }) => "after the call, which reused its buffer",
         _ => "after the call",
     };
     if changed || *unfolded {
         return html!(
-            <ValueCard name={slot.name.clone()} {remark} values={values.clone()} {targets} look={*look} />
+            <ValueCard name={slot.name.clone()} {remark} values={values.clone()} look={*look} />
         );
     }
     html! {

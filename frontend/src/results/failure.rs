@@ -1,6 +1,6 @@
 //! Why a run gave no results, and what might be tried next.
 
-use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::diagnostic::{Diagnostic, Severity};
 use mlirplay_api::event::Status;
 use mlirplay_targets::Target;
 use yew::prelude::*;
@@ -24,26 +24,32 @@ fn failure(store: &Store, run: &Run, targets: &[Target], status: Status) -> Html
     let heading = words::sentence(&format!("{} on {}", words::status(status), words::targets(targets)));
     let errors =
         gather(targets.iter().filter_map(|&target| Some((target, run.on(target)?.error()?))), PartialEq::eq);
-    let message = |(targets, error): &(Vec<Target>, &Diagnostic)| {
-        html! {
-            <p class="message">
-                if errors.len() > 1 { <b>{ words::targets(targets) }{ ": " }</b> }
-                if let Some(line) = error.line { <span class="faint">{ format!("Line {line}: ") }</span> }
-                { prose(&error.message) }
-            </p>
-        }
-    };
+    // What follows an error tells of the other lines that have a part in it.
+    let said = run.on(targets[0]).into_iter().flat_map(|run| &run.diagnostics).filter(|_| errors.len() == 1);
+    let notes =
+        said.skip_while(|it| it.severity != Severity::Error).filter(|it| it.severity == Severity::Note);
     let mut helps: Vec<_> = errors.iter().filter_map(|(_, error)| error.help.as_deref()).collect();
     helps.dedup();
     html! {
         <section class="callout bad" data-testid="failure">
             <h3>{ Icon::Error.html() }{ heading.trim_end_matches('.') }</h3>
-            { for errors.iter().map(message) }
+            { for errors.iter().map(|(targets, error)| message(error, (errors.len() > 1).then_some(targets))) }
+            { for notes.map(|note| message(note, None)) }
             { for helps.into_iter().map(|help| html!(<p class="message faint">{prose(help)}</p>)) }
             if let Some((title, onclick)) = offer(store, run, status, errors.first().map(|&(_, error)| error)) {
                 <button data-testid="offer" {onclick}>{ prose(&title) }</button>
             }
         </section>
+    }
+}
+
+fn message(diagnostic: &Diagnostic, targets: Option<&Vec<Target>>) -> Html {
+    html! {
+        <p class="message">
+            if let Some(targets) = targets { <b>{ words::targets(targets) }{ ": " }</b> }
+            if let Some(line) = diagnostic.line { <span class="faint">{ format!("Line {line}: ") }</span> }
+            { prose(&diagnostic.message) }
+        </p>
     }
 }
 
@@ -59,7 +65,10 @@ fn offer(
         return is_current.then(|| (fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))));
     }
     let (title, edit) = match status {
-        Status::Crashed if !request.options.checked => ("Run with memory checks", Edit::Checked(true)),
+        Status::Crashed if !request.options.checked => ("Run checked", Edit::Checked(true)),
+        Status::Crashed | Status::Timeout if request.options.checked => {
+            ("Run unchecked", Edit::Checked(false))
+        }
         Status::CompileError if error.is_some_and(|error| error.finishable) => {
             ("Finish automatically", Edit::Finish(true))
         }

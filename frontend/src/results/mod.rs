@@ -2,6 +2,8 @@
 
 mod arguments;
 mod card;
+mod compared;
+mod established;
 mod failure;
 pub mod groups;
 mod status;
@@ -10,9 +12,7 @@ mod verdict;
 use std::rc::Rc;
 
 use mlirplay_api::event::Status;
-use mlirplay_targets::Target;
 use mlirplay_values::arguments::made_up;
-use mlirplay_values::value::Value;
 use yew::prelude::*;
 
 use crate::output::Output;
@@ -21,6 +21,7 @@ use crate::table::{Look, Precision};
 use crate::widgets::{Check, Segmented};
 use arguments::ArgumentCard;
 use card::ValueCard;
+use compared::Compared;
 
 pub use card::Downloads;
 pub use status::StatusBar;
@@ -30,19 +31,19 @@ pub use verdict::Verdict;
 pub fn Results() -> Html {
     let store = use_store();
     let run = store.shown();
-    let (targets, look) = (run.variants.len(), store.preferences.look);
-    let result = |at| {
-        html!(
-            <ValueCard
-                name={format!("result {at}")}
-                values={across(run, |run| run.results.get(at))}
-                {targets}
-                {look}
-            />
-        )
+    let look = store.preferences.look;
+    let result = |at: usize| {
+        let values = Compared::of(run, |results, _| results.get(at));
+        html!(<ValueCard name={format!("result {at}")} {values} {look} />)
     };
-    let result_count = run.variants.iter().map(|target| target.results.len()).max().unwrap_or(0);
-    let has_printed = run.variants.iter().any(|target| target.has_printed());
+    let count =
+        |run: &Rc<VariantRun>| run.reference.as_ref().map_or(0, |it| it.results.len()).max(run.results.len());
+    let result_count = run.variants.iter().map(count).max().unwrap_or(0);
+    let has_printed = run
+        .variants
+        .iter()
+        .any(|it| it.has_printed() || it.reference.as_ref().is_some_and(|it| !it.stdout.is_empty()));
+    let output_is_wrong = run.variants.iter().any(|it| it.is_miscompiled());
     let succeeded = run.variants.iter().any(|target| target.status == Some(Status::Ok));
     let has_arguments = run.variants.iter().any(|target| !target.arguments.is_empty());
     html! {
@@ -52,20 +53,17 @@ pub fn Results() -> Html {
                 { failure::failures(&store, run) }
                 { for (0..result_count).map(result) }
                 { arguments(&store, run) }
-                if has_printed && result_count == 0 {
+                if has_printed && (result_count == 0 || output_is_wrong) {
                     <Output />
                 } else if succeeded && result_count == 0 && !has_arguments {
                     <p class="empty">{ "The call succeeded. It returns nothing and printed nothing." }</p>
                 } else if run.phase == Phase::Stopped && !succeeded {
                     <p class="empty">{ "Stopped." }</p>
                 }
+                { established::established(&store, run) }
             </div>
         </div>
     }
-}
-
-fn across(run: &Run, value: impl Fn(&VariantRun) -> Option<&Rc<Value>>) -> Vec<(Target, Rc<Value>)> {
-    run.variants.iter().filter_map(|run| Some((run.target, value(run)?.clone()))).collect()
 }
 
 fn arguments(store: &Store, run: &Run) -> Option<Html> {
@@ -74,11 +72,11 @@ fn arguments(store: &Store, run: &Run) -> Option<Html> {
     let function = call.map(|call| &call.signature.function).or_else(|| store.function())?;
     let texts =
         run.request.args.clone().or_else(|| call?.made_up_args.clone()).unwrap_or_else(|| made_up(function));
-    let (targets, look) = (run.variants.len(), store.preferences.look);
+    let look = store.preferences.look;
     let cards = function.arguments.iter().zip(texts).enumerate().filter_map(|(at, (slot, text))| {
-        let values = across(run, |run| run.arguments.get(at));
-        (!values.is_empty())
-            .then(|| html!(<ArgumentCard slot={slot.clone()} {text} {values} {targets} {look} />))
+        let values = Compared::of(run, |_, arguments| arguments.get(at));
+        values.all().next()?;
+        Some(html!(<ArgumentCard slot={slot.clone()} {text} {values} {look} />))
     });
     Some(cards.collect())
 }

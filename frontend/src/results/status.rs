@@ -19,7 +19,7 @@ pub fn StatusBar() -> Html {
 
 fn row(run: &VariantRun, phase: &Phase) -> Html {
     let (status, text) = match (run.status, phase, run.queued) {
-        (Some(status), ..) => (status.name(), words::status(status)),
+        (Some(status), ..) => (status.name(), words::ending(status, &run.verification)),
         (None, Phase::Running, Some(position)) => ("queued", format!("number {position} in the queue")),
         (None, Phase::Running, None) if run.call.is_some() => ("running", "running".to_owned()),
         (None, Phase::Running, None) => ("running", "compiling".to_owned()),

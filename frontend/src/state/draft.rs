@@ -59,6 +59,7 @@ impl State {
         let summary =
             Summary { title, lines: self.request.source.lines().count(), ..self.document.draft.clone() };
         let body = Body {
+            version: Body::VERSION,
             request: (*self.request).clone(),
             header: self.stored_header(),
             arguments: self.other_arguments(),

@@ -17,6 +17,7 @@ pub enum Edit {
     OptLevel(u8),
     Vlen(u32),
     Checked(bool),
+    Thorough(bool),
     BarePointers(bool),
     Repeat(u32),
 }

@@ -48,6 +48,7 @@ impl State {
             Edit::OptLevel(level) => request.options.opt_level = level,
             Edit::Vlen(bits) => request.options.vlen = bits,
             Edit::Checked(checked) => request.options.checked = checked,
+            Edit::Thorough(thorough) => request.options.thorough = thorough,
             Edit::BarePointers(bare) => request.options.bare_pointers = bare,
             Edit::Repeat(calls) => request.options.repeat = calls,
         }

@@ -7,6 +7,7 @@ use mlirplay_api::diagnostic::{Diagnostic, Severity};
 use mlirplay_api::event::{Call, Event, EventBody, Status, Timings};
 use mlirplay_api::request::{RunRequest, ViewsRequest};
 use mlirplay_api::snippet::{Outcome, Recording};
+use mlirplay_api::verification::{Reference, Verification};
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
 use mlirplay_values::value::Value;
@@ -48,12 +49,26 @@ pub struct VariantRun {
     pub results: Vec<Rc<Value>>,
     /// As they are after the call.
     pub arguments: Vec<Rc<Value>>,
+    pub reference: Option<Rc<SharedReference>>,
+    pub verification: Verification,
     /// Every other event, for the tab that asked for it.
     pub views: Vec<Rc<EventBody>>,
     /// Why views that were fetched afterwards are missing, as when making them took too long.
     views_error: Option<Diagnostic>,
     pub status: Option<Status>,
     pub timings: Timings,
+}
+
+/// What the interpreter gave.
+#[derive(Debug)]
+pub struct SharedReference {
+    pub results: Vec<Rc<Value>>,
+    pub arguments: Vec<Rc<Value>>,
+    pub stdout: Rc<String>,
+}
+
+fn shared(values: Vec<Value>) -> Vec<Rc<Value>> {
+    values.into_iter().map(Rc::new).collect()
 }
 
 impl Run {
@@ -86,7 +101,9 @@ impl Run {
     }
 
     pub(super) fn has_output(&self) -> bool {
-        self.variants.iter().any(|variant| variant.status.is_some() || variant.has_printed())
+        self.variants
+            .iter()
+            .any(|variant| variant.status.is_some() || variant.has_printed() || variant.reference.is_some())
     }
 
     pub fn on(&self, target: Target) -> Option<&Rc<VariantRun>> {
@@ -160,6 +177,8 @@ impl VariantRun {
             stderr: Rc::default(),
             results: Vec::new(),
             arguments: Vec::new(),
+            reference: None,
+            verification: Verification::default(),
             views: Vec::new(),
             views_error: None,
             status: None,
@@ -176,10 +195,15 @@ impl VariantRun {
             EventBody::Stdout { text } => Rc::make_mut(&mut self.stdout).push_str(&text),
             EventBody::Stderr { text } => Rc::make_mut(&mut self.stderr).push_str(&text),
             EventBody::Result { results, arguments } => {
-                self.results = results.into_iter().map(Rc::new).collect();
-                self.arguments = arguments.into_iter().map(Rc::new).collect();
+                (self.results, self.arguments) = (shared(results), shared(arguments));
             }
-            EventBody::Done { status, timings } => (self.status, self.timings) = (Some(status), timings),
+            EventBody::Reference(Reference { results, arguments, stdout }) => {
+                let (results, arguments) = (shared(results), shared(arguments));
+                self.reference = Some(Rc::new(SharedReference { results, arguments, stdout: stdout.into() }));
+            }
+            EventBody::Done { status, timings, verification } => {
+                (self.status, self.timings, self.verification) = (Some(status), timings, verification);
+            }
             view => self.views.push(Rc::new(view)),
         }
     }
@@ -209,6 +233,15 @@ impl VariantRun {
     /// What a tab of views has to explain.
     pub fn error_of_views(&self) -> Option<&Diagnostic> {
         self.views_error.as_ref().or(self.error())
+    }
+
+    pub fn is_miscompiled(&self) -> bool {
+        self.status == Some(Status::Miscompiled)
+    }
+
+    /// The reference, unless the compiled code has given the very same.
+    pub fn distinct_reference(&self) -> Option<&SharedReference> {
+        self.reference.as_deref().filter(|_| self.status != Some(Status::Ok) || self.verification.rounding)
     }
 
     pub fn has_printed(&self) -> bool {
@@ -243,6 +276,8 @@ impl VariantRun {
             stdout: self.stdout.to_string(),
             output_cut: status == Status::OutputLimit,
             diagnostics: self.diagnostics.clone(),
+            verification: self.verification.clone(),
+            reference: None,
         })
     }
 }

@@ -35,12 +35,20 @@ pub fn Options() -> Html {
             { choice("Scalable vectors, in bits", &VECTOR_LENGTHS, request.options.vlen, edit.reform(Edit::Vlen)) }
             { choice("Calls to time", &REPEATS, request.options.repeat, edit.reform(Edit::Repeat)) }
             <Check
-                label="Memory checks"
-                hint="Bounds, and reads of what was never written"
+                label="Checked"
+                hint="Verify each run against an interpreter"
                 testid="checked"
                 checked={request.options.checked}
                 onchange={edit.reform(Edit::Checked)}
             />
+            if request.options.checked {
+                <Check
+                    label="Thorough"
+                    hint="Let the interpreter go on to the run limit"
+                    checked={request.options.thorough}
+                    onchange={edit.reform(Edit::Thorough)}
+                />
+            }
             <Check
                 label="Bare pointers"
                 hint="Pass memrefs without their descriptors"

@@ -8,6 +8,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Claim, Expectation, Outcome, Snippet};
 use mlirplay_targets::Target;
 use mlirplay_tests::Server;
+use mlirplay_tests::random::{Finding, try_seed};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
@@ -17,8 +18,23 @@ async fn random_values_come_back_unchanged() {
 }
 
 #[tokio::test]
-async fn random_integer_programs_agree_with_an_interpreter() {
+async fn random_integer_programs_agree_with_rust() {
     check_cases(integer_programs::snippets()).await;
+}
+
+#[tokio::test]
+async fn random_programs_of_every_dialect_agree_with_the_interpreter() {
+    let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
+    for seed in 0..cases() {
+        if let Finding::Fails(snippet) = try_seed(&server, seed).await {
+            panic!("seed {seed} fails:\n{snippet}");
+        }
+    }
+}
+
+/// `MLIRPLAY_CASES` asks for a longer search.
+fn cases() -> u64 {
+    std::env::var("MLIRPLAY_CASES").map_or(40, |cases| cases.parse().unwrap())
 }
 
 /// A snippet for every target that allows no rounding.
@@ -29,9 +45,9 @@ fn exact_snippet(source: String, args: Vec<String>, opt_level: u8, claims: Vec<C
     Snippet { tolerance: Some(0.0), expected, ..Snippet::new(request) }
 }
 
-/// A failing case is printed as a file for `mlirplay check`. `MLIRPLAY_CASES` asks for a longer search.
+/// A failing case is printed as a file for `mlirplay check`.
 async fn check_cases(snippets: impl Strategy<Value = Snippet>) {
-    let cases = std::env::var("MLIRPLAY_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let cases = cases();
     let server = Server::with_flags(&["--compile-timeout", "100s"]).await;
     let mut seeded = TestRunner::deterministic();
     let snippets = (0..cases).map(|_| snippets.new_tree(&mut seeded).unwrap().current());

@@ -33,6 +33,7 @@ async fn a_link_restores_every_field_as_json_and_as_a_file_that_stock_tools_read
             checked: true,
             bare_pointers: true,
             repeat: 3,
+            thorough: true,
         },
     };
     let id = server.share(&request).await;

@@ -34,6 +34,7 @@ fn a_version_1_file_means_what_it_did() {
             checked: true,
             bare_pointers: false,
             repeat: 2,
+            thorough: false,
         },
     };
     assert_eq!((request, tolerance, expected.len()), (meant, Some(1e-4), 8));

@@ -44,7 +44,7 @@ fn result(outcome: &Outcome) -> String {
 #[track_caller]
 fn timings(events: &[Event]) -> Timings {
     match events.last().map(|event| &event.body) {
-        Some(&EventBody::Done { status: Status::Ok, timings }) => timings,
+        Some(&EventBody::Done { status: Status::Ok, timings, .. }) => timings,
         _ => panic!("the run failed: {events:?}"),
     }
 }

@@ -29,12 +29,15 @@ declare_options! {
     opt_level: u8 = 2, affects Code, flag "LEVEL" 'O';
     /// The length of scalable vectors in bits: 128, 256, 512 or 1024.
     vlen: u32 = VECTOR_LENGTHS[0], affects Call, flag "BITS";
-    /// Check bounds, and reads of uninitialised buffers.
-    checked: bool = false, affects Code;
+    /// Verify the run against an interpreter, or else with checks in the code.
+    checked: bool = true, affects Call;
     /// Pass memrefs as bare pointers instead of descriptors.
     bare_pointers: bool = false, affects Code;
     /// How often to make the call. The results are those of the first, and the time is the median.
     repeat: u32 = 1, affects Call, flag "COUNT";
+    /// Let the interpreter go on past its budget, up to the run limit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    thorough: bool = false, affects Call;
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -69,7 +69,12 @@ impl Snippet {
                 Claim::Output(_) if outcome.stdout.trim().is_empty() => {
                     kept.push(Claim::Output(String::new()))
                 }
-                Claim::Prints(_) | Claim::Mentions(_) | Claim::Line(_) | Claim::NoDiagnostics
+                Claim::Prints(_)
+                | Claim::Mentions(_)
+                | Claim::Line(_)
+                | Claim::NoDiagnostics
+                | Claim::Verified(_)
+                | Claim::Pass(_)
                     if holds(claim) =>
                 {
                     kept.push(claim.clone());
@@ -89,6 +94,9 @@ impl Snippet {
 /// Why what came out cannot stand as the right answer.
 fn doubts(outcome: &Outcome) -> Vec<String> {
     let mut doubts = Vec::new();
+    if outcome.status == Status::Miscompiled {
+        doubts.push("the run is miscompiled, so what came out is wrong".to_owned());
+    }
     if outcome.status == Status::Ok && outcome.diagnostics.iter().any(|it| it.severity == Severity::Warning) {
         doubts.push("the run gave a warning, so what came out may be wrong".to_owned());
     }

@@ -13,6 +13,7 @@ use super::expectation::claims_on;
 use super::file::{DEFAULT_TOLERANCE, Snippet};
 use super::{Claim, Difference, Outcome, ValueId};
 use crate::event::Status;
+use crate::verification::Verification;
 
 impl Snippet {
     /// Empty if the outcome is what the header expects of its target.
@@ -61,6 +62,16 @@ impl Snippet {
                 }
                 Claim::Line(line) => {
                     unless(self.points_at(outcome, line), format!("no diagnostic is on the line `{line}`"))
+                }
+                Claim::Verified(kind) => {
+                    let Verification { verified, remark, .. } = &outcome.verification;
+                    let (got, why) =
+                        (verified.map_or("nothing", Into::into), remark.as_deref().unwrap_or_default());
+                    unless(got == kind, format!("verified: expected {kind}, got {got}. {why}"))
+                }
+                Claim::Pass(pass) => {
+                    let is_named = outcome.diagnostics.iter().any(|it| it.pass.as_ref() == Some(pass));
+                    unless(is_named, format!("no diagnostic blames the pass `{pass}`"))
                 }
                 Claim::NoDiagnostics => {
                     unless(outcome.diagnostics.is_empty(), "expected no diagnostic".to_owned())

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use mlirplay_values::cell::coordinates;
 use mlirplay_values::compare::{self, Comparison, Tolerance};
 use mlirplay_values::value::Value;
 
@@ -125,14 +126,6 @@ impl fmt::Display for Difference {
             Self::Other(text) => f.write_str(text),
         }
     }
-}
-
-fn coordinates(mut cell: u64, shape: &[u64]) -> Vec<u64> {
-    let mut index = vec![0; shape.len()];
-    for (coordinate, &size) in index.iter_mut().zip(shape).rev() {
-        (*coordinate, cell) = (cell % size.max(1), cell / size.max(1));
-    }
-    index
 }
 
 fn quoted(line: &Option<String>) -> String {

@@ -7,6 +7,7 @@ use strum::VariantNames;
 
 use super::words::{targets, unknown, words};
 use crate::event::Status;
+use crate::verification::Verified;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
@@ -32,10 +33,24 @@ pub enum Claim {
     /// Where a diagnostic points: the number of a source line, or text on it.
     Line(String),
     NoDiagnostics,
+    /// What the run establishes, as `done` spells it.
+    Verified(String),
+    /// The pass that a miscompiled run names.
+    Pass(String),
 }
 
-pub(super) const KEYS: [&str; 8] =
-    ["status", "result", "argument", "output", "prints", "mentions", "line", "diagnostics"];
+pub(super) const KEYS: [&str; 10] = [
+    "status",
+    "result",
+    "argument",
+    "output",
+    "prints",
+    "mentions",
+    "line",
+    "diagnostics",
+    "verified",
+    "pass",
+];
 
 impl Expectation {
     /// `key` is what follows `expect`, such as `argument 1 on wasm32`.
@@ -51,12 +66,17 @@ impl Expectation {
             ["argument", index] if let Ok(index) = index.parse() => Claim::Argument(index, value),
             ["argument", ..] => return Err("say which argument, from 0: `expect argument 0`".to_owned()),
             ["output"] => Claim::Output(value),
-            ["prints" | "mentions" | "line"] if value.is_empty() => {
+            ["prints" | "mentions" | "line" | "pass"] if value.is_empty() => {
                 return Err(format!("`expect {}` needs a value", key[0]));
             }
             ["prints"] => Claim::Prints(value),
             ["mentions"] => Claim::Mentions(value),
             ["line"] => Claim::Line(value),
+            ["pass"] => Claim::Pass(value),
+            ["verified"] if Verified::VARIANTS.contains(&&*value.to_lowercase()) => {
+                Claim::Verified(value.to_lowercase())
+            }
+            ["verified"] => return Err(unknown("kind of verification", &value, Verified::VARIANTS)),
             ["diagnostics"] if value.eq_ignore_ascii_case("none") => Claim::NoDiagnostics,
             ["diagnostics"] => return Err("`expect diagnostics` takes only `none`".to_owned()),
             _ => return Err(unknown("expectation", &key.join(" "), &KEYS)),
@@ -93,6 +113,8 @@ impl Claim {
             Self::Prints(text) => ("prints", text.as_str()),
             Self::Mentions(text) => ("mentions", text.as_str()),
             Self::Line(line) => ("line", line.as_str()),
+            Self::Verified(kind) => ("verified", kind.as_str()),
+            Self::Pass(pass) => ("pass", pass.as_str()),
             Self::NoDiagnostics => ("diagnostics", "none"),
         };
         (key.to_owned(), value)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::event::{Event, EventBody, Status, Timings};
+use crate::verification::{Reference, Verification};
 
 /// Shares store this, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +31,11 @@ pub struct Outcome {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub output_cut: bool,
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(flatten)]
+    pub verification: Verification,
+    /// What the interpreter gave, if that is not what the compiled code gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reference>,
 }
 
 impl Outcome {
@@ -42,7 +48,9 @@ impl Outcome {
     /// `None` until the variant is done.
     pub fn of(variant: usize, events: &[Event]) -> Option<Self> {
         let own = || events.iter().filter(|event| event.variant == variant);
-        let &Event { target, body: EventBody::Done { status, .. }, .. } = own().next_back()? else {
+        let &Event { target, body: EventBody::Done { status, ref verification, .. }, .. } =
+            own().next_back()?
+        else {
             return None;
         };
         let mut outcome = Self {
@@ -56,6 +64,8 @@ impl Outcome {
             stdout: String::new(),
             output_cut: status == Status::OutputLimit,
             diagnostics: Vec::new(),
+            verification: verification.clone(),
+            reference: None,
         };
         for event in own() {
             match &event.body {
@@ -64,6 +74,9 @@ impl Outcome {
                     outcome.entry = Some(call.signature.function.name.clone());
                     outcome.made_up_args.clone_from(&call.made_up_args);
                     outcome.pipeline = Some(call.pipeline.clone());
+                }
+                EventBody::Reference(reference) if status == Status::Miscompiled || verification.rounding => {
+                    outcome.reference = Some(reference.clone());
                 }
                 EventBody::Stdout { text } => outcome.stdout.push_str(text),
                 EventBody::Result { results, arguments } => {
@@ -79,14 +92,19 @@ impl Outcome {
     /// Events that show this outcome as if that variant were running now.
     pub fn events(&self, variant: usize) -> Vec<Event> {
         let mut bodies: Vec<_> = self.diagnostics.iter().cloned().map(EventBody::Diagnostic).collect();
+        bodies.extend(self.reference.clone().map(EventBody::Reference));
         if !self.stdout.is_empty() {
             bodies.push(EventBody::Stdout { text: self.stdout.clone() });
         }
-        if self.status == Status::Ok {
+        if self.status == Status::Ok || !self.results.is_empty() || !self.arguments.is_empty() {
             bodies
                 .push(EventBody::Result { results: self.results.clone(), arguments: self.arguments.clone() });
         }
-        bodies.push(EventBody::Done { status: self.status, timings: Timings::default() });
+        bodies.push(EventBody::Done {
+            status: self.status,
+            timings: Timings::default(),
+            verification: self.verification.clone(),
+        });
         bodies.into_iter().map(|body| Event { variant, target: self.target, body }).collect()
     }
 

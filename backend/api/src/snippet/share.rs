@@ -1,12 +1,14 @@
 //! A shared request, with what the server's own run of it gave.
 
 use mlirplay_targets::Target;
+use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
 use super::file::Snippet;
 use super::{Outcome, Reproduction};
 use crate::event::Status;
 use crate::request::RunRequest;
+use crate::verification::Reference;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -56,10 +58,24 @@ fn shorten(outcome: &mut Outcome, mut budget: usize) {
     let kept = outcome.diagnostics.iter().take_while(|&diagnostic| affords(json_bytes(diagnostic))).count();
     outcome.diagnostics.truncate(kept);
 
-    let reserved = outcome.stdout.len().min(budget / 4);
+    if let Some(Reference { results, arguments, stdout }) = &mut outcome.reference {
+        budget /= 2;
+        shorten_values(results.iter_mut().chain(arguments), stdout, budget);
+    }
+    let values = outcome.results.iter_mut().chain(&mut outcome.arguments);
+    outcome.output_cut |= shorten_values(values, &mut outcome.stdout, budget);
+}
+
+/// Returns whether the output was cut.
+fn shorten_values<'v>(
+    values: impl Iterator<Item = &'v mut Value>,
+    stdout: &mut String,
+    mut budget: usize,
+) -> bool {
+    let reserved = stdout.len().min(budget / 4);
     budget -= reserved;
     let mut digestible = MOST_DIGESTED;
-    for value in outcome.results.iter_mut().chain(&mut outcome.arguments) {
+    for value in values {
         let mut affords = |bytes: usize| budget.checked_sub(bytes).map(|left| budget = left).is_some();
         let kept = value.elements.iter().take_while(|text| affords(text.len() + ELEMENT_OVERHEAD)).count();
         if kept < value.elements.len() {
@@ -72,10 +88,9 @@ fn shorten(outcome: &mut Outcome, mut budget: usize) {
     }
 
     let room = budget + reserved;
-    if outcome.stdout.len() > room {
-        outcome.stdout.truncate(outcome.stdout.floor_char_boundary(room));
-        outcome.output_cut = true;
-    }
+    let is_cut = stdout.len() > room;
+    stdout.truncate(stdout.floor_char_boundary(room));
+    is_cut
 }
 
 impl Share {

@@ -13,11 +13,24 @@ use crate::event::Status;
 use crate::options::{Declaration, Options};
 use crate::request::RunRequest;
 
-/// Leaves defaults out, so a request keeps its text, and a share its link, when a release adds a field.
 impl fmt::Display for Snippet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, RunRequest::new(""))
+    }
+}
+
+impl Snippet {
+    /// The text that a share's id is made from. It has its own default for `checked`, since ids must never change.
+    pub fn identity(request: &RunRequest) -> String {
+        let (mut text, default) =
+            (String::new(), RunRequest::new("").with_options(|options| options.checked = false));
+        Self::new(request.clone()).write(&mut text, default).expect("a string takes any text");
+        text
+    }
+
+    /// Leaves out what is as in `default`, so a request keeps its text when a release adds a field.
+    fn write(&self, f: &mut impl fmt::Write, default: RunRequest) -> fmt::Result {
         let RunRequest { source, entry, args, targets, options, views } = &self.request;
-        let default = RunRequest::new("");
         let targets_text: Vec<_> = targets.iter().map(|target| target.name()).collect();
         let views_text: Vec<_> = views.iter().map(|view| view.name()).collect();
 
@@ -41,7 +54,7 @@ impl fmt::Display for Snippet {
         for (key, value) in entries {
             value.map_or(Ok(()), |value| write_entry(f, key, &value))?;
         }
-        self.expected.iter().try_for_each(|expectation| expectation.fmt(f))?;
+        self.expected.iter().try_for_each(|expectation| write!(f, "{expectation}"))?;
         write!(f, "\n{source}")
     }
 }

@@ -1,10 +1,7 @@
 //! MLIR's types as `mlirplay_values` knows them.
 
 use melior::ir::TypeLike;
-use melior::ir::r#type::IntegerType;
-use mlirplay_values::types::{
-    Buffer, BufferKind, Element, MAX_INTEGER_BITS, Scalar, Signedness, Strided, Type,
-};
+use mlirplay_values::types::{Buffer, BufferKind, Element, MAX_INTEGER_BITS, Scalar, Strided, Type};
 
 use crate::ir::{self, TypeExt};
 
@@ -46,14 +43,9 @@ fn element(ty: ir::Type) -> Result<Element, String> {
 }
 
 fn scalar(ty: ir::Type) -> Result<Scalar, String> {
-    if let Ok(integer) = IntegerType::try_from(ty) {
-        let sign = match (integer.is_signed(), integer.is_unsigned()) {
-            (true, _) => Signedness::Signed,
-            (_, true) => Signedness::Unsigned,
-            _ => Signedness::Signless,
-        };
-        return match integer.width() {
-            bits @ 1..=MAX_INTEGER_BITS => Ok(Scalar::Integer { bits, sign }),
+    if let Some((bits, sign)) = ty.integer_bits().zip(ty.signedness()) {
+        return match bits {
+            1..=MAX_INTEGER_BITS => Ok(Scalar::Integer { bits, sign }),
             _ => Err(format!("integers cross the call with 1 to {MAX_INTEGER_BITS} bits")),
         };
     }

@@ -15,7 +15,9 @@
 //! Types and attributes belong to the context, which lives as long as the process.
 
 mod builder;
+mod checks;
 mod context;
+mod export;
 mod location;
 mod module;
 mod op;
@@ -25,11 +27,13 @@ mod transforms;
 mod types;
 
 pub use builder::Builder;
+pub use checks::CHECK_MARK;
 pub use context::{Message, Mlir};
+pub use export::export;
 pub use location::{SOURCE_FILE, SourceLocation};
 pub use melior::dialect::arith::{CmpfPredicate, CmpiPredicate};
 pub use module::Module;
 pub use op::{Op, Value, ValueId};
 pub use registry::PassRegistry;
 pub use transforms::VectorOptions;
-pub use types::{Attribute, DYNAMIC, Type, TypeExt};
+pub use types::{Attribute, DYNAMIC, Lanes, Type, TypeExt};

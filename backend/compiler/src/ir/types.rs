@@ -4,6 +4,7 @@ use melior::dialect::llvm;
 use melior::ir::r#type::{DimSize, FunctionType, IntegerType, MemRefType, RankedTensorType, ShapedTypeLike};
 use melior::ir::{AttributeLike, TypeLike};
 use mlir_sys::*;
+use mlirplay_values::types::Signedness;
 
 pub type Type = melior::ir::Type<'static>;
 pub type Attribute = melior::ir::Attribute<'static>;
@@ -54,6 +55,7 @@ pub trait TypeExt: Copy {
     /// The types inside an LLVM struct or array, one for each position.
     fn members(self) -> Option<Vec<Type>>;
     fn integer_bits(self) -> Option<u32>;
+    fn signedness(self) -> Option<Signedness>;
     fn float_bits(self) -> Option<u32>;
     /// The arguments and results of a builtin or an LLVM function type.
     fn signature(self) -> (Vec<Type>, Vec<Type>);
@@ -147,6 +149,15 @@ impl TypeExt for Type {
 
     fn integer_bits(self) -> Option<u32> {
         IntegerType::try_from(self).ok().map(|integer| integer.width())
+    }
+
+    fn signedness(self) -> Option<Signedness> {
+        let integer = IntegerType::try_from(self).ok()?;
+        Some(match (integer.is_signed(), integer.is_unsigned()) {
+            (true, _) => Signedness::Signed,
+            (_, true) => Signedness::Unsigned,
+            _ => Signedness::Signless,
+        })
     }
 
     fn float_bits(self) -> Option<u32> {

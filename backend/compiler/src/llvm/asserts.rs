@@ -3,6 +3,7 @@
 use mlirplay_api::diagnostic::Position;
 
 use super::ir::{Builder, Module, Value};
+use crate::ir::CHECK_MARK;
 use crate::source::SourceText;
 
 /// How `generate-runtime-verification` starts a message. The cause follows a `^`.
@@ -17,6 +18,7 @@ pub fn report_failures(module: &Module, source: &SourceText) {
             .and_then(|rest| rest.lines().find_map(|line| line.strip_prefix("^ ")));
         let message = match cause {
             Some(cause) => format!("the bounds check failed: {cause}"),
+            None if let Some(check) = text.strip_prefix(CHECK_MARK) => check.trim_end().to_owned(),
             None => format!("assertion failed: {}", text.trim_end()),
         };
         let builder = Builder::before(module, abort);

@@ -1,7 +1,7 @@
 //! From the LLVM dialect to an object that the runtime can call.
 //!
 //! `translate` makes LLVM IR, which the views show. [`make_runnable`] then adds what only the playground needs: lines
-//! for failed assertions, the checks of a checked run, and the trampoline through which every entry is called. A
+//! for failed assertions, any `checks`, and the trampoline through which every entry is called. A
 //! [`Backend`] optimises the result and generates code, with the `workarounds` that its target needs.
 
 mod asserts;
@@ -14,13 +14,11 @@ mod listing;
 mod machine;
 pub mod probe;
 mod qemu_truncation;
-mod shadow;
 mod trampoline;
 mod translate;
 mod workarounds;
 
 pub use backend::{Backend, workaround_names};
-pub use checks::Checks;
 pub use ir::Module;
 pub use listing::{assembly_listing, ir_listing};
 pub use machine::{Machine, Machines};
@@ -32,14 +30,14 @@ use mlirplay_values::signature::Signature;
 use crate::source::SourceText;
 
 /// Adds the symbols that the runtime calls, hides all others, and drops the debug information.
-pub fn make_runnable(module: &Module, signature: &Signature, checks: Option<&Checks>, source: &SourceText) {
+pub fn make_runnable(module: &Module, signature: &Signature, with_checks: bool, source: &SourceText) {
     let entry = module.function(&signature.bufferized.name).expect("its signature was read");
     asserts::report_failures(module, source);
-    if let Some(checks) = checks {
-        shadow::instrument(module, checks, source);
+    if with_checks {
+        checks::instrument(module, source);
     }
     module.strip_debug_info();
     module.keep_names(false);
     internalize::internalize(module, entry, signature.abi.target);
-    trampoline::add(module, entry, signature, checks.is_some());
+    trampoline::add(module, entry, signature);
 }

@@ -8,7 +8,6 @@ use mlirplay_values::signature::{Function, Signature};
 use mlirplay_values::types::{self, Element, Scalar, Slot};
 
 use super::ir::{Builder, Module, Type, Value};
-use super::shadow;
 
 /// The layout under which `function`, as compiled, takes and returns exactly what its types say.
 ///
@@ -92,7 +91,7 @@ fn scalar_fits(abi: Abi, scalar: Scalar, ty: Type) -> bool {
     }
 }
 
-pub fn add(module: &Module, entry: Value, signature: &Signature, is_checked: bool) {
+pub fn add(module: &Module, entry: Value, signature: &Signature) {
     let Signature { function, abi, .. } = signature;
     let frame = |slots| abi.frame(slots).expect("every type can be passed").members;
     let trampoline = module.add_glue(CALL_SYMBOL, &[module.pointer(); 2]);
@@ -110,9 +109,6 @@ pub fn add(module: &Module, entry: Value, signature: &Signature, is_checked: boo
         let result = if function.results.len() == 1 { returned } else { builder.member(returned, at as u64) };
         for (field, value) in record.fields.iter().zip(split(&builder, slot, result)) {
             write(&builder, value, builder.offset(results, start + field.offset));
-        }
-        if is_checked {
-            shadow::check_result(&builder, slot, *abi, builder.offset(results, start));
         }
     }
 }

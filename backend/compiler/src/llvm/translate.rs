@@ -30,7 +30,9 @@ pub fn translate(
                 lowered.erase(op);
                 continue;
             }
-            let SourceLocation { line, byte } = op.location().unwrap_or(SourceLocation { line: 0, byte: 0 });
+            // `checks.rs` leaves alone what has no line.
+            let SourceLocation { line, byte } =
+                op.location().filter(|_| !op.is_checked()).unwrap_or(SourceLocation { line: 0, byte: 0 });
             op.set_location(Location::new(context, SOURCE_FILE, line as usize, byte as usize));
         }
         let scopes = "ensure-debug-info-scope-on-llvm-func{emission-kind=DebugDirectivesOnly}";

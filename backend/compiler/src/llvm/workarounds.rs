@@ -33,6 +33,8 @@ unsafe extern "C" {
     fn mlirplay_shift_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_keep_tile_slices_in_registers(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pass_rows_apart(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_pad_compressed_stores(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_align_stack_for_vectors(module: LLVMModuleRef, features: *const c_char);
 }
 
 pub static ALL: &[Workaround] = &[
@@ -83,6 +85,18 @@ pub static ALL: &[Workaround] = &[
         defect: Some(Defect::ConstantTileSliceIsMisencoded),
         before: Before::CodeGenerator,
         rewrite: mlirplay_keep_tile_slices_in_registers,
+    },
+    Workaround {
+        name: "pad-compressed-stores",
+        defect: Some(Defect::OddCompressingStoreIsMasked),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_pad_compressed_stores,
+    },
+    Workaround {
+        name: "align-stack-for-vectors",
+        defect: Some(Defect::AllocaMisalignsVectorArguments),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_align_stack_for_vectors,
     },
 ];
 

@@ -14,7 +14,7 @@ use super::generator::Generator;
 use crate::entry::boundary;
 use crate::failure::Failure;
 use crate::ir::Op;
-use crate::llvm::{self, Backend, Checks};
+use crate::llvm::{self, Backend};
 use crate::passes::Lowered;
 use crate::report::Report;
 
@@ -34,7 +34,6 @@ impl Generator<'_> {
         &self,
         mut lowered: Lowered,
         written: Result<Function, Failure>,
-        checks: Option<Checks>,
     ) -> Result<Compiled, Failure> {
         let Self { job, report, .. } = *self;
         let symbols = lowered.module.root().children().into_iter();
@@ -51,7 +50,7 @@ impl Generator<'_> {
             opt_level = 0;
         }
         let machine = self.machines.get(job.target, opt_level);
-        let with_lines = self.wants_code() || checks.is_some() || declared.contains_key("abort");
+        let with_lines = self.wants_code() || job.with_checks || declared.contains_key("abort");
         let module = llvm::translate(&mut lowered.module, machine, with_lines, report)?;
         let backend = Backend::new(machine, &module, self.environment.disabled_workaround.as_deref());
         let explain = |said: String| llvm_failed(&said, lowered.module.root(), job, report);
@@ -66,7 +65,7 @@ impl Generator<'_> {
         emulation::check(lowered.module.root(), job.target, emulator_version, report)?;
 
         report.activity("optimising LLVM IR");
-        llvm::make_runnable(&module, &signature, checks.as_ref(), &report.source);
+        llvm::make_runnable(&module, &signature, job.with_checks, &report.source);
         backend.optimize(&module).map_err(explain)?;
         let locate = |name: String| {
             let at = report.position(*declared.get(name.as_str())?);

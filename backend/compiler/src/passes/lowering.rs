@@ -1,8 +1,10 @@
 //! A module on its way to the LLVM dialect, and the running of one step on it.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::pipeline::{Pass, spell};
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileJob;
@@ -31,6 +33,21 @@ pub struct Lowering<'a> {
     pub is_bare: bool,
     /// Where the program allocates and frees by itself, while the temporaries of bufferization are still to be freed.
     pub own_allocations: Option<HashSet<Option<SourceLocation>>>,
+    /// Is shown the module after each step, and may end the lowering.
+    pub observer: Option<Observer<'a>>,
+}
+
+type Observer<'a> = &'a dyn Fn(Stage) -> ControlFlow<()>;
+
+/// The module at one point of its lowering.
+pub struct Stage<'s> {
+    pub module: &'s Module,
+    /// The entry's current name.
+    pub entry: &'s str,
+    /// The step that has just run, or `None` after the parser.
+    pub pass: Option<&'s str>,
+    /// How many items of the pipeline have run.
+    pub items: usize,
 }
 
 pub struct Lowered {
@@ -64,6 +81,7 @@ impl<'a> Lowering<'a> {
             has_checks: false,
             is_bare: false,
             own_allocations: None,
+            observer: None,
         }
     }
 
@@ -138,6 +156,7 @@ impl<'a> Lowering<'a> {
         step: Step,
         run: impl FnOnce(&mut Self) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
+        let pass = step.pass.clone();
         self.record.start(step, self.report);
         let started = Instant::now();
         run(self)?;
@@ -146,7 +165,31 @@ impl<'a> Lowering<'a> {
         if let Some(function) = self.entry_op().filter(|function| function.name() == "func.func") {
             self.entry = Some(functions::describe(function, &self.report.source));
         }
-        Ok(())
+        // A step that runs stock passes is done only after the last of them.
+        if self.record.is_inside_step() { Ok(()) } else { self.show_stage(Some(&pass)) }
+    }
+
+    pub fn show_stage(&self, pass: Option<&str>) -> Result<(), Failure> {
+        let (Some(observe), Some(entry), false) = (self.observer, &self.entry, self.report.is_muted.get())
+        else {
+            return Ok(());
+        };
+        // An internal step may leave work for the stock passes that follow it.
+        if !self.module.verify() {
+            self.report.mlir.take_messages();
+            return Ok(());
+        }
+        match observe(Stage {
+            module: &self.module,
+            entry: &entry.name,
+            pass,
+            items: self.record.planned.len(),
+        }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => {
+                Err(Failure::compile_error(Diagnostic::error("the observer has seen enough")))
+            }
+        }
     }
 
     /// Goes on lowering without reporting it. If that succeeds, the answer is the record of the attempt.

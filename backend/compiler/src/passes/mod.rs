@@ -9,7 +9,7 @@
 //! | `expand` | Lower ops that no stock pass lowers |
 //! | `workarounds` | Steer around faults of MLIR and LLVM, and go once those are mended |
 //! | `index32` | Serve a target whose `index` has 32 bits |
-//! | `instrument` | Add the checks of a checked run |
+//! | `instrument` | Add checks to a program that the interpreter could not finish |
 //! | `schedule` | Decide where buffers begin and end, and change no result |
 
 mod catalog;
@@ -26,10 +26,11 @@ mod record;
 pub mod schedule;
 pub mod sparsifier_options;
 mod vectors;
+mod views;
 pub mod workarounds;
 
 pub use catalog::{all, find};
-pub use lowering::{Lowered, Lowering};
+pub use lowering::{Lowered, Lowering, Stage};
 pub use op_index::OpIndex;
 pub use pass::{Action, InternalPass, Substitute};
 pub use predicate::Predicate;

@@ -40,10 +40,14 @@ impl Record {
 
     /// A pass that an internal step runs is not listed: naming that step runs it again.
     pub fn plan(&mut self, pass: Pass, report: &Report) {
-        if self.running.is_empty() {
+        if !self.is_inside_step() {
             self.show(Progress::Planned(pass.to_string()), report);
             self.planned.push(pass);
         }
+    }
+
+    pub fn is_inside_step(&self) -> bool {
+        !self.running.is_empty()
     }
 
     pub fn start(&mut self, step: Step, report: &Report) {

@@ -57,7 +57,7 @@ pub fn run(text: &str, lowering: &mut Lowering) -> Result<(), Failure> {
     if finishes { Ok(()) } else { refuse_leftovers(text, written, lowering) }
 }
 
-/// Returns whether the checks of a checked run had to be added among them.
+/// Returns whether checks had to be added among them.
 fn run_passes(written: &[Pass], lowering: &mut Lowering) -> Result<bool, Failure> {
     let passes = resolve::resolve(written, lowering.report)?;
     warn_of_late_patterns(&passes, lowering.report);

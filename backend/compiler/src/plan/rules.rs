@@ -15,7 +15,7 @@ use crate::entry::functions;
 use crate::ir::{Op, Type, TypeExt};
 use crate::passes::expand::*;
 use crate::passes::index32::{index_width, resize_casts};
-use crate::passes::instrument::vector_bounds;
+use crate::passes::instrument::{accesses, structured_ops, vector_bounds};
 use crate::passes::prepare::*;
 use crate::passes::schedule::*;
 use crate::passes::workarounds::tosa_extrema::{TOSA_REASON, TOSA_TO_LINALG};
@@ -59,7 +59,9 @@ pub fn at_start() -> Vec<Rule> {
 pub fn before(pass: &Pass) -> Vec<Rule> {
     // After these, a memref no longer has its bounds.
     let conversions = ["convert-to-llvm", "convert-vector-to-llvm", "finalize-memref-to-llvm"];
-    conversions.contains(&&*pass.name).then(bounds_checks).into_iter().collect()
+    let makes_loops = pass.name.starts_with("convert-linalg-to-");
+    let structured = makes_loops.then(|| internal(&structured_ops::PASS).once());
+    structured.into_iter().chain(conversions.contains(&&*pass.name).then(bounds_checks)).collect()
 }
 
 pub fn after(pass: &Pass, lowering: &Lowering) -> Vec<Rule> {
@@ -195,6 +197,7 @@ fn vectors_and_views() -> Vec<Rule> {
         stock(dialects(&["affine"]), "Affine maps, loops and accesses become arith, scf and memref ops.", "lower-affine"),
         bounds_checks(),
         internal(&collapsed_strides::PASS),
+        internal(&stepped_subviews::PASS),
         stock(ops(&["memref.subview", "memref.expand_shape", "memref.collapse_shape"]),
             "A view becomes arithmetic on its offset, sizes and strides.", "expand-strided-metadata"),
         internal(&strided_masks::PASS),
@@ -203,10 +206,8 @@ fn vectors_and_views() -> Vec<Rule> {
 }
 
 fn bounds_checks() -> Rule {
-    let accesses =
-        dialects(&["memref", "vector", "arm_sme"]).only_if(|it| it.job.options.checked && !it.has_checks);
-    let tasks = vec![Internal(&vector_bounds::PASS), Stock(vector_bounds::VERIFICATION)];
-    rule([accesses], "Each access and view gets a bounds check.", tasks).once()
+    let tasks = vec![Internal(&vector_bounds::PASS), Internal(&accesses::PASS)];
+    rule([accesses::PASS.predicate], accesses::PASS.reason, tasks).once()
 }
 
 #[rustfmt::skip]
@@ -217,6 +218,7 @@ fn numbers() -> Vec<Rule> {
         internal(&atomic_updates::PASS),
         internal(&complex_functions::PASS),
         stock(dialects(&["complex"]), "Complex arithmetic becomes real arithmetic.", "convert-complex-to-standard"),
+        internal(&flat_vectors::PASS),
         internal(&float_classes::PASS),
         internal(&narrow_fma::PASS),
         internal(&integer_powers::PASS),

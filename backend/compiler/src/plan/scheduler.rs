@@ -6,7 +6,6 @@ use super::rule::{Rule, Task};
 use super::rules;
 use crate::failure::Failure;
 use crate::passes::index32::{conversion_options, vector_conversion};
-use crate::passes::instrument::vector_bounds;
 use crate::passes::schedule::free_temporaries;
 use crate::passes::workarounds::bare_results;
 use crate::passes::{Lowering, OpIndex, Substitute, sparsifier_options};
@@ -77,7 +76,6 @@ fn run_task(task: &Task, reason: &str, lowering: &mut Lowering) -> Result<(), Fa
 /// own. Returns whether a rule had to run before it, and so added ops that the pass's pipeline does not expect.
 pub fn run_stock(pass: &Pass, reason: &str, lowering: &mut Lowering) -> Result<bool, Failure> {
     let has_added_ops = apply(&rules::before(pass), lowering)?;
-    vector_bounds::note_checks(pass, lowering);
     free_temporaries::note_own_allocations(pass, lowering);
     lowering.is_bare |= bare_results::makes_pointers_bare(pass);
     match SUBSTITUTES.iter().find(|substitute| (substitute.replaces)(pass, lowering)) {

@@ -17,14 +17,14 @@
 // A call of the rehearsal's `(memref<4xf32>) -> memref<4xf32>`, as the server would send it.
 static const struct [[gnu::packed]] {
   FrameHeader frame;
-  Word options[3];
+  Word options[4];
   ImageHeader header;
   Word extents[2][2], relocations[2][3];
   ReadHeader reads[2];
   Word descriptor[5];
   float elements[4];
 } REHEARSED_CALL = {
-    .frame = {FRAME_CALL, 3 * sizeof(Word)},
+    .frame = {FRAME_CALL, 4 * sizeof(Word)},
     .options = {1},
     .header = {8, 40, 8, .block_count = 2, .relocation_count = 2, .read_count = 2},
     .extents = {{40, 64}, {16, 64}},

@@ -17,7 +17,12 @@ fn flag(option: &Declaration<Options>) -> Arg {
     let help = option.help.trim_end_matches('.');
     let flag = Arg::new(option.name).long(option.name.replace('_', "-")).short(option.short_flag).help(help);
     match (option.value_name, (option.get)(&Options::default())) {
-        (None, _) => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        (None, default) => {
+            let switch = flag.action(ArgAction::Set).num_args(0..=1).require_equals(true).value_name("BOOL");
+            switch
+                .default_missing_value("true")
+                .help(format!("{help} [default: {}]", default.unwrap_or_default()))
+        }
         (Some(name), Some(default)) => flag.value_name(name).help(format!("{help} [default: {default}]")),
         // Free text, such as a pipeline of `mlir-opt` flags.
         (Some(name), None) => flag.value_name(name).allow_hyphen_values(true),

@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal, Write};
 
 use mlirplay_api::diagnostic::Diagnostic;
-use mlirplay_api::event::{Event, EventBody, Status};
+use mlirplay_api::event::{Call, Event, EventBody, Status};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Outcome, Recording, Reproduction};
 use mlirplay_targets::Target;
 use mlirplay_values::compare;
+use mlirplay_values::value::Value;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
 use super::loaded::Input;
@@ -89,16 +90,27 @@ impl<'a> Report<'a> {
             writeln!(out, "{BOLD}== {}{} =={BOLD:#}", names(group.iter().copied()), agreement(group))?;
             pass_on(io::stdout(), &outcome.stdout)?;
         }
-        let results = outcome.results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
-        let slots = call.signature.function.arguments.iter().zip(&outcome.arguments);
-        let changed = slots.filter(|(_, value)| value.changed);
-        let changed = changed.map(|(slot, value)| (format!("{} after the call", slot.name), value));
-        let shown: Vec<_> = results.chain(changed).collect();
+        let shown = labelled(call, &outcome.results, &outcome.arguments);
         let more_follows = !shown.is_empty() || !self.is_live() || io::stdout().is_terminal();
         if more_follows && !outcome.stdout.is_empty() && !outcome.stdout.ends_with('\n') {
             writeln!(out)?;
         }
-        shown.iter().try_for_each(|(label, it)| out.write_all(table::render(label, it, self.full).as_bytes()))
+        self.print_tables(&shown)?;
+        if let Some(reference) = outcome.reference.as_ref().filter(|_| outcome.status == Status::Miscompiled)
+        {
+            writeln!(out, "{BOLD}-- the reference, from the interpreter{BOLD:#}")?;
+            if reference.stdout != outcome.stdout {
+                writeln!(out, "{}", harmless(reference.stdout.trim_end()))?;
+            }
+            self.print_tables(&labelled(call, &reference.results, &reference.arguments))?;
+        }
+        Ok(())
+    }
+
+    fn print_tables(&self, values: &[(String, &Value)]) -> io::Result<()> {
+        values.iter().try_for_each(|(label, it)| {
+            anstream::stdout().write_all(table::render(label, it, self.full).as_bytes())
+        })
     }
 
     fn print_diagnostics(&self, outcomes: &[Outcome]) {
@@ -118,7 +130,7 @@ impl<'a> Report<'a> {
     }
 
     fn print_ending(&self, target: Target) {
-        let Some(Event { body: EventBody::Done { status, timings }, .. }) =
+        let Some(Event { body: EventBody::Done { status, timings, verification }, .. }) =
             self.events_of(target).next_back()
         else {
             return;
@@ -132,8 +144,21 @@ impl<'a> Report<'a> {
         if timings.run_ns > 0 && target.qemu().is_some() {
             times += " (emulated)";
         }
-        anstream::eprintln!("{target}: {style}{}{style:#}{DIM}{times}{DIM:#}", status.name());
+        let established = verification.summary().map(|words| format!(", {words}")).unwrap_or_default();
+        anstream::eprintln!("{target}: {style}{}{style:#}{established}{DIM}{times}{DIM:#}", status.name());
+        if let Some(remark) = &verification.remark {
+            let offer =
+                if verification.over_budget { " With --thorough it goes on to the run limit." } else { "" };
+            anstream::eprintln!("  {DIM}{}{offer}{DIM:#}", harmless(remark));
+        }
     }
+}
+
+/// The results, and the arguments that the call changed.
+fn labelled<'v>(call: &Call, results: &'v [Value], arguments: &'v [Value]) -> Vec<(String, &'v Value)> {
+    let results = results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
+    let changed = call.signature.function.arguments.iter().zip(arguments).filter(|(_, value)| value.changed);
+    results.chain(changed.map(|(slot, value)| (format!("{} after the call", slot.name), value))).collect()
 }
 
 fn agree(a: &Outcome, b: &Outcome) -> bool {

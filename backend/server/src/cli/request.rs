@@ -34,6 +34,9 @@ pub struct RequestFlags {
     targets: Vec<&'static [Target]>,
     #[command(flatten)]
     options: OptionFlags,
+    /// Run the bare code, as stock tools would. The same as --checked=false
+    #[arg(long, conflicts_with = "checked")]
+    unchecked: bool,
     /// Something to show besides the results; may be repeated
     #[arg(long = "view", value_name = "NAME", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(View::NAMES).try_map(|name| name.parse::<View>()))]
@@ -83,6 +86,7 @@ impl RequestFlags {
             request.views = self.views;
         }
         self.options.apply(&mut request.options).map_err(misuse)?;
+        request.options.checked &= !self.unchecked;
         request.validate().map_err(misuse)?;
         Ok((input, request))
     }

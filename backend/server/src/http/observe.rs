@@ -43,7 +43,7 @@ pub async fn observe(
 
 /// Logs and counts a variant's `done`.
 pub fn note_ending(app: &App, event: &Event, source_bytes: usize) {
-    let EventBody::Done { status, timings } = &event.body else { return };
+    let EventBody::Done { status, timings, .. } = &event.body else { return };
     app.metrics.count_run(event.target, *status, timings);
     let microseconds = timings.phases().map(|(_, time)| time.as_micros() as u64).sum::<u64>();
     let (on, status, cached) = (event.target.name(), status.name(), timings.cached);

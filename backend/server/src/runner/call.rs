@@ -1,26 +1,23 @@
 //! Sends a call to the worker that holds the code, and follows it to its results.
 
 use std::process::ExitStatus;
-use std::sync::Arc;
 use std::time::Duration;
 
 use mlirplay_api::diagnostic::Diagnostic;
-use mlirplay_api::event::{Call, EventBody, Status};
-use mlirplay_api::view::View;
+use mlirplay_api::event::Status;
 use mlirplay_protocol::frame::{FrameError, FrameKind};
-use mlirplay_protocol::running::{MAX_WARNINGS, Observed, RunReport, Summary};
+use mlirplay_protocol::running::{MAX_SUSPECTS, RunReport, Summary};
 use mlirplay_values::limits::Limits;
 use mlirplay_values::marshal::{ReplyError, Returned};
-use mlirplay_values::signature::Signature;
 use tokio::time::{sleep_until, timeout};
 
-use super::cache::Artifact;
+use super::code::Loaded;
+use super::faults;
 use super::job::Job;
 use super::output::Output;
 use super::stop::Stop;
 use super::upload::Upload;
 use super::worker::{Heard, Worker};
-use super::{faults, views};
 
 /// How long a program that is out of time gets to write out its last line.
 const PARTING_TIME: Duration = Duration::from_millis(500);
@@ -39,73 +36,56 @@ struct RunningCall<'a> {
     output: Output,
     reply: Vec<u8>,
     reply_limit: u64,
-    warnings: usize,
+    load_ns: u64,
 }
 
-pub async fn make(job: &mut Job, artifact: &Arc<Artifact>, worker: &mut Worker) -> Result<(), Stop> {
-    let (limits, signature) = (job.shared.limits, &artifact.entry.signature);
-    let (upload, plan) = Upload::prepare(job, artifact.clone()).await?;
-    let (made_up_args, pipeline) = (upload.made_up_args.clone(), artifact.entry.pipeline.clone());
-    job.emit(EventBody::Call(Call { signature: signature.clone(), made_up_args, pipeline }));
+/// A call that has returned.
+pub struct Finished {
+    pub returned: Returned,
+    pub summary: Summary,
+    pub stdout: String,
+    pub load_ns: u64,
+}
 
-    let shows_memory = job.wants(View::Memory) || job.wants(View::Convention);
-    let image_for_views = (shows_memory || artifact.kernel.is_some()).then(|| upload.image.clone());
-    let output = Output::new(limits.output_bytes);
-    let reply_limit = plan.reply_limit();
-    let mut running = RunningCall { job, worker, output, reply: Vec::new(), reply_limit, warnings: 0 };
-    let summary = running.follow(upload).await?;
-    let reply = running.reply;
-    (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
-
+/// Emits the output as it comes, and nothing else. `fill` is for code with checks.
+pub async fn make(
+    job: &mut Job,
+    loaded: Loaded,
+    upload: &Upload,
+    fill: Option<u8>,
+) -> Result<Finished, Stop> {
+    let (output, reply_limit) = (Output::new(job.shared.limits.output_bytes), upload.plan.reply_limit());
+    let mut worker = loaded.runner;
+    let mut running =
+        RunningCall { job, worker: &mut worker, output, reply: Vec::new(), reply_limit, load_ns: 0 };
+    let summary = running.follow(upload, fill).await?;
+    let RunningCall { reply, output, load_ns, .. } = running;
     let damaged = |error: ReplyError| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string()));
-    let mut returned = plan.decode(reply).map_err(damaged)?;
+    let mut returned = upload.plan.decode(reply).map_err(damaged)?;
     returned.mark_changed(&summary.observed.blocks);
-    for warning in dead_stack_warnings(signature, &returned, &summary.observed) {
-        job.emit(EventBody::Diagnostic(warning));
-    }
-    let mut shown = Vec::new();
-    if let Some(image) = image_for_views {
-        let memory =
-            views::memory(job, artifact.clone(), image.clone(), returned.clone(), summary.observed).await?;
-        shown.extend(shows_memory.then(|| EventBody::Memory(memory.clone())));
-        shown.extend(views::callers(job, artifact.clone(), image, memory.into()).await?);
-    }
-    job.emit(EventBody::Result { results: returned.results, arguments: returned.arguments });
-    shown.into_iter().for_each(|view| job.emit(view));
-    Ok(())
-}
-
-fn dead_stack_warnings(signature: &Signature, returned: &Returned, observed: &Observed) -> Vec<Diagnostic> {
-    let results = signature.function.results.iter().zip(&returned.memory.results);
-    let dead =
-        results.filter(|(_, buffer)| buffer.as_ref().is_some_and(|it| observed.is_in_stack(it.aligned)));
-    let warn = |name| {
-        Diagnostic::warning(format!(
-            "{name} lies in the stack of a function that has returned, so its values mean nothing"
-        ))
-    };
-    dead.map(|(slot, _)| warn(&slot.name)).collect()
+    job.idle.push(worker);
+    Ok(Finished { returned, summary, stdout: output.printed, load_ns })
 }
 
 impl RunningCall<'_> {
-    async fn follow(&mut self, upload: Upload) -> Result<Summary, Stop> {
-        let ended = self.call(upload).await;
+    async fn follow(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Summary, Stop> {
+        let ended = self.call(upload, fill).await;
         let drained = self.drain();
         self.output.finish(self.job);
         drained.and(ended)
     }
 
-    async fn call(&mut self, upload: Upload) -> Result<Summary, Stop> {
+    async fn call(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Summary, Stop> {
         let Limits { compile_time, run_time, .. } = self.job.shared.limits;
         // Starting an emulator and loading the code are not the program's time.
         let loaded = timeout(compile_time, self.listen()).await;
         match loaded.map_err(|_| Stop::compile_timeout("loading the code", compile_time))?? {
-            Milestone::Loaded(ns) => self.job.timings.link_ns = self.job.timings.link_ns.saturating_add(ns),
+            Milestone::Loaded(ns) => self.load_ns = ns,
             Milestone::NotLoaded(stop) => return Err(stop),
             Milestone::Exited(status) => return Err(Stop::loader_exit(status, &self.job.shared.limits)),
             Milestone::Finished(_) => return Err(FrameError::Malformed.into()),
         }
-        upload.send(self.job, self.worker).await?;
+        upload.send(self.job, self.worker, fill).await?;
         match timeout(run_time, self.listen()).await {
             Ok(Ok(Milestone::Finished(summary))) => Ok(summary),
             Ok(Ok(Milestone::Exited(status))) => Err(Stop::program_exit(status)),
@@ -152,11 +132,8 @@ impl RunningCall<'_> {
                 return Ok(Some(Milestone::NotLoaded(Stop::unloadable(&reason))));
             }
             RunReport::Finished(summary) => return Ok(Some(Milestone::Finished(summary))),
-            RunReport::Warning(message) if self.warnings < MAX_WARNINGS => {
-                self.warnings += 1;
-                self.drain()?;
-                self.output.flush(self.job);
-                self.job.emit(EventBody::Diagnostic(Diagnostic::warning(message.text).at(message.position)));
+            RunReport::Suspect(position) if self.job.suspects.len() < MAX_SUSPECTS => {
+                self.job.suspects.push(position)
             }
             RunReport::Failure(message) => {
                 return Err(Stop::Ended(
@@ -168,7 +145,7 @@ impl RunningCall<'_> {
             RunReport::Reply(bytes) if (self.reply.len() + bytes.len()) as u64 <= self.reply_limit => {
                 self.reply.extend_from_slice(bytes);
             }
-            RunReport::Reply(_) | RunReport::Warning(_) => return Err(FrameError::TooLarge.into()),
+            RunReport::Reply(_) | RunReport::Suspect(_) => return Err(FrameError::TooLarge.into()),
         }
         Ok(None)
     }

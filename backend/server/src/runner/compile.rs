@@ -1,4 +1,4 @@
-//! Follows a worker while it parses or compiles.
+//! Follows a worker while it parses, compiles or interprets.
 
 use std::borrow::Cow;
 
@@ -24,7 +24,7 @@ use super::worker::{Heard, Worker};
 /// What an entry of the cache holds besides its texts and code.
 const ARTIFACT_BYTES: usize = 1024;
 
-struct Compilation<'a> {
+pub struct Compilation<'a> {
     worker: &'a mut Worker,
     limits: Limits,
     activity: String,
@@ -88,7 +88,7 @@ pub fn emit_printed(job: &mut Job, printed: &str) {
 }
 
 impl<'a> Compilation<'a> {
-    fn new(worker: &'a mut Worker, limits: Limits) -> Self {
+    pub fn new(worker: &'a mut Worker, limits: Limits) -> Self {
         Self {
             worker,
             limits,
@@ -100,7 +100,7 @@ impl<'a> Compilation<'a> {
     }
 
     /// Gives the order, and returns the report that ends it.
-    async fn follow(
+    pub async fn follow(
         &mut self,
         order: &Order<'_>,
         on_note: impl FnMut(CompileNote),
@@ -147,6 +147,7 @@ impl<'a> Compilation<'a> {
                 CompileReport::Compiled(entry) => break CompileReport::Compiled(entry),
                 CompileReport::Refused(status) => break CompileReport::Refused(status),
                 CompileReport::Inspected(inspection) => break CompileReport::Inspected(inspection),
+                CompileReport::Interpreted(found) => break CompileReport::Interpreted(found),
                 CompileReport::Unavailable(reason) => return Err(Stop::Unavailable(reason)),
             }
         };

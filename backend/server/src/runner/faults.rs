@@ -1,5 +1,6 @@
 //! Words the faults that a guest's runtime catches.
 
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::Status;
 use mlirplay_protocol::process::STACK_BYTES;
 use mlirplay_protocol::running::Fault;
@@ -27,10 +28,7 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
             "the program aborted".into(),
             "It called `abort`, or libc found the heap damaged, as after a double free or a store out of bounds.",
         ),
-        Fault::StackOverflow => (
-            format!("stack overflow: the program used up its {} of stack", size(STACK_BYTES)),
-            "Look for a recursion that never ends, and for a `memref.alloca` that is large or inside a loop.",
-        ),
+        Fault::StackOverflow => return stack_overflow(),
         Fault::Division => return division(),
         Fault::Trap => (
             "the program reached a trap, or code marked as unreachable".into(),
@@ -61,6 +59,15 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
         ),
     };
     Stop::new(Status::Crashed, message, help)
+}
+
+/// It is a limit, so it needs no search for a guilty pass.
+fn stack_overflow() -> Stop {
+    let error =
+        Diagnostic::error(format!("stack overflow: the program used up its {} of stack", size(STACK_BYTES)));
+    let help =
+        "Look for a recursion that never ends, and for a `memref.alloca` that is large or inside a loop.";
+    Stop::Explained(Status::Crashed, vec![error.with_help(help.to_owned())])
 }
 
 fn out_of_memory(wanted: u64, job: &Job) -> Stop {

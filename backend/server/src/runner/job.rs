@@ -2,13 +2,15 @@
 
 use std::sync::{Arc, Weak};
 
+use mlirplay_api::diagnostic::Position;
 use mlirplay_api::event::{Event, EventBody, Timings};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::variant::Variant;
+use mlirplay_api::verification::Verification;
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileNote;
 use mlirplay_protocol::progress::Progress;
-use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::shared::Shared;
 use super::trace::Trace;
@@ -23,6 +25,9 @@ pub struct Job {
     number: usize,
     pub variant: Variant,
     pub timings: Timings,
+    pub verification: Verification,
+    /// The reads that have found what fills new memory, in a call of code with checks.
+    pub suspects: Vec<Position>,
     /// The request's slot in the queue; none on the command line.
     pub slot: Weak<Ticket>,
     events: UnboundedSender<Event>,
@@ -42,8 +47,38 @@ impl Job {
         slot: Weak<Ticket>,
         events: UnboundedSender<Event>,
     ) -> Self {
-        let (timings, has_emitted, trace, idle) = Default::default();
-        Self { shared, request, number, variant, timings, slot, events, has_emitted, trace, idle }
+        let (timings, verification, suspects, has_emitted, trace, idle) = Default::default();
+        Self {
+            shared,
+            request,
+            number,
+            variant,
+            timings,
+            verification,
+            suspects,
+            slot,
+            events,
+            has_emitted,
+            trace,
+            idle,
+        }
+    }
+
+    /// For work beside this job's own. Its events are this job's, and its timings are not.
+    pub fn helper(&self) -> Self {
+        let Self { shared, request, number, variant, slot, events, .. } = self;
+        Self::new(shared.clone(), request.clone(), *number, variant.clone(), slot.clone(), events.clone())
+    }
+
+    /// A helper whose events go nowhere.
+    pub fn silent_helper(&self) -> Self {
+        Self { events: unbounded_channel().0, ..self.helper() }
+    }
+
+    /// Takes back a helper that has done its work.
+    pub fn absorb(&mut self, helper: Self) {
+        self.has_emitted |= helper.has_emitted;
+        self.idle.extend(helper.idle);
     }
 
     pub fn wants(&self, view: View) -> bool {
@@ -59,7 +94,10 @@ impl Job {
     /// Passes on a note that is an event as it stands, or a part of the stages.
     pub fn emit_note(&mut self, note: &CompileNote) {
         self.emit(match note.clone() {
-            CompileNote::Activity(_) | CompileNote::Routes(_) | CompileNote::Kernel(_) => return,
+            CompileNote::Activity(_)
+            | CompileNote::Routes(_)
+            | CompileNote::Kernel(_)
+            | CompileNote::Replay(_) => return,
             CompileNote::Diagnostic(diagnostic) => EventBody::Diagnostic(diagnostic),
             CompileNote::Lowering(progress) => return self.follow_lowering(progress),
             CompileNote::LlvmIr(ir) => EventBody::LlvmIr(ir),

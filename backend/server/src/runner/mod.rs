@@ -1,13 +1,15 @@
 //! Runs requests in confined workers, and turns what they report into events.
 //!
-//! Each variant of a run is a job of its own. It takes a worker from the `pool`, has it `compile` unless the `cache` has
-//! the code, makes the `call`, and adds the `views` that the server itself draws.
+//! Each variant of a run is a job of its own. It gets its `code` from the `cache`, or has a worker from the `pool`
+//! `compile` it, makes the `call`, and adds the `views` that the server itself draws. Unless it is unchecked, `verify`
+//! holds that call against a second opinion.
 //!
 //! Nothing that a worker says is trusted: sizes, deadlines and exit statuses are judged here, and so is the
 //! wording of whatever goes wrong in a run.
 
 mod cache;
 mod call;
+mod code;
 mod compile;
 mod compute;
 mod faults;
@@ -17,11 +19,13 @@ mod parent;
 mod pool;
 mod settings;
 mod shared;
+mod show;
 mod stats;
 mod stop;
 mod trace;
 mod upload;
 mod variant;
+mod verify;
 mod views;
 mod worker;
 
@@ -91,10 +95,9 @@ impl Runner {
     }
 
     pub async fn inspect(&self, source: String) -> Inspection {
-        compile::inspect(&self.0, &source).await.unwrap_or_else(|stop| Inspection {
-            diagnostics: stop.verdict().1.into_iter().collect(),
-            ..Inspection::default()
-        })
+        compile::inspect(&self.0, &source)
+            .await
+            .unwrap_or_else(|stop| Inspection { diagnostics: stop.verdict().1, ..Inspection::default() })
     }
 
     /// What the workers have said about themselves.

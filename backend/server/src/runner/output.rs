@@ -17,13 +17,15 @@ const EVENT_BYTES: usize = 64 * KIB as usize;
 pub struct Output {
     stdout: Vec<u8>,
     stderr: Vec<u8>,
+    /// All of standard output so far.
+    pub printed: String,
     bytes_left: u64,
     due: Option<Instant>,
 }
 
 impl Output {
     pub fn new(limit: u64) -> Self {
-        Self { stdout: Vec::new(), stderr: Vec::new(), bytes_left: limit, due: None }
+        Self { stdout: Vec::new(), stderr: Vec::new(), printed: String::new(), bytes_left: limit, due: None }
     }
 
     /// When to flush.
@@ -61,7 +63,10 @@ impl Output {
             let text = String::from_utf8_lossy(pending.drain(..length(pending)).as_slice()).into_owned();
             match stream {
                 _ if text.is_empty() => {}
-                Stream::Stdout => job.emit(EventBody::Stdout { text }),
+                Stream::Stdout => {
+                    self.printed += &text;
+                    job.emit(EventBody::Stdout { text });
+                }
                 Stream::Stderr => job.emit(EventBody::Stderr { text }),
             }
         }

@@ -28,6 +28,7 @@ fn warm_roles() -> Vec<WorkerRole> {
         |target| [WorkerRole::Compiler(target), WorkerRole::runner(target, Options::default().vlen)];
     let mut roles = Target::ALL.map(of_target).concat();
     roles.dedup();
+    roles.insert(1, WorkerRole::Interpreter);
     roles
 }
 

@@ -22,6 +22,8 @@ const OUTSIDE_SIGNALS: [Signal; 5] =
 #[derive(Debug)]
 pub enum Stop {
     Ended(Status, Diagnostic),
+    /// An error and its notes.
+    Explained(Status, Vec<Diagnostic>),
     /// The compiler turned the program down.
     Refused {
         status: Status,
@@ -60,6 +62,7 @@ impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Ended(_, diagnostic) => f.write_str(&diagnostic.message),
+            Self::Explained(_, diagnostics) => f.write_str(diagnostics.first().map_or("", |it| &it.message)),
             Self::Refused { .. } => f.write_str("the compiler failed without saying why"),
             Self::Unavailable(reason) => f.write_str(reason),
             Self::Lost(reason) => write!(f, "the server lost this run's worker: {reason}"),
@@ -77,27 +80,29 @@ impl Stop {
         Self::Ended(status, Diagnostic::error(message).with_help(help.into()))
     }
 
-    /// The status, and the diagnostic that is still to be sent.
-    pub fn verdict(self) -> (Status, Option<Diagnostic>) {
+    /// Whether the server is at fault, and not the program.
+    pub fn is_the_servers(&self) -> bool {
+        matches!(self, Self::Unavailable(_) | Self::Lost(_) | Self::Killed(_) | Self::Internal)
+    }
+
+    /// The status, and the diagnostics that are still to be sent.
+    pub fn verdict(self) -> (Status, Vec<Diagnostic>) {
         let plain = Diagnostic::error(self.to_string());
-        match self {
-            Self::Ended(status, diagnostic) => (status, Some(diagnostic)),
-            Self::Refused { status, is_explained } => (status, (!is_explained).then_some(plain)),
-            Self::Protocol(_) => (Status::Crashed, Some(plain)),
-            Self::Unavailable(reason) => {
-                let message = format!("the server cannot run programs on this target: {reason}");
-                let help = "The program is not at fault. `mlirplay doctor` tries each target.";
-                (Status::InternalError, Some(Diagnostic::error(message).with_help(help.to_owned())))
+        let (error, help) = match self {
+            Self::Ended(status, diagnostic) => return (status, vec![diagnostic]),
+            Self::Explained(status, diagnostics) => return (status, diagnostics),
+            Self::Refused { status, is_explained } => {
+                return (status, Vec::from_iter((!is_explained).then_some(plain)));
             }
-            Self::Killed(_) => {
-                let help = "The machine may be out of memory. Run the program again.";
-                (Status::InternalError, Some(plain.with_help(help.to_owned())))
-            }
-            Self::Lost(_) | Self::Internal => {
-                let help = "The program is not at fault. Run it again.";
-                (Status::InternalError, Some(plain.with_help(help.to_owned())))
-            }
-        }
+            Self::Protocol(_) => return (Status::Crashed, vec![plain]),
+            Self::Unavailable(reason) => (
+                Diagnostic::error(format!("the server cannot run programs on this target: {reason}")),
+                "The program is not at fault. `mlirplay doctor` tries each target.",
+            ),
+            Self::Killed(_) => (plain, "The machine may be out of memory. Run the program again."),
+            Self::Lost(_) | Self::Internal => (plain, "The program is not at fault. Run it again."),
+        };
+        (Status::InternalError, vec![error.with_help(help.to_owned())])
     }
 
     pub fn unloadable(reason: &str) -> Self {

@@ -20,6 +20,7 @@ const CHUNK_BYTES: u64 = MIB;
 
 pub struct Upload {
     pub image: Arc<Image>,
+    pub plan: Plan,
     pub made_up_args: Option<Vec<String>>,
     /// What parsing has left of the deadline.
     time_left: Duration,
@@ -27,7 +28,7 @@ pub struct Upload {
 
 impl Upload {
     /// Parses the request's arguments, or makes some up.
-    pub async fn prepare(job: &Job, artifact: Arc<Artifact>) -> Result<(Self, Plan), Stop> {
+    pub async fn prepare(job: &Job, artifact: Arc<Artifact>) -> Result<Self, Stop> {
         let (request, limits, started) = (job.request.clone(), job.shared.limits, Instant::now());
         let made_up_args =
             request.args.is_none().then(|| arguments::made_up(&artifact.entry.signature.function));
@@ -39,16 +40,17 @@ impl Upload {
         let prepared = timeout(limits.compile_time, prepared).await.map_err(|_| too_slow(job))??;
         let (image, plan) = prepared.map_err(|error| Stop::Ended(Status::InvalidArguments, error.into()))?;
         let time_left = limits.compile_time.saturating_sub(started.elapsed());
-        Ok((Self { image: Arc::new(image), made_up_args, time_left }, plan))
+        Ok(Self { image: Arc::new(image), plan, made_up_args, time_left })
     }
 
     /// The worker makes the call once it has the last byte. If it has ended, listening to it tells how.
-    pub async fn send(self, job: &Job, worker: &mut Worker) -> Result<(), Stop> {
+    pub async fn send(&self, job: &Job, worker: &mut Worker, fill: Option<u8>) -> Result<(), Stop> {
         let limits = job.shared.limits;
         let options = CallOptions {
             repeat: job.variant.options.repeat,
             budget_ns: (limits.run_time / 2).as_nanos() as u64,
             budget_bytes: limits.memory_bytes / 4,
+            fill,
         };
         let size = self.image.size();
         let sent = async {

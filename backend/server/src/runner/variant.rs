@@ -6,21 +6,18 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use mlirplay_api::convention::Memory;
-use mlirplay_api::event::{EventBody, Status, Timings};
+use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::variant::Phase;
+use mlirplay_api::verification::{Verification, Verified};
 use mlirplay_protocol::compile::CompileJob;
-use mlirplay_protocol::order::Order;
-use mlirplay_protocol::process::WorkerRole;
 use mlirplay_protocol::progress::Progress;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
-use super::cache::Artifact;
 use super::job::Job;
 use super::stop::Stop;
 use super::trace::Trace;
 use super::upload::Upload;
-use super::worker::Worker;
-use super::{call, compile, views};
+use super::{call, code, show, verify, views};
 
 const ATTEMPTS: u32 = 3;
 /// Long enough for the server to notice that the workers' parent has died.
@@ -31,15 +28,15 @@ pub async fn run(mut job: Job, earlier_memory: Option<Memory>) {
     let _busy = job.shared.pool.begin_job();
     // Even a panic must end in `done`.
     let ended = AssertUnwindSafe(retry(&mut job, earlier_memory.map(Arc::new))).catch_unwind().await;
-    let (status, diagnostic) = match ended.unwrap_or(Err(Stop::Internal)) {
-        Ok(()) => (Status::Ok, None),
+    let (status, diagnostics) = match ended.unwrap_or(Err(Stop::Internal)) {
+        Ok(()) => (Status::Ok, Vec::new()),
         Err(stop) => stop.verdict(),
     };
     // A step that crashed the compiler or reached a limit has left the lowering unfinished.
     if status != Status::InternalError {
         job.follow_lowering(Progress::Ended);
     }
-    if let Some(diagnostic) = diagnostic {
+    for diagnostic in diagnostics {
         if status == Status::InternalError {
             tracing::error!(
                 on = job.variant.target.name(),
@@ -49,7 +46,7 @@ pub async fn run(mut job: Job, earlier_memory: Option<Memory>) {
         }
         job.emit(EventBody::Diagnostic(diagnostic));
     }
-    job.emit(EventBody::Done { status, timings: job.timings });
+    job.emit(EventBody::Done { status, timings: job.timings, verification: job.verification.clone() });
     job.idle.into_iter().for_each(|worker| job.shared.pool.retire(worker));
 }
 
@@ -67,20 +64,16 @@ async fn retry(job: &mut Job, earlier_memory: Option<Arc<Memory>>) -> Result<(),
 async fn attempt(job: &mut Job, earlier_memory: Option<Arc<Memory>>) -> Result<(), Stop> {
     job.trace = Trace::default();
     let key = CompileJob::new(&job.request, &job.variant);
-    let cached = job.shared.cache.get(&key);
     if job.variant.last_phase == Phase::Call {
-        let (artifact, mut runner) = load(job, key, cached).await?;
-        call::make(job, &artifact, &mut runner).await?;
-        job.idle.push(runner);
-        return Ok(());
+        return if job.variant.options.checked {
+            verify::run(job, key).await
+        } else {
+            run_unchecked(job, key).await
+        };
     }
-    let artifact = match cached {
-        Some(artifact) => replay(job, artifact),
-        // Dropping the worker kills it, before it has been sent a call.
-        None => compile_anew(job, key).await?.0,
-    };
+    let artifact = code::compile_only(job, key).await?;
     if let Some(memory) = earlier_memory.filter(|_| artifact.kernel.is_some()) {
-        let (upload, _) = Upload::prepare(job, artifact.clone()).await?;
+        let upload = Upload::prepare(job, artifact.clone()).await?;
         views::callers(job, artifact, upload.image, memory)
             .await?
             .into_iter()
@@ -89,54 +82,11 @@ async fn attempt(job: &mut Job, earlier_memory: Option<Arc<Memory>>) -> Result<(
     Ok(())
 }
 
-/// Returns the code, and a worker that is loading it.
-async fn load(
-    job: &mut Job,
-    key: CompileJob,
-    cached: Option<Arc<Artifact>>,
-) -> Result<(Arc<Artifact>, Worker), Stop> {
-    let pool = job.shared.pool.clone();
-    let role = WorkerRole::runner(job.variant.target, job.variant.options.vlen);
-    if let Some(artifact) = cached {
-        let runner = hand_over(job, &artifact, pool.take(role).await?).await?;
-        return Ok((replay(job, artifact), runner));
-    }
-    if !matches!(role, WorkerRole::Emulator { .. }) {
-        return compile_anew(job, key).await;
-    }
-    // An emulator without a spare starts while the compiler works. A spare is taken only if there is code.
-    let started = if pool.has_spare(role) { None } else { Some(pool.take(role).await?) };
-    let (artifact, compiler) = compile_anew(job, key).await?;
-    job.idle.push(compiler);
-    let emulator = match started {
-        Some(emulator) => emulator,
-        None => pool.take(role).await?,
-    };
-    let emulator = hand_over(job, &artifact, emulator).await?;
-    Ok((artifact, emulator))
-}
-
-/// Also returns the worker that has compiled the code.
-async fn compile_anew(job: &mut Job, key: CompileJob) -> Result<(Arc<Artifact>, Worker), Stop> {
-    let mut compiler = job.shared.pool.take(WorkerRole::Compiler(job.variant.target)).await?;
-    let artifact = Arc::new(compile::compile(job, &key, &mut compiler).await?);
-    job.shared.cache.insert(key, artifact.clone());
-    job.timings = Timings { run_ns: 0, calls: 0, cached: false, ..artifact.entry.timings };
-    Ok((artifact, compiler))
-}
-
-/// Emits what the compilation of cached code emitted.
-fn replay(job: &mut Job, artifact: Arc<Artifact>) -> Arc<Artifact> {
-    job.timings = Timings { cached: true, ..Timings::default() };
-    artifact.notes.iter().for_each(|note| job.emit_note(note));
-    compile::emit_printed(job, &artifact.printed);
-    artifact.convention.iter().for_each(|convention| job.emit(EventBody::Convention(convention.clone())));
-    artifact
-}
-
-async fn hand_over(job: &Job, artifact: &Artifact, mut runner: Worker) -> Result<Worker, Stop> {
-    let sent =
-        timeout(job.shared.limits.compile_time, runner.send(&Order::Code(&artifact.code).encode())).await;
-    sent.map_err(|_| Stop::Lost("the worker does not respond".to_owned()))?;
-    Ok(runner)
+async fn run_unchecked(job: &mut Job, key: CompileJob) -> Result<(), Stop> {
+    job.verification = Verification::new(Verified::None);
+    let loaded = code::load(job, key).await?;
+    let artifact = loaded.artifact.clone();
+    let upload = show::announce(job, &artifact).await?;
+    let finished = call::make(job, loaded, &upload, None).await?;
+    show::finish(job, &artifact, &upload, finished).await
 }

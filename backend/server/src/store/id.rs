@@ -19,7 +19,7 @@ pub struct Id(String);
 impl Id {
     /// Hashes the request's snippet file, which leaves defaults out and so survives the addition of fields.
     pub fn of(request: &RunRequest) -> Self {
-        let hash = Sha256::digest(Snippet::new(request.clone()).to_string());
+        let hash = Sha256::digest(Snippet::identity(request));
         Self(hash[..LENGTH].iter().map(|&byte| char::from(ALPHABET[usize::from(byte) % 32])).collect())
     }
 }

@@ -23,7 +23,7 @@ pub async fn timed(server: &Server, request: &RunRequest) -> TimedRun {
     let reply = prepared.send().await.unwrap().text().await.unwrap();
     let ms = started.elapsed().as_secs_f64() * 1e3;
     match serde_json::from_str::<Event>(reply.lines().next_back().unwrap_or_default()).map(|last| last.body) {
-        Ok(EventBody::Done { status: Status::Ok, timings }) => TimedRun { ms, timings },
+        Ok(EventBody::Done { status: Status::Ok, timings, .. }) => TimedRun { ms, timings },
         _ => panic!("only runs that succeed are timed: {reply:.1000}"),
     }
 }

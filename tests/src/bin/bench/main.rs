@@ -3,6 +3,7 @@
 mod client;
 mod edits;
 mod footprint;
+mod interpreter;
 mod matmul;
 mod scaling;
 mod stock;
@@ -10,7 +11,8 @@ mod throughput;
 
 use std::process::ExitCode;
 
-const NAMES: [&str; 7] = ["edits", "throughput", "matmul", "page", "idle", "values", "scaling"];
+const NAMES: [&str; 8] =
+    ["edits", "throughput", "interpreter", "matmul", "page", "idle", "values", "scaling"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -24,6 +26,7 @@ async fn main() -> ExitCode {
         match name {
             "edits" => edits::measure().await,
             "throughput" => throughput::measure().await,
+            "interpreter" => interpreter::measure().await,
             "matmul" => matmul::measure().await,
             "page" => footprint::page().await,
             "idle" => footprint::idle().await,

@@ -99,15 +99,6 @@ impl<'m> Builder<'m> {
     pub fn member(&self, aggregate: Value, at: u64) -> Value {
         Value(llvm!(LLVMBuildExtractValue(self.raw, aggregate.0, at as u32, UNNAMED)))
     }
-
-    pub fn lane(&self, vector: Value, at: u64) -> Value {
-        Value(llvm!(LLVMBuildExtractElement(
-            self.raw,
-            vector.0,
-            self.module.integer(32).constant(at).0,
-            UNNAMED
-        )))
-    }
 }
 
 impl Drop for Builder<'_> {

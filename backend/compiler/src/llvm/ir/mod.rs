@@ -10,6 +10,7 @@ macro_rules! llvm {
     };
 }
 
+mod branches;
 mod builder;
 mod handles;
 mod module;

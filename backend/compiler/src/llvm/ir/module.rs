@@ -6,7 +6,7 @@ use llvm_sys::LLVMAttributeFunctionIndex;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMStripModuleDebugInfo;
 use llvm_sys::prelude::*;
-use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMStoreSizeOfType};
+use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout};
 
 use super::handles::*;
 
@@ -103,11 +103,6 @@ impl Module {
 
     pub fn integer(&self, bits: u32) -> Type {
         Type(llvm!(LLVMIntTypeInContext(self.context(), bits)))
-    }
-
-    /// The bytes that a load reads. The type must have a fixed size.
-    pub fn stored_bytes(&self, ty: Type) -> u64 {
-        llvm!(LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self.0), ty.0))
     }
 
     /// The bytes that an element of an array takes, with its padding.

@@ -102,11 +102,6 @@ impl Value {
         Type(llvm!(LLVMGetReturnType(LLVMGlobalGetValueType(self.0))))
     }
 
-    pub fn has_attribute(self, name: &str) -> bool {
-        let kind = llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()));
-        !llvm!(LLVMGetEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, kind)).is_null()
-    }
-
     pub fn remove_attribute(self, name: &str) {
         let kind = llvm!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()));
         llvm!(LLVMRemoveEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, kind));

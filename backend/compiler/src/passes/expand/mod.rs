@@ -3,6 +3,7 @@
 pub mod atomic_updates;
 pub mod bf16;
 pub mod constant_loads;
+pub mod flat_vectors;
 pub mod float_classes;
 pub mod nd_vector_access;
 pub mod packing;
@@ -22,6 +23,7 @@ pub static ALL: &[&InternalPass] = &[
     &atomic_updates::PASS,
     &bf16::PASS,
     &constant_loads::PASS,
+    &flat_vectors::PASS,
     &float_classes::PASS,
     &nd_vector_access::PASS,
     &packing::PASS,

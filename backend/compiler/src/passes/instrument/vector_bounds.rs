@@ -1,11 +1,10 @@
 //! Bounds checks for vector accesses. MLIR's `generate-runtime-verification` has them for memref ops only.
 
 use melior::ir::TypeLike;
-use mlirplay_api::pipeline::Pass;
 
-use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
+use crate::ir::{Builder, CHECK_MARK, CmpiPredicate, Op, TypeExt, Value};
 use crate::passes::vectors::{accessed, map_results};
-use crate::passes::{Action, InternalPass, Lowering, Predicate};
+use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
     name: "probe-vector-accesses",
@@ -15,17 +14,6 @@ pub static PASS: InternalPass = InternalPass {
     stand_in: None,
     action: Action::Rewrite(|access, builder| _ = probe(access, builder)),
 };
-
-/// The stock pass that turns the probes into checks, and checks the memref ops.
-pub const VERIFICATION: &str = "generate-runtime-verification{verbose-level=0}";
-
-/// Notes that the module has its checks, if `next` is the stock pass and this one has just run.
-pub fn note_checks(next: &Pass, lowering: &mut Lowering) {
-    let is_on_module = next.nesting.as_ref().is_none_or(Vec::is_empty);
-    let follows_probes = lowering.record.planned.last().is_some_and(|previous| previous.name == PASS.name);
-    lowering.has_checks |=
-        VERIFICATION.split('{').next() == Some(&next.name) && is_on_module && follows_probes;
-}
 
 /// `None` if the op is no vector access, or one that may rightly reach past the memref.
 fn probe(access: Op, builder: Builder) -> Option<()> {
@@ -101,7 +89,7 @@ fn check_lanes(cell: &[Value], offsets: Option<Value>, mask: Value, builder: Bui
         mask.ty().scalar(),
         &[("kind", builder.attribute("#vector.kind<and>"))],
     );
-    builder.assert(holds, "out-of-bounds access by a lane that is not masked off");
+    builder.assert(holds, &format!("{CHECK_MARK}out-of-bounds access by a lane that is not masked off"));
     Some(())
 }
 

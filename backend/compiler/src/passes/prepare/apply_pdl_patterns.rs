@@ -12,7 +12,7 @@ pub static PASS: InternalPass = InternalPass {
     action: Action::Module(apply),
 };
 
-fn patterns(root: Op) -> Option<Op> {
+pub fn patterns(root: Op) -> Option<Op> {
     root.children()
         .into_iter()
         .find(|op| op.name() == "builtin.module" && op.symbol().as_deref() == Some("patterns"))

@@ -3,7 +3,8 @@
 //!
 //! Upstream: <https://github.com/llvm/llvm-project/issues/61158>
 
-use crate::ir::{Builder, CmpiPredicate, DYNAMIC, Op, TypeExt, Value};
+use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
+use crate::passes::views::reinterpret;
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -22,7 +23,7 @@ pub static PASS: InternalPass = InternalPass {
 };
 
 fn replace(collapse: Op, builder: Builder) {
-    if let Some(view) = reinterpret(collapse, builder) {
+    if let Some(view) = expand(collapse, builder) {
         builder.replace(collapse, view);
     }
 }
@@ -33,7 +34,7 @@ fn group_lengths(collapse: Op) -> Option<Vec<usize>> {
     Some(groups.split("],").map(|group| group.split(',').count()).collect())
 }
 
-fn reinterpret<'m>(collapse: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
+fn expand<'m>(collapse: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
     let (source, result, index) = (collapse.operand(0), collapse.result().ty(), builder.ty("index"));
     let rank = source.ty().shape()?.sizes?.len();
     let metadata = builder.strided_metadata(source);
@@ -45,31 +46,7 @@ fn reinterpret<'m>(collapse: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> 
     };
     let merged = group_lengths(collapse)?.into_iter().map(|length| parts.by_ref().take(length).reduce(merge));
     let (sizes, strides): (Vec<Value>, Vec<Value>) = merged.collect::<Option<_>>()?;
-
-    // What the result's type fixes is an attribute, and only the rest are operands.
-    let (fixed_offset, fixed_strides) = result.strides()?;
-    let fixed_sizes = result.shape()?.sizes?.into_iter().map(|size| size.map(|size| size as i64)).collect();
-    let mut operands = vec![metadata[0]];
-    let [offsets, sizes, strides] =
-        [(vec![fixed_offset], vec![metadata[1]]), (fixed_sizes, sizes), (fixed_strides, strides)].map(
-            |(fixed, values)| {
-                let before = operands.len();
-                operands.extend(
-                    fixed.iter().zip(values).filter_map(|(fixed, value)| fixed.is_none().then_some(value)),
-                );
-                (
-                    builder.i64_array(fixed.iter().map(|number| number.unwrap_or(DYNAMIC))),
-                    operands.len() - before,
-                )
-            },
-        );
-    let attributes = [
-        ("static_offsets", offsets.0),
-        ("static_sizes", sizes.0),
-        ("static_strides", strides.0),
-        builder.operand_counts(&[1, offsets.1, sizes.1, strides.1]),
-    ];
-    Some(builder.value("memref.reinterpret_cast", &operands, result, &attributes))
+    reinterpret(builder, metadata[0], result, metadata[1], sizes, strides)
 }
 
 #[cfg(test)]

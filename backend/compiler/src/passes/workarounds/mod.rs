@@ -24,6 +24,7 @@ pub mod reductions;
 pub mod safeguards;
 pub mod sincos;
 pub mod sparse_zeros;
+pub mod stepped_subviews;
 pub mod strided_masks;
 pub mod tile_strides;
 pub mod tosa_casts;
@@ -57,6 +58,7 @@ pub static ALL: &[&InternalPass] = &[
     &safeguards::PASS,
     &sincos::PASS,
     &sparse_zeros::PASS,
+    &stepped_subviews::PASS,
     &strided_masks::PASS,
     &tile_strides::PASS,
     &tosa_casts::PASS,

@@ -1,0 +1,112 @@
+//! A resolved program, and one run of it.
+
+use std::rc::Rc;
+
+use mlirplay_values::arguments::Argument;
+use mlirplay_values::expected::{Expected, Piece};
+use mlirplay_values::limits::Limits;
+use mlirplay_values::signature::Signature;
+
+use crate::ir::{Location, Op, Type};
+use crate::machine::{Function, Machine};
+use crate::resolver::{Resolved, Resolver, unknown};
+use crate::stop::{Flow, Stop, unsupported};
+use crate::{boundary, dialects, liveness};
+
+/// The steps of an ordinary run. `./dev bench interpreter` times it on programs of several kinds.
+pub const BUDGET: i64 = 20_000_000;
+
+/// What the meaning of a program depends on.
+#[derive(Clone, Copy)]
+pub struct Architecture {
+    pub index_bits: u32,
+    /// `None` if it has no scalable vectors.
+    pub vscale: Option<i64>,
+}
+
+pub struct Program {
+    /// The entry comes first.
+    functions: Rc<[Function]>,
+    parameters: Vec<Rc<Type>>,
+    location: Location,
+    index_bits: u32,
+}
+
+/// A run that ended before its entry returned.
+#[derive(Debug)]
+pub struct Unfinished {
+    pub stop: Stop,
+    /// What it had printed.
+    pub stdout: String,
+}
+
+impl Program {
+    /// `symbols` are the functions and globals of the module that holds the entry.
+    pub fn resolve(mut symbols: Vec<Op>, entry: &str, architecture: Architecture) -> Resolved<Self> {
+        if let Some(hooks) = symbols.iter().find(|op| op.name.starts_with("llvm.mlir.global_")) {
+            return unknown(hooks);
+        }
+        symbols.iter_mut().for_each(liveness::mark_last_uses);
+        let mut resolver = Resolver::new(dialects::ALL, &symbols, architecture.vscale.unwrap_or(0));
+        resolver.function(entry, Location::default())?;
+        let mut functions = Vec::new();
+        while let Some(&function) = resolver.functions.get(functions.len()) {
+            functions.push(dialects::function(&mut resolver, function)?);
+        }
+        let entry = resolver.functions[0];
+        let parameters = entry.regions[0][0].arguments.iter().map(|argument| argument.ty.clone()).collect();
+        Ok(Self {
+            functions: functions.into(),
+            parameters,
+            location: entry.location,
+            index_bits: architecture.index_bits,
+        })
+    }
+
+    /// Calls the entry. The same program, arguments and budget always come to the same end.
+    pub fn run(
+        self,
+        signature: &Signature,
+        arguments: &[Argument],
+        steps: i64,
+        limits: &Limits,
+    ) -> Result<Expected, Unfinished> {
+        let mut machine = Machine::new(self.functions.clone(), self.index_bits, steps);
+        machine.location = self.location;
+        let finished = self.call(&mut machine, signature, arguments, limits);
+        finished.map_err(|stop| Unfinished {
+            stop: *stop,
+            stdout: machine.output.iter().map(Piece::text).collect(),
+        })
+    }
+
+    fn call(
+        &self,
+        machine: &mut Machine,
+        signature: &Signature,
+        arguments: &[Argument],
+        limits: &Limits,
+    ) -> Flow<Expected> {
+        let (slots, result_slots) = signature.passed();
+        boundary::foresee(machine, arguments, limits)?;
+        let pass = |(argument, ty): (&Argument, &Rc<Type>)| boundary::pass(machine, argument, ty);
+        let passed: Vec<_> = arguments.iter().zip(&self.parameters).map(pass).collect::<Flow<_>>()?;
+        let returned = machine.call(0, passed.clone())?;
+        machine.location = machine.returned_at;
+        if machine.output.iter().map(|piece| piece.text().len() as u64).sum::<u64>() > limits.output_bytes {
+            return unsupported("stops at the limit on output");
+        }
+        let mut reader = boundary::Reader::new(signature.abi, limits);
+        let results =
+            returned.into_iter().zip(&result_slots).map(|(value, slot)| reader.result(machine, value, slot));
+        let results = results.collect::<Flow<_>>()?;
+        let after = passed.into_iter().zip(&slots).zip(arguments);
+        let after = after.map(|((value, slot), argument)| reader.argument(machine, value, slot, argument));
+        Ok(Expected {
+            results,
+            arguments: after.collect::<Flow<_>>()?,
+            stdout: std::mem::take(&mut machine.output),
+            decided_by_rounding: machine.decided_by_rounding.map(|location| location.line),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Has a worker interpret the program, or replay its stages.
+
+use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::verification::Reference;
+use mlirplay_protocol::compile::{CompileJob, CompileNote};
+use mlirplay_protocol::compiling::CompileReport;
+use mlirplay_protocol::frame::FrameError;
+use mlirplay_protocol::interpret::{InterpretJob, Interpretation};
+use mlirplay_protocol::order::Order;
+use mlirplay_protocol::process::WorkerRole;
+use mlirplay_protocol::replay::Replay;
+use mlirplay_values::expected::Bounded;
+use mlirplay_values::limits::Limits;
+use mlirplay_values::signature::Signature;
+
+use crate::runner::compile::Compilation;
+use crate::runner::job::Job;
+use crate::runner::stop::Stop;
+
+/// Also emits the reference, if there is one.
+pub async fn reference(
+    job: &mut Job,
+    key: &CompileJob,
+    compiled: Option<&Signature>,
+) -> Result<Interpretation, Stop> {
+    let gave_up = |reason: &str| Interpretation::GaveUp { reason: reason.to_owned(), is_over_budget: false };
+    let interpretation = match interpret(job, order(job, key, compiled, false), drop).await {
+        Ok(interpretation) => interpretation,
+        Err(Stop::Ended(Status::Timeout, _)) => gave_up("reached the time limit"),
+        Err(Stop::Ended(Status::OutOfMemory, _)) => gave_up("reached the memory limit"),
+        Err(Stop::Protocol(FrameError::TooLarge)) => gave_up("has more to say than can be sent"),
+        // A source that crashes the parser or a pass does so in the compiler too, which reports it.
+        Err(stop @ Stop::Ended(..)) => {
+            tracing::debug!(%stop, "the interpreter failed");
+            gave_up("failed on this program")
+        }
+        Err(stop) => return Err(stop),
+    };
+    if let Interpretation::Ran(call) = &interpretation
+        && let Ok(expected) = &call.ending
+    {
+        let values = |list: &[Bounded]| list.iter().map(|it| it.value.clone()).collect();
+        let (results, arguments) = (values(&expected.results), values(&expected.arguments));
+        job.emit(EventBody::Reference(Reference { results, arguments, stdout: expected.printed() }));
+    }
+    Ok(interpretation)
+}
+
+/// What the replay had found when it ended, or reached a limit.
+pub async fn replay(job: &mut Job, key: &CompileJob, compiled: &Signature) -> Replay {
+    let mut latest = Replay::default();
+    let keep = |note| {
+        if let CompileNote::Replay(replay) = note {
+            latest = replay;
+        }
+    };
+    interpret(job, order(job, key, Some(compiled), true), keep).await.ok();
+    latest
+}
+
+fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, replays: bool) -> InterpretJob {
+    InterpretJob {
+        compile: CompileJob { views: Vec::new(), ..key.clone() },
+        args: job.request.args.clone(),
+        vlen: job.variant.options.vlen,
+        thorough: job.variant.options.thorough,
+        compiled: compiled.cloned(),
+        replays,
+    }
+}
+
+async fn interpret(
+    job: &mut Job,
+    order: InterpretJob,
+    on_note: impl FnMut(CompileNote),
+) -> Result<Interpretation, Stop> {
+    let limits = job.shared.limits;
+    let limits = if order.thorough { Limits { compile_time: limits.run_time, ..limits } } else { limits };
+    let mut worker = job.shared.pool.take(WorkerRole::Interpreter).await?;
+    match Compilation::new(&mut worker, limits).follow(&Order::Interpret(order.into()), on_note).await? {
+        CompileReport::Interpreted(interpretation) => {
+            // One that gave up may hold much memory, and a long run follows it.
+            job.idle.extend(matches!(interpretation, Interpretation::Ran(_)).then_some(worker));
+            Ok(interpretation)
+        }
+        _ => Err(FrameError::Malformed.into()),
+    }
+}
