@@ -66,6 +66,9 @@ bool hasUnsoundFolder(Operation *op) {
   // Its folder makes NaN of two zeros, where C gives 0 or pi.
   if (name == "math.atan2")
     return true;
+  // They give a negative number a sign that this type has no bit for.
+  if (name.starts_with("arith.") && op->getNumResults() && isa<Float8E8M0FNUType>(getElementTypeOrSelf(op->getResult(0))))
+    return true;
   if (indexBits == 64)
     return false;
   if (llvm::is_contained({"math.ctlz", "math.cttz", "math.ctpop"}, name))

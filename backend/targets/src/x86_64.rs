@@ -23,7 +23,7 @@ pub static DESCRIPTION: Description = Description {
         OddIntegersAsTwoWords,
         CallerExtendsResults,
     ],
-    defects: &[AllocaMisalignsVectorArguments, Defect::Bf16RoundingDropsSubnormals],
+    defects: &[Defect::AllocaMisalignsVectorArguments, Defect::Bf16RoundingDropsSubnormals],
     dialects: &["x86vector"],
     intrinsic_prefix: "llvm.x86.",
     extra_passes: &[ExtraPasses {

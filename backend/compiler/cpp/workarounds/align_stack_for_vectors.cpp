@@ -6,7 +6,6 @@
 
 #include "rewrite.h"
 
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;

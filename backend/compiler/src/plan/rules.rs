@@ -90,6 +90,8 @@ pub fn input() -> Vec<Rule> {
         stock(MAIN_SCHEDULE, "The file has a transform schedule.", "transform-interpreter"),
         stock(dialects(&["transform"]), "A schedule is no part of the program.", "test-transform-dialect-erase-schedule"),
         internal(&hoist_module::PASS),
+        // Before any pass that folds.
+        internal(&empty_reductions::PASS),
         stock(Predicate::search(|index| index.ops().to_vec()).that(|op| op.has_unreachable_block()),
             "Conversions skip a block that nothing leads to, so it is removed.", UNREACHABLE),
         rule([Predicate::search(uncalled_functions)], "Only what the entry reaches needs to be compiled.", vec![Chosen(pruning)]).once(),

@@ -13,6 +13,8 @@ pub static PASS: InternalPass = InternalPass {
         "math.absi",
         "math.ctlz",
         "math.cttz",
+        "math.isfinite",
+        "math.isnan",
     ])
     .that(|op| op.result().ty().lanes().len() > 1 && !op.result().ty().is_scalable()),
     stand_in: None,
