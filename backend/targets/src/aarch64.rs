@@ -34,7 +34,7 @@ pub static DESCRIPTION: Description = Description {
         HalvesInC,
         CallerExtendsResults,
     ],
-    defects: &[ConstantTileSliceIsMisencoded, OddScalableVectorsMiscompile],
+    defects: &[ConstantTileSliceIsMisencoded, OddScalableVectorsMiscompile, OverflowMaskTakesTheSums],
     dialects: &["arm_neon", "arm_sve", "arm_sme"],
     intrinsic_prefix: "llvm.aarch64.",
     extra_passes: &[

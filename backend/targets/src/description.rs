@@ -75,6 +75,8 @@ pub enum Defect {
     NarrowShiftKeepsUpperBits,
     OddCompressingStoreIsMasked,
     OddScalableVectorsMiscompile,
+    OverflowMaskTakesTheSums,
+    ScatterPermutesBackwards,
     VectorizerCrashesOnHalves,
     VectorRowsShareOneAddress,
 }

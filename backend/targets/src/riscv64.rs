@@ -19,6 +19,7 @@ pub static DESCRIPTION: Description = Description {
     defects: &[
         EmulatorAbortsOnVectorTruncation,
         OddCompressingStoreIsMasked,
+        ScatterPermutesBackwards,
         VectorizerCrashesOnHalves,
         VectorRowsShareOneAddress,
     ],

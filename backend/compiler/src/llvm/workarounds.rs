@@ -33,6 +33,8 @@ unsafe extern "C" {
     fn mlirplay_shift_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_keep_tile_slices_in_registers(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pass_rows_apart(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_scatter_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_overflow_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pad_compressed_stores(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_align_stack_for_vectors(module: LLVMModuleRef, features: *const c_char);
 }
@@ -91,6 +93,18 @@ pub static ALL: &[Workaround] = &[
         defect: Some(Defect::OddCompressingStoreIsMasked),
         before: Before::CodeGenerator,
         rewrite: mlirplay_pad_compressed_stores,
+    },
+    Workaround {
+        name: "scatter-lane-by-lane",
+        defect: Some(Defect::ScatterPermutesBackwards),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_scatter_lane_by_lane,
+    },
+    Workaround {
+        name: "overflow-lane-by-lane",
+        defect: Some(Defect::OverflowMaskTakesTheSums),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_overflow_lane_by_lane,
     },
     Workaround {
         name: "align-stack-for-vectors",

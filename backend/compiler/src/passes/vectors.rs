@@ -57,6 +57,19 @@ pub fn map_results(transfer: Op) -> Vec<Option<usize>> {
     results.split(", ").map(|result| result.strip_prefix('d')?.parse().ok()).collect()
 }
 
+/// For each dimension of a transfer's vector, whether it is known to stay within the memref.
+pub fn in_bounds(transfer: Op) -> Vec<bool> {
+    let written = transfer.attribute("in_bounds").map(|it| it.to_string()).unwrap_or_default();
+    written.split(',').map(|flag| flag.contains("true")).collect()
+}
+
+/// The mask that a transfer has as an operand.
+pub fn transfer_mask(transfer: Op) -> Option<Value> {
+    let has_mask =
+        transfer.attribute("operandSegmentSizes").is_some_and(|counts| counts.to_string().ends_with(", 1>"));
+    transfer.operands().last().filter(|_| has_mask)
+}
+
 /// The attribute that [`map_results`] reads, for a memref of that rank.
 pub fn permutation_map(
     rank: usize,

@@ -159,6 +159,7 @@ fn tensors() -> Vec<Rule> {
             "Sparse tensors become buffers of positions, coordinates and values, and their kernels become loops.",
             vec![Stock("sparsification-and-bufferization,sparse-storage-specifier-to-llvm"), Stock(FOLDING)]),
         internal(&tensor_chains::PASS),
+        internal(&partial_writes::PASS),
         stock(TENSORS, "Tensors are values, and need memory. Those in signatures get the plain row-major layout.",
             "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map \
              allow-return-allocs-from-loops}"),
@@ -190,6 +191,7 @@ fn vectors_and_views() -> Vec<Rule> {
             "func.func(lower-vector-multi-reduction)"),
         stock(ops(&["vector.scan"]), "A scan becomes slices and arithmetic.", "func.func(test-vector-scan-lowering)"),
         internal(&vector_type_casts::PASS),
+        internal(&permuted_masks::PASS),
         internal(&nd_vector_access::PASS),
         internal(&printed_floats::PASS),
         stock(ops(&["vector.transfer_read", "vector.transfer_write", "vector.print"]),

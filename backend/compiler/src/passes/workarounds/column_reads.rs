@@ -6,7 +6,7 @@
 use melior::ir::TypeLike;
 
 use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
-use crate::passes::vectors::{map_results, permutation_map};
+use crate::passes::vectors::{in_bounds, map_results, permutation_map};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -34,14 +34,14 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let rank = base.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len());
     let flat = column.element().vector_of(&column.lanes()[..1]);
     let flags = flat.with_element(builder.ty("i1"));
-    let in_bounds = read.attribute("in_bounds").map(|it| it.to_string()).unwrap_or_default();
+    let in_bounds = in_bounds(read);
 
     let mut operands: Vec<Value> = read.operands().collect();
     if along.is_none() {
         // Every lane has the same element, and the mask is for that one alone.
         let attributes = [
             permutation_map(rank, [across], builder),
-            ("in_bounds", builder.attribute(&format!("[{}]", in_bounds.ends_with("true]")))),
+            ("in_bounds", builder.attribute(&format!("[{}]", in_bounds[1]))),
             builder.operand_counts(&[1, rank, 1, operands.len() - rank - 2]),
         ];
         let single = column.element().vector_of(&column.lanes()[1..]);
@@ -51,7 +51,7 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     }
     let mut mask =
         operands.drain(rank + 2..).next().map(|mask| builder.cast("vector.shape_cast", mask, flags));
-    if let Some(across) = across.filter(|_| !in_bounds.ends_with("true]")) {
+    if let Some(across) = across.filter(|_| !in_bounds[1]) {
         let exists = builder.compare(CmpiPredicate::Slt, operands[1 + across], builder.dim(base, across));
         let exists = builder.cast("vector.broadcast", exists, flags);
         mask = Some(mask.map_or(exists, |mask| builder.binary("arith.andi", mask, exists)));
@@ -59,7 +59,7 @@ fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     operands.extend(mask);
     let attributes = [
         permutation_map(rank, [along], builder),
-        ("in_bounds", builder.attribute(&format!("[{}]", in_bounds.starts_with("[true")))),
+        ("in_bounds", builder.attribute(&format!("[{}]", in_bounds[0]))),
         builder.operand_counts(&[1, rank, 1, mask.iter().len()]),
     ];
     builder.cast(

@@ -20,6 +20,8 @@ pub mod narrow_fma;
 pub mod negative_strides;
 pub mod nested_masks;
 pub mod padded_elements;
+pub mod partial_writes;
+pub mod permuted_masks;
 pub mod reductions;
 pub mod safeguards;
 pub mod sincos;
@@ -53,6 +55,8 @@ pub static ALL: &[&InternalPass] = &[
     &narrow_fma::PASS,
     &negative_strides::PASS,
     &nested_masks::PASS,
+    &partial_writes::PASS,
+    &permuted_masks::PASS,
     &padded_elements::PASS,
     &reductions::PASS,
     &safeguards::PASS,
