@@ -3,13 +3,14 @@
 //! `mlirplay check FILE` does the same for one file.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use mlirplay_api::snippet::{ALL_IN_VERSION_1, Outcome, Snippet};
 use mlirplay_targets::Target;
+use mlirplay_tests::programs::BEYOND_THE_INTERPRETER;
 use mlirplay_tests::{Server, root, snippet_files};
 use tokio::runtime::Runtime;
 
@@ -17,22 +18,29 @@ fn main() -> ExitCode {
     let runtime = Runtime::new().unwrap();
     // A busy machine must not turn a slow compilation into a timeout.
     let server = Arc::new(runtime.block_on(Server::with_flags(&["--compile-timeout", "100s"])));
-    let trial = |file: std::path::PathBuf| {
+    let trial = |file: PathBuf, is_interpreted: bool| {
         let (server, runtime) = (server.clone(), runtime.handle().clone());
-        let name = file.strip_prefix(root()).unwrap().display().to_string();
-        Trial::test(name, move || runtime.block_on(check(&file, &server)))
+        let how = if is_interpreted { "" } else { " with compiled checks" };
+        let name = format!("{}{how}", file.strip_prefix(root()).unwrap().display());
+        Trial::test(name, move || runtime.block_on(check(&file, is_interpreted, &server)))
     };
-    let trials = ["tests/snippets", "www/examples"].into_iter().flat_map(snippet_files).map(trial).collect();
+    let all = ["tests/snippets", "www/examples"].into_iter().flat_map(snippet_files);
+    // What these show, the interpreter and the compiled checks each have to find.
+    let again = snippet_files("tests/snippets/checked").into_iter().map(|file| trial(file, false));
+    let trials = all.map(|file| trial(file, true)).chain(again).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-async fn check(file: &Path, server: &Server) -> Result<(), Failed> {
+async fn check(file: &Path, is_interpreted: bool, server: &Server) -> Result<(), Failed> {
     let mut snippet = Snippet::parse(&fs::read_to_string(file)?)?;
     if let Some(unread) = snippet.unread_expectation() {
         return Err(unread.message.into());
     }
     if snippet.expected.is_empty() {
         return Err("it expects nothing".into());
+    }
+    if !is_interpreted {
+        snippet.request.source += BEYOND_THE_INTERPRETER;
     }
     // What holds on the first three targets has to hold on every later one too.
     if ALL_IN_VERSION_1.iter().all(|target| snippet.request.targets.contains(target)) {

@@ -139,7 +139,7 @@ impl IntegerOp {
         Self::new(Operation::Compare(holds_for), bits, predicate.starts_with('s'))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, monitor: &mut Monitor, a: Scalar, b: Scalar) -> Flow<Scalar> {
         if a.is_exact() && b.is_exact() {
             self.compute(monitor, &a, &b)
@@ -168,7 +168,7 @@ impl IntegerOp {
         Ok(if is_known { self.compute(monitor, &a, &b)? } else { Scalar::new(0) }.depending_on(&[a, b]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn compute(&self, monitor: &mut Monitor, a: &Scalar, b: &Scalar) -> Flow<Scalar> {
         let has_unsigned_product = self.operation == Operation::MulHigh || self.no_unsigned_wrap;
         if self.bits < 64 || self.bits == 64 && !has_unsigned_product {

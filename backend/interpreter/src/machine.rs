@@ -16,6 +16,7 @@ use crate::value::{Buffer, Value};
 
 /// How deep regions and calls may nest. Each level takes some of the interpreter's own stack.
 const MAX_DEPTH: u32 = 12_000;
+const STEPS_PER_OP: i64 = 2;
 const STEPS_PER_CALL: i64 = 8;
 
 /// What one op does, with everything that its name, types and attributes decide worked out beforehand.
@@ -94,7 +95,7 @@ impl Region {
             return unsupported(format!("follows calls and regions only {MAX_DEPTH} deep"));
         }
         loop {
-            machine.spend(block.instructions.len() as i64 + 1)?;
+            machine.spend(block.instructions.len() as i64 * STEPS_PER_OP + 1)?;
             for instruction in &block.instructions {
                 machine.location = instruction.location;
                 (instruction.action)(machine)?;
@@ -166,13 +167,17 @@ impl Machine {
         &self.registers[register.index as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, register: Register, value: impl Into<Value>) {
-        self.registers[register.index as usize] = value.into();
+        match (&mut self.registers[register.index as usize], value.into()) {
+            // In a loop this is the usual case, and it spares the call that drops the old value.
+            (Value::Number(old), Value::Number(new)) => *old = new,
+            (old, new) => *old = new,
+        }
     }
 
     /// Sets an op's result, as its last act.
-    #[inline]
+    #[inline(always)]
     pub fn give(&mut self, register: Register, value: impl Into<Value>) -> Flow {
         self.set(register, value);
         Ok(())

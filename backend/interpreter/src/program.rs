@@ -14,7 +14,7 @@ use crate::stop::{Flow, Stop, unsupported};
 use crate::{boundary, dialects, liveness};
 
 /// The steps of an ordinary run. `./dev bench interpreter` times it on programs of several kinds.
-pub const BUDGET: i64 = 20_000_000;
+pub const BUDGET: i64 = 16_000_000;
 
 /// What the meaning of a program depends on.
 #[derive(Clone, Copy)]

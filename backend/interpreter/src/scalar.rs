@@ -78,7 +78,7 @@ impl Scalar {
     }
 
     /// The low `bits` of a number in two's complement.
-    #[inline]
+    #[inline(always)]
     pub fn integer(number: i64, bits: u32) -> Self {
         match bits {
             0 => Self::new(0),

@@ -115,7 +115,7 @@ proptest! {
     ) {
         let payload = [words(&head), tail].concat();
         match RunReport::decode(kind, &payload) {
-            Ok(RunReport::Warning(message) | RunReport::Failure(message)) => {
+            Ok(RunReport::Failure(message)) => {
                 prop_assert!(message.text.chars().count() <= 2048);
                 prop_assert!(message.position.is_none_or(|at| at.line > 0 && at.column > 0));
             }

@@ -65,6 +65,6 @@ fn receive(state: &mut State, target: Target, bodies: impl IntoIterator<Item = E
 fn success(results: Vec<Value>, arguments: Vec<Value>) -> [EventBody; 2] {
     [
         EventBody::Result { results, arguments },
-        EventBody::Done { status: Status::Ok, timings: Timings::default() },
+        EventBody::Done { status: Status::Ok, timings: Timings::default(), verification: Default::default() },
     ]
 }

@@ -89,7 +89,11 @@ fn a_post_has_the_options_and_all_that_was_said_of_a_run_without_a_result() {
     let events = [
         EventBody::Diagnostic(warning.with_help("Look at the loop.".to_owned())),
         EventBody::Stderr { text: "going round".to_owned() },
-        EventBody::Done { status: Status::Timeout, timings: Timings::default() },
+        EventBody::Done {
+            status: Status::Timeout,
+            timings: Timings::default(),
+            verification: Default::default(),
+        },
     ];
     receive(&mut state, Target::X86_64, events);
     state.apply(Action::Stop);

@@ -59,7 +59,11 @@ async fn an_argument_that_changed_only_past_the_cut_is_shown() {
 #[wasm_bindgen_test]
 async fn a_fault_of_the_server_is_not_shown_as_a_crash() {
     let mut state = opened();
-    let done = EventBody::Done { status: Status::InternalError, timings: Timings::default() };
+    let done = EventBody::Done {
+        status: Status::InternalError,
+        timings: Timings::default(),
+        verification: Default::default(),
+    };
     receive(&mut state, Target::X86_64, [EventBody::Diagnostic(Diagnostic::error("it was killed")), done]);
     let page = Page::show(state, html!(<Results />)).await;
     assert_eq!(page.texts("[data-testid=failure] h3"), ["Internal error on x86-64"]);
@@ -69,7 +73,7 @@ async fn a_fault_of_the_server_is_not_shown_as_a_crash() {
 #[wasm_bindgen_test]
 async fn each_target_shows_how_far_it_is() {
     let mut state = opened();
-    let done = |status, timings| EventBody::Done { status, timings };
+    let done = |status, timings| EventBody::Done { status, timings, verification: Default::default() };
     let crash = [
         EventBody::Diagnostic(Diagnostic::error("<img> went wrong")),
         done(Status::Crashed, Timings::default()),

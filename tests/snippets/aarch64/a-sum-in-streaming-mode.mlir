@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all aarch64
-// checked: true
 // arg: iota
 // expect result: 38
 // expect status on x86_64 riscv64 wasm32: unsupported

@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: aarch64
-// checked: true
 // arg: iota
 // arg: 2
 // expect status: crashed

@@ -1,5 +1,4 @@
 // mlirplay 1
-// checked: true
 // targets: all
 // expect status: ok
 // expect diagnostics: none

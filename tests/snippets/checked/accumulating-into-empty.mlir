@@ -1,6 +1,6 @@
 // mlirplay 1
 // targets: all
-// checked: true
+// expect status: crashed
 // expect line: 3
 // expect mentions: uninitialised
 

@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: [1, 2]
 // expect result: [8, 16]
 // expect diagnostics: none

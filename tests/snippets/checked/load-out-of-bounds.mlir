@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: iota
 // arg: -1
 // expect status: crashed

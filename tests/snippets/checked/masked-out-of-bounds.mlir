@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: iota
 // arg: [0, 9, 2, 6]
 // arg: [true, false, true, true]

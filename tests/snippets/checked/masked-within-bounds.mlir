@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: iota
 // arg: [true, true, false, false]
 // expect result: [4, 5, 0, 0]

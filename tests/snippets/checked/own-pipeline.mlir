@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // pipeline: --lower-affine --convert-scf-to-cf --convert-arith-to-llvm --finalize-memref-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts
 // expect status: crashed
 // expect line: 3

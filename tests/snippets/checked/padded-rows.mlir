@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: iota
 // expect result: [[0, 2, 4], [6, 8, 10]]
 // expect diagnostics: none

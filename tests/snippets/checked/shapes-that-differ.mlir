@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: [1, 2, 3]
 // arg: [1, 2]
 // expect status: crashed

@@ -1,6 +1,5 @@
 // mlirplay 1
 // targets: all
-// checked: true
 // arg: iota
 // arg: 3
 // arg: 0

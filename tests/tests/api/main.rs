@@ -6,6 +6,7 @@ mod large_values;
 mod operation;
 mod page_files;
 mod runs;
+mod verification;
 mod views;
 
 use mlirplay_api::request::RunRequest;

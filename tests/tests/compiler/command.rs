@@ -55,7 +55,7 @@ async fn it_works_for_rewrites_private_entries_options_and_own_pipelines() {
         plain(PATTERNS),
         file("tests/snippets/lowering/schedule.mlir"),
         file("tests/snippets/explains/pipeline-sparsifier.mlir"),
-        file("www/examples/04-saxpy.mlir").with_options(|options| options.checked = true),
+        file("www/examples/04-saxpy.mlir"),
         file("www/examples/02-softmax.mlir").with_options(|options| options.bare_pointers = true),
         RunRequest { entry: Some("add".to_owned()), ..private },
         with_pipeline("--cse --convert-arith-to-llvm", &plain(ADD)),

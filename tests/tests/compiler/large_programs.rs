@@ -5,6 +5,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
 use mlirplay_tests::models::{resnet, transformer};
+use mlirplay_tests::programs::BEYOND_THE_INTERPRETER;
 use mlirplay_tests::{Server, request};
 
 use crate::shown::show;
@@ -115,8 +116,7 @@ async fn an_outlined_loop_prints_in_order_and_fails_on_its_own_line() {
 
 #[tokio::test]
 async fn a_checked_run_takes_no_copy_for_an_uninitialised_read() {
-    let request =
-        call(&chain(into_one_empty), Target::X86_64, "false").with_options(|options| options.checked = true);
+    let request = call(&(chain(into_one_empty) + BEYOND_THE_INTERPRETER), Target::X86_64, "false");
     let outcome = Server::with_flags(&["--compile-timeout", "100s"]).await.outcome(&request).await;
     assert_eq!((outcome.status, outcome.diagnostics), (Status::Ok, Vec::new()));
 }

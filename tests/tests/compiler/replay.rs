@@ -56,12 +56,6 @@ async fn every_snippet_is_lowered_in_the_same_way_again() {
 }
 
 #[tokio::test]
-async fn so_is_a_checked_run() {
-    assert_same_lowering(&["www/examples"], |request| request.with_options(|options| options.checked = true))
-        .await;
-}
-
-#[tokio::test]
 async fn so_is_a_run_with_bare_pointers() {
     let folders = ["www/examples", "tests/snippets/calls"];
     assert_same_lowering(&folders, |request| request.with_options(|options| options.bare_pointers = true))
@@ -74,9 +68,7 @@ async fn the_pipeline_of_any_target_gives_every_target_its_results() {
     let mut requests: Vec<_> = snippet_files("www/examples").into_iter().map(request_in).collect();
     // Targets need different numbers of conversions for these.
     requests.push(request_in("tests/snippets/calls/unranked-result.mlir"));
-    requests.push(
-        request_in("tests/snippets/lowering/reshape.mlir").with_options(|options| options.checked = true),
-    );
+    requests.push(request_in("tests/snippets/lowering/reshape.mlir"));
     for request in requests {
         let mut automatic = Vec::new();
         for &target in &request.targets {
@@ -105,15 +97,10 @@ async fn a_pipeline_from_an_unchecked_run_still_gets_its_checks() {
       %x = memref.load %m[%at] : memref<2xi32>
       return %x : i32
     }";
-    let plain = mlirplay_tests::request(source, Target::X86_64, &["[1, 2]", "2"]);
-    let pipeline = server.outcome(&plain).await.pipeline.unwrap();
-    // Probes alone check nothing.
-    for pipeline in
-        [pipeline.clone(), pipeline.replace("convert-to-llvm", "probe-vector-accesses,convert-to-llvm")]
-    {
-        let checked = server
-            .outcome(&with_pipeline(&pipeline, &plain).with_options(|options| options.checked = true))
-            .await;
-        assert_eq!((checked.status, checked.error().unwrap().line), (Status::Crashed, Some(2)), "{pipeline}");
-    }
+    let source = source.to_owned() + mlirplay_tests::programs::BEYOND_THE_INTERPRETER;
+    let request = mlirplay_tests::request(&source, Target::X86_64, &["[1, 2]", "2"]);
+    let unchecked = request.clone().with_options(|options| options.checked = false);
+    let pipeline = server.outcome(&unchecked).await.pipeline.unwrap();
+    let checked = server.outcome(&with_pipeline(&pipeline, &request)).await;
+    assert_eq!((checked.status, checked.error().unwrap().line), (Status::Crashed, Some(2)), "{pipeline}");
 }

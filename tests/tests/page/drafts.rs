@@ -9,7 +9,7 @@ use crate::{PIPELINE, SCALE, enter, visit};
 /// Browsers hold drafts like this one in local storage, so every later release must open it.
 const VERSION_1: &str = r#"{"version":1,"id":"a","title":"@f","saved":1000,"from_link":false,"request":{
     "source":"func.func @f(%x: i8) -> i8 { return %x : i8 }","entry":"f","args":["41"],"targets":["riscv64"],
-    "pipeline":"-cse","finish":true,"opt_level":1,"vlen":256,"checked":true,"bare_pointers":false,"repeat":10,
+    "pipeline":"-cse","finish":true,"opt_level":1,"vlen":256,"checked":false,"bare_pointers":false,"repeat":10,
     "views":[]}}"#;
 
 const DRAFT: &str = ".draft .menu-item";
@@ -167,7 +167,8 @@ async fn drafts_of_version_1_move_out_of_local_storage_whole() {
         browser.go_to(&server.url).await;
         browser.sees_cells(&["41"]).await;
     }
-    browser.sees(&testid("options"), "O1 · VLEN 256 · 10 calls · checked").await;
+    browser.sees(&testid("options"), "O1 · VLEN 256 · 10 calls").await;
+    browser.sees_status("riscv64", "verified").await;
     browser.sees(PIPELINE, "-cse").await;
     assert_eq!(browser.texts(".status b").await, ["RISC-V"]);
     assert!(listed(&browser, 2).await[0].ends_with("from a link"));

@@ -17,6 +17,7 @@ mod saved_csv;
 mod sharing;
 mod tables;
 mod undo;
+mod verification;
 mod weight;
 
 use mlirplay_tests::Server;

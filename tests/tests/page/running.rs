@@ -59,19 +59,6 @@ async fn output_streams_and_a_run_can_be_stopped_or_replaced() {
 }
 
 #[tokio::test]
-async fn a_crash_offers_the_checked_run_that_finds_its_line() {
-    let source = "func.func @peek(%from: memref<4xi32>, %at: index) -> i32 {
-      %element = memref.load %from[%at] : memref<4xi32>
-      return %element : i32
-    }";
-    let (_server, browser) = visit().await;
-    run(&browser, source, "peek", &["iota", "-500000000"]).await;
-    browser.click_on(&testid("offer"), "memory checks").await;
-    browser.sees(&testid("failure"), "Line 2").await;
-    browser.sees(&testid("options"), "checked").await;
-}
-
-#[tokio::test]
 async fn the_draft_survives_a_lost_server_and_a_reload() {
     let (mut server, browser) = visit().await;
     enter(&browser, SCALE, "scale", &["[[1, 2], [3, 4]]", "10"]).await;

@@ -48,7 +48,6 @@ async fn whatever_affects_the_code_is_in_its_key() {
         RunRequest { targets: vec![Target::Riscv64], ..base.clone() },
         base.clone().with_options(|options| options.pipeline = Some("--convert-to-llvm".to_owned())),
         base.clone().with_options(|options| options.opt_level = 0),
-        base.clone().with_options(|options| options.checked = true),
         base.clone().with_options(|options| options.bare_pointers = true),
     ];
     for expected in [false, true] {

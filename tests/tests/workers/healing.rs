@@ -11,7 +11,7 @@ use crate::programs::slow_to_compile;
 use crate::{assert_ends, result};
 
 /// With `--spares 1`: a compiler for each target, and two emulators.
-const SPARES: usize = 6;
+const SPARES: usize = 7;
 
 async fn assert_all_targets_work(server: &Server) {
     for target in Target::ALL {

@@ -33,7 +33,7 @@ const FLAGS: [&str; 10] = [
     "80",
 ];
 /// Two of each kind of spare: a compiler for each target, and two emulators.
-const IDLE_WORKERS: usize = 12;
+const IDLE_WORKERS: usize = 14;
 /// What the allocator may keep beyond the peak of the first part of the test.
 const GROWTH_KIB: u64 = 32 << 10;
 

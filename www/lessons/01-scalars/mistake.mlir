@@ -2,6 +2,7 @@
 // entry: caller
 // arg: 6
 // targets: all aarch64
+// checked: false
 // expect result: 6
 // expect result on aarch64: 0
 

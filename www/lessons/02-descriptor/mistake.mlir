@@ -1,6 +1,7 @@
 // mlirplay 1
 // arg: iota
 // targets: all aarch64
+// checked: false
 // expect result: [[0, 1, 2], [3, 4, 5]]
 // expect result: [[0, 4, 8], [12, 16, 20]]
 

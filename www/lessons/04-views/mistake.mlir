@@ -2,6 +2,7 @@
 // entry: caller
 // arg: view([10, 11, 12, 13, 14, 15, 16, 17], offset=1, sizes=[2, 2], strides=[4, 2])
 // targets: all aarch64
+// checked: false
 // expect result: 17
 // expect result: 13
 // expect result: 15

@@ -4,6 +4,7 @@
 // arg: 2
 // targets: x86_64 riscv64 aarch64
 // opt_level: 0
+// checked: false
 // expect status: crashed
 
 !ptr = !llvm.ptr

@@ -3,6 +3,7 @@
 // arg: [-1, -1]
 // arg: [-1, -1]
 // targets: x86_64 riscv64 aarch64
+// checked: false
 // expect argument 0: [3, 2]
 // expect argument 1: [-1, -1]
 

@@ -1,6 +1,7 @@
 // mlirplay 1
 // arg: 7
 // targets: all aarch64
+// checked: false
 // expect status: any
 // expect mentions: memref.alloca
 

@@ -1,6 +1,7 @@
 // mlirplay 1
 // arg: [10, 20, 30, 40]
 // targets: riscv64
+// checked: false
 // expect result: 30
 // expect result: 10
 

@@ -3,6 +3,7 @@
 // arg: 9
 // arg: 2
 // targets: all aarch64
+// checked: false
 // expect result: 7
 // expect status on wasm32: crashed
 // expect mentions on wasm32: indirect call

@@ -26,7 +26,11 @@ fn value(ty: &str, shape: &[u64], elements: &str) -> Value {
 }
 
 fn ended(target: Target, status: Status) -> Outcome {
-    let done = Event { variant: 0, target, body: EventBody::Done { status, timings: Timings::default() } };
+    let done = Event {
+        variant: 0,
+        target,
+        body: EventBody::Done { status, timings: Timings::default(), verification: Default::default() },
+    };
     Outcome::of(0, &[done]).unwrap()
 }
 
@@ -331,11 +335,11 @@ prop_compose! {
         (entry, pipeline) in (prop::option::of(awkward_text()), prop::option::of(awkward_text())),
         args in prop::option::of(prop::collection::vec(awkward_text(), 0..3)),
         targets in prop::sample::subsequence(Target::ALL.to_vec(), 1..=3).prop_shuffle(),
-        [finish, checked, bare_pointers] in any::<[bool; 3]>(),
+        [finish, checked, thorough, bare_pointers] in any::<[bool; 4]>(),
         (opt_level, vlen, repeat) in (0..=3u8, prop::sample::select(VECTOR_LENGTHS.to_vec()), 1..3u32),
         views in prop::collection::vec(prop::sample::select(View::ALL.to_vec()), 0..3),
     ) -> RunRequest {
-        RunRequest { source, entry, args, targets, views, options: Options { pipeline, finish, opt_level, vlen, checked, bare_pointers, repeat } }
+        RunRequest { source, entry, args, targets, views, options: Options { pipeline, finish, opt_level, vlen, checked, thorough, bare_pointers, repeat } }
     }
 }
 
@@ -368,4 +372,12 @@ proptest! {
 fn header_line() -> impl Strategy<Value = String> {
     let keys = ["arg:", "title:", "targets:", "|", "", "expect result:", "expect line on wasm32:", "expect "];
     (prop::sample::select(keys.to_vec()), awkward_text()).prop_map(|(key, text)| format!("// {key} {text}\n"))
+}
+
+#[test]
+fn an_unchecked_request_keeps_the_text_that_its_link_was_made_from() {
+    let checked = RunRequest::new(SOURCE);
+    let unchecked = checked.clone().with_options(|options| options.checked = false);
+    assert!(!Snippet::identity(&unchecked).contains("checked"));
+    assert!(Snippet::identity(&checked).contains("// checked: true\n"));
 }

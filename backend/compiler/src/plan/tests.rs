@@ -58,16 +58,9 @@ fn a_rule_runs_again_for_the_work_that_a_later_one_makes() {
 }
 
 #[test]
-fn the_checks_go_in_once_before_the_users_conversion() {
-    let own = |options: &mut mlirplay_api::options::Options| {
-        (options.checked, options.pipeline) = (true, Some("cse,convert-to-llvm".to_owned()));
-    };
-    let pipeline = lowered(LOAD, own).unwrap().pipeline;
-    assert_holds(
-        &pipeline,
-        &["cse", "probe-vector-accesses", "generate-runtime-verification", "convert-to-llvm"],
-    );
-    assert_eq!(pipeline.matches("generate-runtime-verification").count(), 1);
+fn a_checked_request_is_lowered_like_an_unchecked_one() {
+    let pipeline = |checked| lowered(LOAD, |options| options.checked = checked).unwrap().pipeline;
+    assert_eq!(pipeline(true), pipeline(false));
 }
 
 #[test]

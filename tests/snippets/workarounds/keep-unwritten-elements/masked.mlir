@@ -2,7 +2,7 @@
 // targets: all
 // arg: [7, 8, 9]
 // arg: [false, true, false]
-// expect result 0: [101, 8, 103]
+// expect result: [101, 8, 103]
 
 func.func @patch(%v: vector<3xi32>, %mask: vector<3xi1>) -> tensor<3xi32> {
   %c0 = arith.constant 0 : index

@@ -1,7 +1,7 @@
 // mlirplay 1
 // targets: all
 // arg: [7, 8]
-// expect result 0: [[7, 8], [103, 104]]
+// expect result: [[7, 8], [103, 104]]
 
 func.func @patch(%v: vector<2xi32>) -> tensor<2x2xi32> {
   %c0 = arith.constant 0 : index

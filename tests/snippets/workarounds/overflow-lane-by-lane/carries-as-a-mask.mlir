@@ -3,7 +3,7 @@
 // arg: [1, 2, 3, 4]
 // arg: [2, -32768, 6, -5]
 // arg: [32767, 32767, 32767, 32767]
-// expect result 0: [0, 0, 0, 4]
+// expect result: [0, 0, 0, 4]
 
 func.func @where_it_carries(%m: memref<4xbf16>, %a: vector<4xi16>, %b: vector<4xi16>) -> vector<4xbf16> {
   %c0 = arith.constant 0 : index

@@ -2,7 +2,7 @@
 // targets: all
 // arg: [[[1], [2], [3]], [[4], [5], [6]]]
 // arg: [[true, false, true], [false, true, true]]
-// expect result 0: [[[1, -1], [1, -1]], [[-1, 5], [-1, 5]], [[3, 6], [3, 6]]]
+// expect result: [[[1, -1], [1, -1]], [[-1, 5], [-1, 5]], [[3, 6], [3, 6]]]
 
 func.func @read(%m: memref<2x3x1xi32>, %mask: vector<2x3xi1>) -> vector<3x2x2xi32> {
   %c0 = arith.constant 0 : index

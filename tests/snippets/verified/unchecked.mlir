@@ -1,0 +1,16 @@
+// mlirplay 1
+// targets: all
+// arg: 3
+// checked: false
+// expect result: 3
+// expect verified: none
+
+func.func @count(%n: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%sum = %c0) -> index {
+    %next = arith.addi %sum, %c1 : index
+    scf.yield %next : index
+  }
+  return %r : index
+}
