@@ -52,7 +52,7 @@ const TROUBLED: &str = "```mlir
 the source of f
 ```
 
-Options: O0, checked
+Options: O0, unchecked
 
 Call:
 
@@ -82,7 +82,7 @@ going round
 #[wasm_bindgen_test]
 fn a_post_has_the_options_and_all_that_was_said_of_a_run_without_a_result() {
     let mut state = opened();
-    for edit in [Edit::Arguments(None), Edit::OptLevel(0), Edit::Checked(true)] {
+    for edit in [Edit::Arguments(None), Edit::OptLevel(0), Edit::Checked(false)] {
         state.apply(Action::ReplaceAndRun(edit));
     }
     let warning = Diagnostic::warning("it may never end").at(Position { line: 1, column: 5 });

@@ -1,9 +1,10 @@
 //! What the events and shares of a checked run say.
 
 use mlirplay_api::event::{EventBody, Status};
-use mlirplay_api::request::{RunRequest, View};
-use mlirplay_api::snippet::Snippet;
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Share, Snippet};
 use mlirplay_api::verification::Verified;
+use mlirplay_api::view::View;
 use mlirplay_targets::Target;
 use mlirplay_tests::programs::BEYOND_THE_INTERPRETER;
 use mlirplay_tests::{Server, request, root};
@@ -58,8 +59,8 @@ async fn views_show_the_code_without_its_checks() {
 async fn a_share_records_what_was_established_and_the_reference_of_a_miscompile() {
     let server = Server::start().await;
     let recorded = async |request: &RunRequest| {
-        let path = format!("/api/v1/shares/{}", server.share(request).await);
-        let share: mlirplay_api::share::Share = server.get(&path).send().await.unwrap().json().await.unwrap();
+        let path = format!("/api/v1/snippets/{}", server.share(request).await);
+        let share: Share = server.get(&path).send().await.unwrap().json().await.unwrap();
         assert_eq!(share.request.options.checked, request.options.checked);
         share.recorded.outcomes[0].clone()
     };
