@@ -2,7 +2,7 @@
 
 use mlirplay_api::options::VECTOR_LENGTHS;
 use mlirplay_protocol::compile::CompileJob;
-use mlirplay_protocol::interpret::InterpretJob;
+use mlirplay_protocol::interpret::{InterpretJob, Purpose};
 use mlirplay_targets::Target;
 use mlirplay_values::limits::Limits;
 
@@ -29,7 +29,14 @@ impl Compiler {
     pub fn warm_up_interpreter(&self, step: usize) -> bool {
         let Some(&sample) = SAMPLES.get(step) else { return false };
         let (compile, vlen) = (CompileJob::plain(sample, Target::HOST), VECTOR_LENGTHS[0]);
-        let job = InterpretJob { compile, args: None, vlen, thorough: false, compiled: None, replays: false };
+        let job = InterpretJob {
+            compile,
+            args: None,
+            vlen,
+            thorough: false,
+            compiled: None,
+            purpose: Purpose::Reference,
+        };
         self.interpret(&job, &Limits::default(), &drop);
         true
     }

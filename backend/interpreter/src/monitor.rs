@@ -1,6 +1,7 @@
 //! Watches a run: which op it is at, what it has spent, and where each undefined value comes from.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::ir::Location;
 use crate::scalar::{Scalar, State};
@@ -17,6 +18,8 @@ pub struct Monitor {
     pub location: Location,
     /// The first op at which another rounding could have sent the run another way.
     pub decided_by_rounding: Option<Location>,
+    /// A digest of the ways that all such ops took.
+    pub close_decisions: u64,
     steps_left: i64,
     origins: Vec<Origin>,
     /// The state that each op has given to what it allocates, or to what it reads from such memory.
@@ -38,8 +41,8 @@ enum Cause {
 
 impl Monitor {
     pub fn new(steps: i64) -> Self {
-        let (location, decided_by_rounding, origins, uninitialised) = Default::default();
-        Self { location, decided_by_rounding, steps_left: steps, origins, uninitialised }
+        let (location, decided_by_rounding, close_decisions, origins, uninitialised) = Default::default();
+        Self { location, decided_by_rounding, close_decisions, steps_left: steps, origins, uninitialised }
     }
 
     /// A step is about the work of one op on scalars.
@@ -122,6 +125,8 @@ impl Monitor {
             ));
         }
         self.decided_by_rounding.get_or_insert(self.location);
+        self.close_decisions =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((self.close_decisions, scalar.word));
         Ok(())
     }
 

@@ -41,13 +41,20 @@ pub struct Unfinished {
 }
 
 impl Program {
-    /// `symbols` are the functions and globals of the module that holds the entry.
-    pub fn resolve(mut symbols: Vec<Op>, entry: &str, architecture: Architecture) -> Resolved<Self> {
+    /// `symbols` are the functions and globals of the module that holds the entry. If `is_lenient`, every op on floats
+    /// may be reordered, fused and approximated.
+    pub fn resolve(
+        mut symbols: Vec<Op>,
+        entry: &str,
+        architecture: Architecture,
+        is_lenient: bool,
+    ) -> Resolved<Self> {
         if let Some(hooks) = symbols.iter().find(|op| op.name.starts_with("llvm.mlir.global_")) {
             return unknown(hooks);
         }
         symbols.iter_mut().for_each(liveness::mark_last_uses);
         let mut resolver = Resolver::new(dialects::ALL, &symbols, architecture.vscale.unwrap_or(0));
+        resolver.is_lenient = is_lenient;
         resolver.function(entry, Location::default())?;
         let mut functions = Vec::new();
         while let Some(&function) = resolver.functions.get(functions.len()) {
@@ -107,6 +114,7 @@ impl Program {
             arguments: after.collect::<Flow<_>>()?,
             stdout: std::mem::take(&mut machine.output),
             decided_by_rounding: machine.decided_by_rounding.map(|location| location.line),
+            close_decisions: machine.close_decisions,
         })
     }
 }

@@ -34,6 +34,7 @@ pub struct Resolver<'m> {
     /// Each is made when it is first used.
     globals: HashMap<&'m str, Rc<OnceCell<Rc<Memref>>>>,
     pub vscale: i64,
+    pub is_lenient: bool,
     /// The mask of the `vector.mask` around the op that is being resolved.
     pub mask: Option<Register>,
     /// For each loop of the `linalg` op around it, the results of the `linalg.index` ops that ask for its index.
@@ -57,8 +58,19 @@ pub fn registers(values: &[ir::Value]) -> Vec<Register> {
 impl<'m> Resolver<'m> {
     pub fn new(dialects: Dialects, symbols: &'m [Op], vscale: i64) -> Self {
         let symbols = symbols.iter().map(|op| (op.text("sym_name"), op)).collect();
-        let (functions, positions, globals, mask, loop_indices, accumulated) = Default::default();
-        Self { dialects, symbols, functions, positions, globals, vscale, mask, loop_indices, accumulated }
+        let (functions, positions, globals, mask, loop_indices, accumulated, is_lenient) = Default::default();
+        Self {
+            dialects,
+            symbols,
+            functions,
+            positions,
+            globals,
+            vscale,
+            is_lenient,
+            mask,
+            loop_indices,
+            accumulated,
+        }
     }
 
     fn symbol(&self, name: &str, location: Location) -> Resolved<&'m Op> {

@@ -17,8 +17,16 @@ pub struct InterpretJob {
     pub thorough: bool,
     /// How the compiled code is called, if that is known yet. A pipeline can change the types, and the width of `index`.
     pub compiled: Option<Signature>,
-    /// It then runs each stage of the lowering too, and sends a `Replay` after each.
-    pub replays: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    Reference,
+    /// It runs each stage of the lowering too, and sends a `Replay` after each.
+    Replay,
+    /// Every op on floats may be reordered, fused and approximated, whatever its flags.
+    LenientReference,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

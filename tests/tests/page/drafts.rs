@@ -168,7 +168,7 @@ async fn drafts_of_version_1_move_out_of_local_storage_whole() {
         browser.sees_cells(&["41"]).await;
     }
     browser.sees(&testid("options"), "O1 · VLEN 256 · 10 calls").await;
-    browser.sees_status("riscv64", "verified").await;
+    browser.sees(&testid("status-riscv64"), "verified").await;
     browser.sees(PIPELINE, "-cse").await;
     assert_eq!(browser.texts(".status b").await, ["RISC-V"]);
     assert!(listed(&browser, 2).await[0].ends_with("from a link"));

@@ -1,13 +1,10 @@
 //! Every internal pass, for the pipelines that name them.
 
 use super::pass::InternalPass;
-use super::{expand, index32, instrument, prepare, schedule, workarounds};
+use super::{expand, index32, prepare, schedule, workarounds};
 
 pub fn all() -> impl Iterator<Item = &'static InternalPass> {
-    [prepare::ALL, expand::ALL, workarounds::ALL, index32::ALL, instrument::ALL, schedule::ALL]
-        .into_iter()
-        .flatten()
-        .copied()
+    [prepare::ALL, expand::ALL, workarounds::ALL, index32::ALL, schedule::ALL].into_iter().flatten().copied()
 }
 
 pub fn find(name: &str) -> Option<&'static InternalPass> {

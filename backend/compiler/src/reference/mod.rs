@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use mlirplay_interpreter::Unknown;
-use mlirplay_protocol::interpret::{InterpretJob, Interpretation};
+use mlirplay_protocol::interpret::{InterpretJob, Interpretation, Purpose};
 use mlirplay_protocol::replay::Replay;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::signature::Function;
@@ -70,7 +70,7 @@ impl Compiler {
         }
         match first {
             Ok(call) => {
-                if let (true, Ok(expected)) = (job.replays, &call.ending) {
+                if let (Purpose::Replay, Ok(expected)) = (job.purpose, &call.ending) {
                     let mut replayer = Replayer::new(&interpreter, expected, call.after_pass.as_deref());
                     self.visit_stages(job, &report, &written, |stage| replayer.visit(stage, send));
                 }

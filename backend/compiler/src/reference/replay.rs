@@ -64,6 +64,8 @@ impl<'a> Replayer<'a> {
     fn agrees_with(&self, got: &Expected) -> bool {
         let values = |list: &[Bounded]| list.iter().map(|it| it.value.clone()).collect::<Vec<_>>();
         let agreement = self.expected.compare(&values(&got.results), &values(&got.arguments), &got.printed());
-        !matches!(agreement, Agreement::Differs(_))
+        let may_go_another_way = self.expected.decided_by_rounding.is_some()
+            && got.close_decisions != self.expected.close_decisions;
+        may_go_another_way || !matches!(agreement, Agreement::Differs(_))
     }
 }

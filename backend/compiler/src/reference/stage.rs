@@ -3,7 +3,7 @@
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_interpreter::ir::Location;
 use mlirplay_interpreter::{Architecture, BUDGET, Fault, Program, Stop, Unfinished, Unknown};
-use mlirplay_protocol::interpret::{InterpretJob, InterpretedCall, ProgramFault};
+use mlirplay_protocol::interpret::{InterpretJob, InterpretedCall, ProgramFault, Purpose};
 use mlirplay_values::arguments;
 use mlirplay_values::layout::Abi;
 use mlirplay_values::limits::Limits;
@@ -56,7 +56,8 @@ impl Interpreter<'_> {
         entry: &str,
         after_pass: Option<&str>,
     ) -> Result<InterpretedCall, NotRun> {
-        let call = self.call(module, entry, 1)?;
+        let budgets = if self.job.purpose == Purpose::LenientReference { BUDGETS_PER_REPLAY } else { 1 };
+        let call = self.call(module, entry, budgets)?;
         Ok(InterpretedCall { after_pass: after_pass.map(str::to_owned), ..call })
     }
 
@@ -71,7 +72,8 @@ impl Interpreter<'_> {
         let vscale = job.compile.target.vscale_bits.map(|bits| i64::from(job.vlen / bits));
         let architecture = Architecture { index_bits: abi.index_bytes as u32 * 8, vscale };
         let symbols = export(function.parent().expect("a function is in a module"), architecture);
-        let program = Program::resolve(symbols, entry, architecture).map_err(NotRun::Unknown)?;
+        let is_lenient = job.purpose == Purpose::LenientReference;
+        let program = Program::resolve(symbols, entry, architecture, is_lenient).map_err(NotRun::Unknown)?;
 
         let signature = self.signature(functions::describe(function, &self.report.source), abi)?;
         let (slots, texts) = (

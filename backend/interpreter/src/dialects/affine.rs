@@ -128,7 +128,9 @@ fn parallel(resolver: &mut Resolver, op: &Op) -> Resolved {
 
 /// Each bound of a parallel loop is the extreme of a run of its map's results.
 fn by_group(mut values: &[i64], lengths: &[usize], extreme: fn(i64, i64) -> i64) -> Vec<i64> {
-    lengths.iter().filter_map(|&length| values.split_off(..length)?.iter().copied().reduce(extreme)).collect()
+    // Equal lengths are stored once.
+    let lengths = lengths.iter().cycle();
+    lengths.map_while(|&length| values.split_off(..length)?.iter().copied().reduce(extreme)).collect()
 }
 
 fn conditional(resolver: &mut Resolver, op: &Op) -> Resolved {

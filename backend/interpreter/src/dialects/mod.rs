@@ -44,5 +44,5 @@ fn action(resolver: &mut Resolver, op: &Op) -> Resolved {
         "vector" => vector::resolve,
         _ => return unknown(op),
     };
-    resolve(resolver, op)
+    shared::alignment::checked(op, resolve(resolver, op)?)
 }

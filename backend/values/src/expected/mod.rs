@@ -21,6 +21,8 @@ pub struct Expected {
     pub stdout: Vec<Piece>,
     /// The first line on which another rounding could have chosen another branch or address.
     pub decided_by_rounding: Option<u32>,
+    /// A digest of all such choices. Two runs with the same one went the same way.
+    pub close_decisions: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +84,7 @@ impl Expected {
         self.stdout.iter().map(Piece::text).collect()
     }
 
+    /// For a run that took the same branches.
     pub fn compare(&self, results: &[Value], arguments: &[Value], stdout: &str) -> Agreement {
         if (results.len(), arguments.len()) != (self.results.len(), self.arguments.len()) {
             return Agreement::Differs(
@@ -96,12 +99,7 @@ impl Expected {
             memrefs.filter(|(_, (expected, _))| expected.value.ty.buffer == Some(BufferKind::Memref));
         let memrefs = memrefs.map(|(at, (expected, got))| expected.compare(got, &format!("argument {at}")));
         let all = results.chain(memrefs).chain([output::compare(&self.stdout, stdout)]);
-        match (all.fold(Agreement::Exact, Agreement::or_worse), self.decided_by_rounding) {
-            (Agreement::Differs(difference), Some(line)) => {
-                Agreement::Rounding(format!("{difference}, after the last digits decided line {line}"))
-            }
-            (agreement, _) => agreement,
-        }
+        all.fold(Agreement::Exact, Agreement::or_worse)
     }
 }
 

@@ -6,7 +6,3 @@ pub mod accesses;
 mod scan;
 pub mod structured_ops;
 pub mod vector_bounds;
-
-use super::pass::InternalPass;
-
-pub static ALL: &[&InternalPass] = &[&vector_bounds::PASS];

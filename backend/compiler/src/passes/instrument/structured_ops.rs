@@ -70,6 +70,12 @@ mod tests {
               return
             }",
         );
-        assert!(ir.contains("the sizes do not match") && !ir.contains("out-of-bounds"), "{ir}");
+        // A message is printed as its bytes, and a long one in hexadecimal.
+        let has_message = |text: &str| {
+            let hexadecimal: Vec<_> = text.bytes().map(|byte| format!("{byte:02X}")).collect();
+            let decimal: Vec<_> = text.bytes().map(|byte| byte.to_string()).collect();
+            ir.contains(&hexadecimal.concat()) || ir.contains(&decimal.join(", "))
+        };
+        assert!(has_message("the sizes do not match") && !has_message("out-of-bounds"), "{ir}");
     }
 }

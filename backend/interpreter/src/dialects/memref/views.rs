@@ -30,7 +30,24 @@ fn strided(ty: &Type) -> Option<&Strided> {
 
 pub fn resolve(op: &Op) -> Resolved {
     match op.mnemonic() {
-        "assume_alignment" | "distinct_objects" | "memory_space_cast" => {
+        "distinct_objects" => {
+            let (operands, results) = (registers(&op.operands), registers(&op.results));
+            action(move |m| {
+                let mut starts = std::collections::HashSet::new();
+                for &operand in &operands {
+                    let memref = m.memref(operand)?;
+                    let start = (std::rc::Rc::as_ptr(&memref.allocation), memref.start, memref.layout.offset);
+                    if !memref.layout.sizes.contains(&0) && !starts.insert(start) {
+                        return m.fault(
+                            "two of these memrefs start at the same element, and are promised to be distinct",
+                        );
+                    }
+                }
+                m.assign(&operands, &results);
+                Ok(())
+            })
+        }
+        "assume_alignment" | "memory_space_cast" => {
             let (operands, results) = (registers(&op.operands), registers(&op.results));
             action(move |m| {
                 m.assign(&operands, &results);

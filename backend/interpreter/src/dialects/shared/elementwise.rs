@@ -91,6 +91,7 @@ pub fn bitcast(op: &Op) -> Resolved {
 /// For the floats of the op's first operand. Inside a reduction, any product may be fused and its sum reordered.
 pub fn float_op(resolver: &Resolver, op: &Op) -> FloatOp {
     let freedom = match Freedom::of(op) {
+        freedom if resolver.is_lenient => Freedom { reorders: true, approximates: true, ..freedom.fused() },
         freedom if resolver.accumulates(op) => freedom.in_reduction(),
         freedom if !resolver.accumulated.is_empty() && op.name == "arith.mulf" => freedom.fused(),
         freedom => freedom,

@@ -1,6 +1,7 @@
 //! What the ops of several dialects do alike.
 
 pub mod access;
+pub mod alignment;
 pub mod combiner;
 pub mod constant;
 pub mod elementwise;

@@ -46,11 +46,52 @@ pub async fn agreement(job: &Job, expected: Arc<Expected>, finished: &Finished) 
     job.compute(move |_| Ok(expected.compare(&returned.results, &returned.arguments, &stdout))).await
 }
 
+/// Without its options and the ops that it is nested in.
+pub fn pass_name(pass: &str) -> String {
+    pipeline::parse(pass).ok().and_then(|mut passes| passes.pop()).map_or(pass.to_owned(), |it| it.name)
+}
+
 impl Suspect<'_> {
-    /// `symptom` says what the code did instead.
-    pub async fn explain(&self, job: &Job, symptom: Diagnostic) -> Stop {
+    /// For code that returned something else. Where rounding could explain that after all, this says how.
+    pub async fn judge(&self, job: &Job, finished: &Finished, difference: String) -> Result<String, Stop> {
         let replay = self.replay(job).await;
-        self.accuse(job, replay, symptom).await
+        match (&replay.culprit, self.expected.decided_by_rounding) {
+            (None, Some(line)) => {
+                return Ok(format!("{difference}, after the last digits decided line {line}"));
+            }
+            (Some(culprit), _) if self.only_rounds_otherwise(job, culprit, finished).await? => {
+                let name = pass_name(&culprit.pass);
+                return Ok(format!(
+                    "{difference}: the pass {name} reorders or approximates, though no flag allows it"
+                ));
+            }
+            _ => {}
+        }
+        Err(self.accuse(job, replay, Diagnostic::error(difference)).await)
+    }
+
+    /// People name a pass such as `affine-super-vectorize` to have a sum reordered. The planner has no such licence.
+    async fn only_rounds_otherwise(
+        &self,
+        job: &Job,
+        culprit: &Culprit,
+        finished: &Finished,
+    ) -> Result<bool, Stop> {
+        if culprit.fault.is_some() || !self.is_the_users(&pass_name(&culprit.pass)) {
+            return Ok(false);
+        }
+        let signature = &self.artifact.entry.signature;
+        let Some(lenient) =
+            interpreter::lenient_reference(&mut job.silent_helper(), &self.key, signature).await
+        else {
+            return Ok(false);
+        };
+        Ok(!matches!(agreement(job, lenient.into(), finished).await?, Agreement::Differs(_)))
+    }
+
+    fn is_the_users(&self, name: &str) -> bool {
+        let names_it = |text| pipeline::parse(text).is_ok_and(|it| it.iter().any(|own| own.name == name));
+        self.key.options.own_pipeline().is_some_and(|text| !self.key.options.finish || names_it(text))
     }
 
     /// For code that did not return. A limit, or an assertion that a lowering added, may be no fault of any pass.
@@ -109,14 +150,7 @@ impl Suspect<'_> {
     }
 
     fn blame_pass(&self, Culprit { pass, fault }: Culprit) -> Blame {
-        let name = pipeline::parse(&pass)
-            .ok()
-            .and_then(|mut passes| passes.pop())
-            .map_or(pass.clone(), |it| it.name);
-        let is_own = |text| {
-            pipeline::parse(text).is_ok_and(|it| it.iter().any(|own| own.name == name))
-                || !self.key.options.finish
-        };
+        let name = pass_name(&pass);
         let (subject, help) = match name.as_str() {
             "parser" => (
                 "MLIR's parser".to_owned(),
@@ -126,7 +160,7 @@ impl Suspect<'_> {
                 "the transform schedule".to_owned(),
                 "Look for a step of the schedule that does not suit this program.",
             ),
-            _ if self.key.options.own_pipeline().is_some_and(is_own) => (
+            _ if self.is_the_users(&name) => (
                 format!("the pass {name}"),
                 "The program gives the reference's answer before this pass, and not after it.",
             ),

@@ -54,7 +54,7 @@ impl Fallback {
                 let first = run_with_checks(job, checked).await?;
                 // The output has been shown as it came.
                 let finished = call::make(&mut job.silent_helper(), plain, upload, None).await?;
-                if !have_same_values(&first.returned, &finished.returned) {
+                if same_values(&first.returned, &finished.returned).any(|is_same| !is_same) {
                     remark += " Without the checks the values differ, as they do if they depend on an address, a clock, \
                                the rounding of an optimised loop, or undefined behaviour that no check covers.";
                 }
@@ -93,14 +93,17 @@ async fn run_with_checks(job: &mut Job, checked: Loaded) -> Result<Finished, Sto
     if suspects.is_empty() || !matches!(first, Ok(_) | Err(Stop::Ended(Status::Crashed, _))) {
         return first;
     }
-    let loaded = code::load_again(&again, artifact).await?;
+    let loaded = code::load_again(&again, artifact.clone()).await?;
     let second = call::make(&mut again, loaded, &upload, Some(FILLS[1])).await;
     let confirmed: Vec<Position> = suspects.into_iter().filter(|at| again.suspects.contains(at)).collect();
     let has_effect = match (&first, second) {
         (_, Err(stop)) if stop.is_the_servers() => return Err(stop),
+        (Ok(a), Ok(b)) if sameness(a, &b).all(|is_same| is_same) => false,
         (Ok(a), Ok(b)) => {
-            !have_same_values(&a.returned, &b.returned)
-                || !same_output(&a.stdout, &b.stdout, Tolerance::EXACT)
+            // What changes even with the same fill comes from a clock or an address.
+            let loaded = code::load_again(&again, artifact).await?;
+            let control = call::make(&mut again, loaded, &upload, Some(FILLS[0])).await?;
+            sameness(a, &control).zip(sameness(a, &b)).any(|(is_steady, is_same)| is_steady && !is_same)
         }
         (Ok(_), Err(_)) | (Err(_), Ok(_)) => true,
         (Err(_), Err(_)) => false,
@@ -127,9 +130,16 @@ async fn run_with_checks(job: &mut Job, checked: Loaded) -> Result<Finished, Sto
     }
 }
 
+/// For each value, and then for each line of the output, whether two runs gave the same.
+fn sameness<'a>(a: &'a Finished, b: &'a Finished) -> impl Iterator<Item = bool> + 'a {
+    let padded = |run: &'a Finished| run.stdout.lines().chain(std::iter::repeat(""));
+    let lines = padded(a).zip(padded(b)).take(a.stdout.lines().count() + 1);
+    same_values(&a.returned, &b.returned).chain(lines.map(|(a, b)| same_output(a, b, Tolerance::EXACT)))
+}
+
 /// What bufferization leaves in a tensor argument is not the program's to see.
-fn have_same_values(a: &Returned, b: &Returned) -> bool {
+fn same_values<'a>(a: &'a Returned, b: &'a Returned) -> impl Iterator<Item = bool> + 'a {
     let memrefs =
         a.arguments.iter().zip(&b.arguments).filter(|(it, _)| it.ty.buffer == Some(BufferKind::Memref));
-    a.results.iter().zip(&b.results).chain(memrefs).all(|(a, b)| same_value(a, b))
+    a.results.iter().zip(&b.results).chain(memrefs).map(|(a, b)| same_value(a, b))
 }

@@ -5,11 +5,11 @@ use mlirplay_api::verification::Reference;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::compiling::CompileReport;
 use mlirplay_protocol::frame::FrameError;
-use mlirplay_protocol::interpret::{InterpretJob, Interpretation};
+use mlirplay_protocol::interpret::{InterpretJob, Interpretation, Purpose};
 use mlirplay_protocol::order::Order;
 use mlirplay_protocol::process::WorkerRole;
 use mlirplay_protocol::replay::Replay;
-use mlirplay_values::expected::Bounded;
+use mlirplay_values::expected::{Bounded, Expected};
 use mlirplay_values::limits::Limits;
 use mlirplay_values::signature::Signature;
 
@@ -24,7 +24,7 @@ pub async fn reference(
     compiled: Option<&Signature>,
 ) -> Result<Interpretation, Stop> {
     let gave_up = |reason: &str| Interpretation::GaveUp { reason: reason.to_owned(), is_over_budget: false };
-    let interpretation = match interpret(job, order(job, key, compiled, false), drop).await {
+    let interpretation = match interpret(job, order(job, key, compiled, Purpose::Reference), drop).await {
         Ok(interpretation) => interpretation,
         Err(Stop::Ended(Status::Timeout, _)) => gave_up("reached the time limit"),
         Err(Stop::Ended(Status::OutOfMemory, _)) => gave_up("reached the memory limit"),
@@ -46,6 +46,14 @@ pub async fn reference(
     Ok(interpretation)
 }
 
+/// The reference with the radii that it would have if every op on floats had `fastmath` flags.
+pub async fn lenient_reference(job: &mut Job, key: &CompileJob, compiled: &Signature) -> Option<Expected> {
+    match interpret(job, order(job, key, Some(compiled), Purpose::LenientReference), drop).await {
+        Ok(Interpretation::Ran(call)) => call.ending.ok(),
+        _ => None,
+    }
+}
+
 /// What the replay had found when it ended, or reached a limit.
 pub async fn replay(job: &mut Job, key: &CompileJob, compiled: &Signature) -> Replay {
     let mut latest = Replay::default();
@@ -54,18 +62,18 @@ pub async fn replay(job: &mut Job, key: &CompileJob, compiled: &Signature) -> Re
             latest = replay;
         }
     };
-    interpret(job, order(job, key, Some(compiled), true), keep).await.ok();
+    interpret(job, order(job, key, Some(compiled), Purpose::Replay), keep).await.ok();
     latest
 }
 
-fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, replays: bool) -> InterpretJob {
+fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, purpose: Purpose) -> InterpretJob {
     InterpretJob {
         compile: CompileJob { views: Vec::new(), ..key.clone() },
         args: job.request.args.clone(),
         vlen: job.variant.options.vlen,
         thorough: job.variant.options.thorough,
         compiled: compiled.cloned(),
-        replays,
+        purpose,
     }
 }
 

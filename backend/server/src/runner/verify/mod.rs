@@ -10,7 +10,6 @@ mod interpreter;
 
 use std::sync::Arc;
 
-use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::verification::{Verification, Verified};
 use mlirplay_protocol::compile::CompileJob;
@@ -95,21 +94,27 @@ async fn compare(
         Err(stop) if expected.decided_by_rounding.is_some() => return Err(stop),
         Err(stop) => return Err(suspect.explain_failure(job, stop).await),
     };
-    let agreement = blame::agreement(job, expected, &finished).await?;
+    let agreement = match blame::agreement(job, expected, &finished).await? {
+        Agreement::Differs(difference) => {
+            suspect.judge(job, &finished, difference).await.map(Agreement::Rounding)
+        }
+        agreement => Ok(agreement),
+    };
     show::finish(job, &artifact, upload, finished).await?;
 
-    let start = after_pass
-        .as_ref()
-        .map(|pass| format!("The interpreter starts after {}.", pass.split('{').next().unwrap_or(pass)));
-    let (detail, rounding) = match agreement {
-        Agreement::Differs(difference) => {
-            return Err(suspect.explain(job, Diagnostic::error(difference)).await);
-        }
+    let start = after_pass.as_deref().map(blame::pass_name).map(|pass| {
+        format!("The interpreter does not know all of the source's ops, and starts after the pass {pass}.")
+    });
+    let (detail, rounding) = match agreement? {
         Agreement::Rounding(difference) => (Some(format!("Rounding could explain why {difference}.")), true),
-        Agreement::Unpredictable(_) => {
-            (Some("What depends on an address, a clock or a layout was not compared.".to_owned()), false)
-        }
-        Agreement::Exact => (None, false),
+        Agreement::Unpredictable(_) => (
+            Some(
+                "What depends on an address, a clock or a choice of bufferization was not compared."
+                    .to_owned(),
+            ),
+            false,
+        ),
+        _ => (None, false),
     };
     let verified = if after_pass.is_some() { Verified::Lowered } else { Verified::Source };
     let remark = start.into_iter().chain(detail).reduce(|first, second| format!("{first} {second}"));
