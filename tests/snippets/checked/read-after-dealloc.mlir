@@ -3,7 +3,7 @@
 // arg: 5
 // expect status: crashed
 // expect line: "memref.load"
-// expect mentions: freed
+// expect mentions: use after free
 
 func.func @stale(%x: i32) -> i32 {
   %c0 = arith.constant 0 : index

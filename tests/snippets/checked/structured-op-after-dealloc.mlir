@@ -3,7 +3,7 @@
 // arg: [1, 2, 3]
 // expect status: crashed
 // expect line: "linalg.copy"
-// expect mentions: freed
+// expect mentions: use after free
 
 func.func @stale(%from: memref<3xf32>) {
   %m = memref.alloc() : memref<3xf32>

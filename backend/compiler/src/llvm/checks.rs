@@ -43,6 +43,10 @@ pub fn instrument(module: &Module, source: &SourceText) {
         frees: FREEING.iter().any(is_declared),
         allocates: has_slots || ALLOCATING.iter().any(is_declared),
     };
+    // LLVM takes its own `free` to change nothing but the block, and would reuse an earlier answer to "is it freed?".
+    for function in FREEING.iter().filter_map(|name| module.function(name)) {
+        module.set_attribute(function, "nobuiltin", None);
+    }
     // Backwards, so that splitting a block moves few instructions.
     instructions.into_iter().rev().for_each(|instruction| checks.check(instruction));
 }
