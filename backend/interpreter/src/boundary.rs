@@ -24,7 +24,9 @@ const STEPS_OUT: i64 = 24;
 const FULL_VALUES: u64 = 8;
 
 fn numbers_in(argument: &Argument) -> i64 {
-    let cells = argument.storage().map_or(1, |storage| storage.cells);
+    // With strides that overlap, there are more elements than cells.
+    let elements = argument.shape().iter().fold(1, |count: u64, &size| count.saturating_mul(size));
+    let cells = argument.storage().map_or(1, |storage| storage.cells.max(elements));
     cells.saturating_mul(argument.cell().parts()).try_into().unwrap_or(i64::MAX)
 }
 

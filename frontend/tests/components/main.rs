@@ -11,6 +11,7 @@ mod tables;
 use mlirplay_api::event::{Event, EventBody, Status, Timings};
 use mlirplay_api::request::{Inspection, RunRequest};
 use mlirplay_api::snippet::Snippet;
+use mlirplay_api::verification::{Verification, Verified};
 use mlirplay_frontend::state::{Action, Document, Fragment, Origin, Place, Preferences, State};
 use mlirplay_targets::Target;
 use mlirplay_values::signature::Function;
@@ -65,6 +66,10 @@ fn receive(state: &mut State, target: Target, bodies: impl IntoIterator<Item = E
 fn success(results: Vec<Value>, arguments: Vec<Value>) -> [EventBody; 2] {
     [
         EventBody::Result { results, arguments },
-        EventBody::Done { status: Status::Ok, timings: Timings::default(), verification: Default::default() },
+        EventBody::Done {
+            status: Status::Ok,
+            timings: Timings::default(),
+            verification: Verification::new(Verified::Source),
+        },
     ]
 }

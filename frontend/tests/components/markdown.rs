@@ -19,7 +19,7 @@ Call:
 @f(%x = [7, 8])
 ```
 
-**On x86-64, RISC-V and wasm32:**
+**On x86-64, RISC-V and wasm32:** ok, verified
 
 result 0: `memref<2x2xf32>`
 

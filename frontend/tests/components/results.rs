@@ -95,5 +95,5 @@ async fn each_target_shows_how_far_it_is() {
         ["lowered 4.0 ms", "compiled 12 ms", "ran 1.0 ms, median of 10, emulated"]
     );
     assert_eq!(page.text(".message"), "<img> went wrong");
-    assert_eq!(page.text("[data-testid=offer]"), "Run with memory checks");
+    assert_eq!(page.text("[data-testid=offer]"), "Run unchecked");
 }

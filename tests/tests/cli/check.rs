@@ -59,7 +59,8 @@ fn a_timeout_is_never_blessed() {
 
 #[test]
 fn blessing_weakens_nothing_unless_it_is_forced() {
-    let dangling = "func.func @f() -> memref<1xi32> {
+    let dangling = "// mlirplay 1\n// checked: false\n
+    func.func @f() -> memref<1xi32> {
       %m = memref.alloca() : memref<1xi32>
       return %m : memref<1xi32>
     }";

@@ -50,7 +50,10 @@ fn the_manual_names_every_flag() {
     for command in ["serve", "run", "check", "share", "delete", "doctor"] {
         let help = Desk::with(&[]).run(&[command, "-h"]).ends(0, &[]).stdout;
         for flag in help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help") {
-            assert!(manual.iter().any(|page| page.contains(flag)), "{flag} of {command}");
+            assert!(
+                manual.iter().any(|page| page.contains(flag.split('[').next().unwrap())),
+                "{flag} of {command}"
+            );
         }
     }
 }

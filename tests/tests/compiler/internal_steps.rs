@@ -73,12 +73,10 @@ async fn only_naming_the_safeguards_turns_them_on() {
       %angle = math.atan2 %zero, %zero : f32
       return %angle : f32
     }";
+    let unchecked = request(source, Target::X86_64, &[]).with_options(|options| options.checked = false);
     for (steps, angle) in [("", "nan"), ("expand-clampf,", "nan"), ("enable-safeguards,", "0")] {
         let pipeline = format!("{steps}canonicalize,convert-to-llvm");
-        assert_eq!(
-            results(&server, &with_pipeline(&pipeline, &request(source, Target::X86_64, &[]))).await,
-            angle
-        );
+        assert_eq!(results(&server, &with_pipeline(&pipeline, &unchecked)).await, angle);
     }
 }
 

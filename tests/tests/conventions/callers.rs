@@ -65,7 +65,7 @@ fn requests(target: Target) -> Vec<RunRequest> {
         request(TWICE, target, &["[[1.5, nan], [-inf, -0.0]]"]),
         request(OWNERS, target, &["[1, 2, 3, 4]", "2"]),
         request(CONSUMER, target, &CONSUMER_ARGS),
-        request(DANGLING, target, &["5"]),
+        request(DANGLING, target, &["5"]).with_options(|options| options.checked = false),
         request(ODD_NAME, target, &["-7", "0", "3"]),
         request(MAIN, target, &[]),
         request(HALVES, target, &["1.5", "256", "3.14"]),

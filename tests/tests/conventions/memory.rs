@@ -42,7 +42,12 @@ async fn every_kind_of_owner_is_told_apart() {
         assert_eq!(memory.buffers[0].contents, ["1", "2", "3", "4", "5"]);
         assert_eq!((memory.buffers[0].offset, &memory.buffers[0].strides[..]), (4, &[-2][..]));
 
-        let memory = inspect(&server, request(DANGLING, target, &["1"])).await.memory;
+        let memory = inspect(
+            &server,
+            request(DANGLING, target, &["1"]).with_options(|options| options.checked = false),
+        )
+        .await
+        .memory;
         assert_eq!(fates(&memory), [Fate::DeadStack], "{target}");
     }
 }
@@ -59,6 +64,8 @@ async fn what_is_neither_freed_nor_returned_has_leaked() {
             %freed = memref.alloc() : memref<7xi8>
             memref.dealloc %freed : memref<7xi8>
           }
+          %one = arith.constant 1 : i8
+          linalg.fill ins(%one : i8) outs(%kept : memref<3xi8>)
           return %kept : memref<3xi8>
         }";
     let server = Server::start().await;

@@ -213,30 +213,28 @@ async fn floats_in_range_become_integers_towards_zero() {
     for from in ["f4E2M1FN", "f8E5M2", "f16", "bf16", "f32", "f64"].map(Float::named) {
         let large = [127.0, 255.0, 2e9, 4e9, 9e18, 1.8e19].into_iter().flat_map(|number| [number, -number]);
         let codes: Vec<u64> = large.map(|number| from.nearest(number)).chain(from.edges()).collect();
-        let casts: Vec<(&str, u32)> =
-            ["fptosi", "fptoui"].into_iter().flat_map(|op| [8, 32, 64].map(|bits| (op, bits))).collect();
-        let operation = |&(op, bits): &(&str, u32)| {
-            (format!("%r = arith.{op} %x0 : <{}> to <i{bits}>", from.name), format!("i{bits}"))
-        };
-        let kernel = Kernel {
-            inputs: vec![(from.name.to_owned(), codes.clone())],
-            operations: casts.iter().map(operation).collect(),
-        };
-        for (target, shape) in Target::ALL.into_iter().flat_map(|target| SHAPES.map(|shape| (target, shape)))
-        {
-            let rows = kernel.run(&server, target, shape).await;
-            faults.note((target, shape, from.name), rows.as_ref().err().cloned());
-            for (&(op, bits), row) in casts.iter().zip(rows.unwrap_or_default()) {
-                let range =
-                    if op == "fptosi" { -(1_i128 << (bits - 1))..1 << (bits - 1) } else { 0..1 << bits };
-                let fault = codes.iter().map(|&code| from.decode(code)).zip(row).find(|&(number, got)| {
-                    let is_defined = number.is_finite() && range.contains(&(number as i128));
-                    is_defined && got != number as i128 as u64 & u64::MAX >> (64 - bits)
+        for (op, bits) in ["fptosi", "fptoui"].into_iter().flat_map(|op| [8, 32, 64].map(|bits| (op, bits))) {
+            let range = if op == "fptosi" { -(1_i128 << (bits - 1))..1 << (bits - 1) } else { 0..1 << bits };
+            let is_defined = |number: f64| number.is_finite() && range.contains(&(number as i128));
+            let codes: Vec<u64> =
+                codes.iter().copied().filter(|&code| is_defined(from.decode(code))).collect();
+            let kernel = Kernel {
+                inputs: vec![(from.name.to_owned(), codes.clone())],
+                operations: vec![(
+                    format!("%r = arith.{op} %x0 : <{}> to <i{bits}>", from.name),
+                    format!("i{bits}"),
+                )],
+            };
+            for (target, shape) in
+                Target::ALL.into_iter().flat_map(|target| SHAPES.map(|shape| (target, shape)))
+            {
+                let fault = kernel.run(&server, target, shape).await.map_or_else(Some, |rows| {
+                    let mut pairs = codes.iter().map(|&code| from.decode(code)).zip(&rows[0]);
+                    let wrong =
+                        pairs.find(|&(number, &got)| got != number as i128 as u64 & u64::MAX >> (64 - bits));
+                    wrong.map(|(number, got)| format!("{number} gives {got}"))
                 });
-                faults.note(
-                    (target, shape, from.name, op, bits),
-                    fault.map(|(number, got)| format!("{number} gives {got}")),
-                );
+                faults.note((target, shape, from.name, op, bits), fault);
             }
         }
     }

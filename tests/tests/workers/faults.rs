@@ -144,13 +144,19 @@ async fn freed_or_wild_memory_is_never_shown_as_a_result() {
       memref.dealloc %buffer : memref<4xi32>
       return %buffer : memref<4xi32>
     }";
-    assert_crashes(&server, &Target::ALL, freed, &[], &["result 0", "freed"]).await;
     let wild = "func.func @main(%x: memref<4xi32>) -> memref<4xi32, strided<[100000000]>> {
       %y = memref.reinterpret_cast %x to offset: [0], sizes: [4], strides: [100000000]
         : memref<4xi32> to memref<4xi32, strided<[100000000]>>
       return %y : memref<4xi32, strided<[100000000]>>
     }";
-    assert_crashes(&server, &Target::ALL, wild, &[], &["result 0", "never allocated"]).await;
+    for target in Target::ALL {
+        for (source, word) in [(freed, "freed"), (wild, "never allocated")] {
+            let checked = request(source, target, &[]).with_options(|options| options.opt_level = 0);
+            assert_ends(&server.outcome(&checked).await, Status::Crashed, &[]);
+            let unchecked = checked.with_options(|options| options.checked = false);
+            assert_ends(&server.outcome(&unchecked).await, Status::Crashed, &["result 0", word]);
+        }
+    }
 }
 
 #[tokio::test]

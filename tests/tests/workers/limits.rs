@@ -155,6 +155,9 @@ async fn repeated_calls_get_fresh_arguments_and_print_once() {
       memref.store %one, %counter[] : memref<i32>
       vector.print %seen : i32
       %buffer = memref.alloc() : memref<4000000xi8>
+      %c0 = arith.constant 0 : index
+      %byte = arith.constant 1 : i8
+      memref.store %byte, %buffer[%c0] : memref<4000000xi8>
       %first = memref.subview %buffer[0] [1] [1] : memref<4000000xi8> to memref<1xi8, strided<[1]>>
       return %first : memref<1xi8, strided<[1]>>
     }"#;

@@ -150,7 +150,9 @@ async fn a_running_worker_has_two_filters_and_no_privileges() {
     let inherited: u32 = status(server.pid(), "Seccomp_filters").unwrap().parse().unwrap();
     for target in Target::ALL {
         let before = workers(&server);
-        let _running = server.stream(&request(programs::ENDLESS, target, &[])).await.until_output().await;
+        // In a checked run, a second worker would wait with the plain code.
+        let endless = request(programs::ENDLESS, target, &[]).with_options(|options| options.checked = false);
+        let _running = server.stream(&endless).await.until_output().await;
         let runner = workers(&server).into_iter().filter(|pid| !before.contains(pid));
         // Beside an emulator, the compiler is still there too.
         let runner =

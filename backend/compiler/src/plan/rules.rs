@@ -58,7 +58,8 @@ pub fn at_start() -> Vec<Rule> {
 
 pub fn before(pass: &Pass) -> Vec<Rule> {
     // After these, a memref no longer has its bounds.
-    let conversions = ["convert-to-llvm", "convert-vector-to-llvm", "finalize-memref-to-llvm"];
+    let conversions =
+        ["convert-arm-sme-to-llvm", "convert-to-llvm", "convert-vector-to-llvm", "finalize-memref-to-llvm"];
     let makes_loops = pass.name.starts_with("convert-linalg-to-");
     let structured = makes_loops.then(|| internal(&structured_ops::PASS).once());
     structured.into_iter().chain(conversions.contains(&&*pass.name).then(bounds_checks)).collect()

@@ -139,6 +139,8 @@ impl Format {
     pub(crate) fn fma(&self, a: u128, b: u128, c: u128) -> u128 {
         let [x, y, z] = [a, b, c].map(|bits| self.value(bits));
         match self.precision {
+            // libm would lose the sign of a product that underflows.
+            _ if z == 0.0 => self.fma_exactly(a, b, c),
             24 => libm::fmaf(x as f32, y as f32, z as f32).to_bits().into(),
             53 => libm::fma(x, y, z).to_bits().into(),
             _ => self.fma_exactly(a, b, c),

@@ -50,7 +50,7 @@ impl FloatOp {
         let bits = format.compute(operation, a.pattern(format.bits()), b.pattern(format.bits()));
         let (x, y, z) = (a.to_f64(format), b.to_f64(format), format.value(bits));
         let result = if !(x.is_finite() && y.is_finite() && z.is_finite())
-            || operation == Arithmetic::Div && y == 0.0
+            || matches!(operation, Arithmetic::Div | Arithmetic::Rem) && y == 0.0
         {
             let is_certain = self.is_special_certain(operation, [a, b], [x, y]);
             ball(format, bits, if is_certain { 0.0 } else { f64::INFINITY })
@@ -137,7 +137,11 @@ impl FloatOp {
         {
             return poison;
         }
-        if self.freedom.ignores_sign_of_zero || operands.iter().any(|it| is_loose_zero(it, self.format)) {
+        if result.is_exact() && result.to_f64(self.format).is_nan() {
+            Scalar { state: State::LOOSE_BITS, ..result }
+        } else if self.freedom.ignores_sign_of_zero
+            || operands.iter().any(|it| is_loose_zero(it, self.format))
+        {
             loosen_zero(result, self.format)
         } else {
             result

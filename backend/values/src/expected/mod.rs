@@ -1,9 +1,11 @@
 //! What the interpreter found that a call gives, and whether compiled code agrees with it.
 
+mod agreement;
 mod output;
 #[cfg(test)]
 mod tests;
 
+pub use agreement::Agreement;
 pub use output::Piece;
 
 use serde::{Deserialize, Serialize};
@@ -36,17 +38,6 @@ pub struct Bounded {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Radius(u32);
 
-/// From the best to the worst. Each text describes the first place where the two are not the same.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Agreement {
-    Exact,
-    /// A value depends on an address, a clock or a layout, and was not compared.
-    Unpredictable(String),
-    /// Rounding that MLIR allows could explain every difference.
-    Rounding(String),
-    Differs(String),
-}
-
 impl Radius {
     pub const UNPREDICTABLE: Self = Self(u32::MAX);
     /// A zero may have either sign. It is the smallest radius there is.
@@ -60,22 +51,6 @@ impl Radius {
 
     fn value(self) -> f64 {
         if self == Self::SIGN_OF_ZERO { 0.0 } else { f64::from_bits(u64::from(self.0) << 32) }
-    }
-}
-
-impl Agreement {
-    fn severity(&self) -> u8 {
-        match self {
-            Self::Exact => 0,
-            Self::Unpredictable(_) => 1,
-            Self::Rounding(_) => 2,
-            Self::Differs(_) => 3,
-        }
-    }
-
-    /// The worse of the two, or this one if they are alike.
-    fn or_worse(self, other: Self) -> Self {
-        if other.severity() > self.severity() { other } else { self }
     }
 }
 

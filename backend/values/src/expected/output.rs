@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Agreement;
+use super::agreement::Agreement;
 
 const CHARACTERS_QUOTED: usize = 80;
 

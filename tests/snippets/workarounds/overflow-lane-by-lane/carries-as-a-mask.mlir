@@ -1,5 +1,5 @@
 // mlirplay 1
-// targets: all
+// targets: all aarch64
 // arg: [1, 2, 3, 4]
 // arg: [2, -32768, 6, -5]
 // arg: [32767, 32767, 32767, 32767]

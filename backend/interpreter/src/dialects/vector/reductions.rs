@@ -79,10 +79,17 @@ pub fn resolve(op: &Op, mask: Option<Register>) -> Resolved {
     action(move |m| {
         let combined = reduction.run(m, mask, element.parts)?;
         let value = element.build(m, |monitor, at| {
-            Ok(combined[at as usize].unwrap_or_else(|| match is_outer {
-                true => monitor.poison("a lane that is masked off has no value, without an accumulator"),
-                false => combiner.identity(monitor),
-            }))
+            Ok(match (combined[at as usize], number.float()) {
+                // Even an accumulator that meets no lane may be combined with the identity, which changes a NaN's bits.
+                (Some(float), Some(format)) => {
+                    FloatOp::new(format, Freedom::default()).finish(monitor, &[], float)
+                }
+                (Some(integer), None) => integer,
+                (None, _) if is_outer => {
+                    monitor.poison("a lane that is masked off has no value, without an accumulator")
+                }
+                (None, _) => combiner.identity(monitor),
+            })
         })?;
         m.give(result, value)
     })
