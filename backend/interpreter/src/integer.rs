@@ -14,7 +14,7 @@ use crate::scalar::Scalar;
 use crate::stop::Flow;
 
 /// What an operation on a `BigInt` costs, for each of its words.
-const BIG_STEPS: i64 = 12;
+const BIG_STEPS: i64 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {

@@ -81,6 +81,9 @@ pub const FLOOD: &str = r#"func.func @main() {
 /// Allocates that many bytes, and returns one of them.
 pub const ALLOCATE: &str = "func.func @main(%bytes: index) -> memref<1xi8, strided<[1]>> {
   %buffer = memref.alloc(%bytes) : memref<?xi8>
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1 : i8
+  memref.store %one, %buffer[%c0] : memref<?xi8>
   %first = memref.subview %buffer[0] [1] [1] : memref<?xi8> to memref<1xi8, strided<[1]>>
   return %first : memref<1xi8, strided<[1]>>
 }";
