@@ -34,7 +34,13 @@ pub static DESCRIPTION: Description = Description {
         HalvesInC,
         CallerExtendsResults,
     ],
-    defects: &[ConstantTileSliceIsMisencoded, OddScalableVectorsMiscompile, OverflowMaskTakesTheSums],
+    defects: &[
+        ConstantTileSliceIsMisencoded,
+        OddScalableVectorsMiscompile,
+        OverflowMaskTakesTheSums,
+        SplitCompressingStoreSkipsAnElement,
+        WideTruncationLosesLanes,
+    ],
     dialects: &["arm_neon", "arm_sve", "arm_sme"],
     intrinsic_prefix: "llvm.aarch64.",
     extra_passes: &[

@@ -77,8 +77,10 @@ pub enum Defect {
     OddScalableVectorsMiscompile,
     OverflowMaskTakesTheSums,
     ScatterPermutesBackwards,
+    SplitCompressingStoreSkipsAnElement,
     VectorizerCrashesOnHalves,
     VectorRowsShareOneAddress,
+    WideTruncationLosesLanes,
 }
 
 /// Stock MLIR passes that the automatic pipeline adds on one target, if the module has ops for them.

@@ -114,6 +114,9 @@ fn branches(b: &mut Builder) {
     let ty = scalar(b.pick(&COMMON));
     let (flag, condition, x, y) =
         (b.value(&scalar("i8")), b.value(&scalar("i1")), b.value(&ty), b.value(&ty));
+    // MLIR's parser takes no `%results#1` for a successor of `cf.switch`.
+    let x = b.temporary(format!("arith.select {condition}, {x}, {y} : {ty}"));
+    let y = b.temporary(format!("arith.select {condition}, {y}, {x} : {ty}"));
     let (first, second) = (b.name(), b.name());
     let result = b.temporary(format!("scf.execute_region -> {ty} {{"));
     b.line(format!(

@@ -35,6 +35,8 @@ unsafe extern "C" {
     fn mlirplay_pass_rows_apart(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_scatter_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_overflow_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_unroll_constant_compression(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_truncate_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pad_compressed_stores(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_align_stack_for_vectors(module: LLVMModuleRef, features: *const c_char);
 }
@@ -105,6 +107,18 @@ pub static ALL: &[Workaround] = &[
         defect: Some(Defect::OverflowMaskTakesTheSums),
         before: Before::CodeGenerator,
         rewrite: mlirplay_overflow_lane_by_lane,
+    },
+    Workaround {
+        name: "unroll-constant-compression",
+        defect: Some(Defect::SplitCompressingStoreSkipsAnElement),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_unroll_constant_compression,
+    },
+    Workaround {
+        name: "truncate-lane-by-lane",
+        defect: Some(Defect::WideTruncationLosesLanes),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_truncate_lane_by_lane,
     },
     Workaround {
         name: "align-stack-for-vectors",

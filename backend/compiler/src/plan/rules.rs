@@ -161,6 +161,7 @@ fn tensors() -> Vec<Rule> {
             vec![Stock("sparsification-and-bufferization,sparse-storage-specifier-to-llvm"), Stock(FOLDING)]),
         internal(&tensor_chains::PASS),
         internal(&partial_writes::PASS),
+        internal(&switch_results::PASS),
         stock(TENSORS, "Tensors are values, and need memory. Those in signatures get the plain row-major layout.",
             "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map \
              allow-return-allocs-from-loops}"),

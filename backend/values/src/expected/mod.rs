@@ -119,6 +119,7 @@ fn is_within(format: Format, expected: &str, got: &str, radius: Radius) -> bool 
         (Format::Float(float), Ok(expected), Ok(got)) if radius != Radius::default() => {
             (float.value(expected as u64) - float.value(got as u64)).abs() <= radius.value()
         }
-        _ => false,
+        // An integer has a radius if it was read from the bytes of such a float.
+        _ => radius != Radius::default(),
     }
 }

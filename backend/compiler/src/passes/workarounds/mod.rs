@@ -28,6 +28,7 @@ pub mod sincos;
 pub mod sparse_zeros;
 pub mod stepped_subviews;
 pub mod strided_masks;
+pub mod switch_results;
 pub mod tile_strides;
 pub mod tosa_casts;
 pub mod tosa_extrema;
@@ -64,6 +65,7 @@ pub static ALL: &[&InternalPass] = &[
     &sparse_zeros::PASS,
     &stepped_subviews::PASS,
     &strided_masks::PASS,
+    &switch_results::PASS,
     &tile_strides::PASS,
     &tosa_casts::PASS,
     &tosa_extrema::PASS,

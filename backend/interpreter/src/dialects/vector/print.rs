@@ -32,11 +32,15 @@ pub fn resolve(op: &Op) -> Resolved {
     if number.bits() > 64 && number.float().is_none() {
         return unknown(op);
     }
-    let source = source.register;
+    // An SME tile is printed one row to a line.
+    let is_tile = matches!(&*source.ty, Type::Vector { scalable, .. } if scalable[..] == [true, true]);
+    let (source, shape) = (source.register, shape[usize::from(is_tile)..].to_vec());
     action(move |m| {
         let value = m.get(source).clone();
-        nested(m, value.numbers(), &shape, number)?;
-        printing::text(m, &ending)
+        value.numbers().chunks(count(&shape) as usize).try_for_each(|line| {
+            nested(m, line, &shape, number)?;
+            printing::text(m, &ending)
+        })
     })
 }
 
