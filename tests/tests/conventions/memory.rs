@@ -64,8 +64,6 @@ async fn what_is_neither_freed_nor_returned_has_leaked() {
             %freed = memref.alloc() : memref<7xi8>
             memref.dealloc %freed : memref<7xi8>
           }
-          %one = arith.constant 1 : i8
-          linalg.fill ins(%one : i8) outs(%kept : memref<3xi8>)
           return %kept : memref<3xi8>
         }";
     let server = Server::start().await;
@@ -73,7 +71,8 @@ async fn what_is_neither_freed_nor_returned_has_leaked() {
         // The optimiser would remove the allocations.
         let memory = inspect(
             &server,
-            request(source, target, &[&count.to_string()]).with_options(|options| options.opt_level = 0),
+            request(source, target, &[&count.to_string()])
+                .with_options(|options| (options.opt_level, options.checked) = (0, false)),
         )
         .await
         .memory;

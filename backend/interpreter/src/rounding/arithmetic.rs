@@ -116,18 +116,18 @@ impl FloatOp {
         let (format, unfused) = (self.format, Self { freedom: self.freedom.fused(), ..*self });
         let product = unfused.apply(monitor, Arithmetic::Mul, a, b)?;
         let sum = self.apply(monitor, Arithmetic::Add, product, c)?;
-        if !sum.state.is_known() || product.radius == 0.0 && product.to_f64(format) != 0.0 {
+        // A product's error can be too small for any float, and still give a zero its sign.
+        let has_zero = [product, sum].iter().any(|it| it.to_f64(format) == 0.0);
+        if !sum.state.is_known() || product.radius == 0.0 && !has_zero {
             return Ok(sum);
         }
         monitor.spend(if matches!(format.bits(), 32 | 64) { DOUBT_STEPS } else { EXACT_STEPS })?;
         let [x, y, z] = [a, b, c].map(|operand| operand.pattern(format.bits()));
         let fused = Scalar::from_pattern(format.fma(x, y, z), format.bits());
         let moved = fused.to_f64(format) - sum.to_f64(format);
-        Ok(Scalar {
-            word: fused.word,
-            radius: sum.radius + if moved.is_finite() { moved.abs() } else { 0.0 },
-            ..sum
-        })
+        let radius = sum.radius + if moved.is_finite() { moved.abs() } else { 0.0 };
+        let result = Scalar { word: fused.word, radius, ..sum };
+        Ok(if fused.word == sum.word { result } else { loosen_zero(result, format) })
     }
 
     /// Applies the flags that concern zeros, NaNs and infinities to the result of any op on floats.
