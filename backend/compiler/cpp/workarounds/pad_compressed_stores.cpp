@@ -6,17 +6,11 @@
 
 #include "rewrite.h"
 
-#include "llvm/IR/IntrinsicInst.h"
-
 using namespace llvm;
 
 extern "C" void mlirplay_pad_compressed_stores(LLVMModuleRef module, const char *) {
-  forEachInstruction(module, [](Instruction &instruction) {
-    auto *store = dyn_cast<IntrinsicInst>(&instruction);
-    if (!store || store->getIntrinsicID() != Intrinsic::masked_compressstore)
-      return;
-    auto *type = dyn_cast<FixedVectorType>(store->getArgOperand(0)->getType());
-    if (!type || isPowerOf2_32(type->getNumElements()))
+  forEachVectorStore(module, Intrinsic::masked_compressstore, [](IntrinsicInst *store, FixedVectorType *type) {
+    if (isPowerOf2_32(type->getNumElements()))
       return;
     // Past the vector's own lanes, the shuffle takes the first of the zeros.
     SmallVector<int> lanes(PowerOf2Ceil(type->getNumElements()));

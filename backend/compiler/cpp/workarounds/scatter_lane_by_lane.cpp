@@ -6,22 +6,17 @@
 
 #include "rewrite.h"
 
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
 extern "C" void mlirplay_scatter_lane_by_lane(LLVMModuleRef module, const char *) {
-  forEachInstruction(module, [](Instruction &instruction) {
-    auto *scatter = dyn_cast<IntrinsicInst>(&instruction);
-    if (!scatter || scatter->getIntrinsicID() != Intrinsic::masked_scatter)
-      return;
+  forEachVectorStore(module, Intrinsic::masked_scatter, [](IntrinsicInst *scatter, FixedVectorType *type) {
     Value *values = scatter->getArgOperand(0), *addresses = scatter->getArgOperand(1);
-    auto *type = dyn_cast<FixedVectorType>(values->getType());
     auto *offsets = dyn_cast<GEPOperator>(addresses);
     auto varies = [](Value *index) { return index->getType()->isVectorTy() && !isa<Constant>(index); };
     bool isConstant = isa<Constant>(addresses) || (offsets && none_of(offsets->indices(), varies));
-    if (!type || !isConstant || !PatternMatch::match(scatter->getArgOperand(2), PatternMatch::m_AllOnes()))
+    if (!isConstant || !PatternMatch::match(scatter->getArgOperand(2), PatternMatch::m_AllOnes()))
       return;
     IRBuilder<> builder(scatter);
     for (unsigned at = 0; at < type->getNumElements(); ++at)

@@ -7,18 +7,12 @@
 
 #include "rewrite.h"
 
-#include "llvm/IR/IntrinsicInst.h"
-
 using namespace llvm;
 
 extern "C" void mlirplay_unroll_constant_compression(LLVMModuleRef module, const char *) {
-  forEachInstruction(module, [](Instruction &instruction) {
-    auto *store = dyn_cast<IntrinsicInst>(&instruction);
-    if (!store || store->getIntrinsicID() != Intrinsic::masked_compressstore)
-      return;
-    auto *type = dyn_cast<FixedVectorType>(store->getArgOperand(0)->getType());
+  forEachVectorStore(module, Intrinsic::masked_compressstore, [](IntrinsicInst *store, FixedVectorType *type) {
     auto *mask = dyn_cast<Constant>(store->getArgOperand(2));
-    if (!type || !mask || isa<ConstantExpr>(mask) || mask->containsConstantExpression())
+    if (!mask || isa<ConstantExpr>(mask) || mask->containsConstantExpression())
       return;
     IRBuilder<> builder(store);
     for (unsigned lane = 0, kept = 0; lane < type->getNumElements(); ++lane)

@@ -46,6 +46,11 @@ pub fn identity<'m>(kind: &str, ty: Type, builder: Builder<'m>) -> Value<'m> {
     }
 }
 
+/// 0 for a value without a rank.
+pub fn rank(shaped: Value) -> usize {
+    shaped.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len())
+}
+
 pub fn enclosing_mask(op: Op) -> Option<Op> {
     op.parent().filter(|parent| parent.name() == "vector.mask")
 }

@@ -3,7 +3,7 @@
 use melior::ir::TypeLike;
 
 use crate::ir::{Builder, CHECK_MARK, CmpiPredicate, Op, TypeExt, Value};
-use crate::passes::vectors::{accessed, map_results};
+use crate::passes::vectors::{accessed, in_bounds, map_results};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -34,7 +34,7 @@ fn probe(access: Op, builder: Builder) -> Option<()> {
         _ => {
             let is_row = map_results(access) == [Some(rank.checked_sub(1)?)];
             let mask = after.get(usize::from(access.name() == "vector.transfer_read")).copied();
-            (is_row && access.attribute("in_bounds")?.to_string() == "[true]").then_some((None, mask))?
+            (is_row && in_bounds(access) == [true]).then_some((None, mask))?
         }
     };
     if let Some(mask) = mask {

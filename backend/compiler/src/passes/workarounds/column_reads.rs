@@ -6,7 +6,7 @@
 use melior::ir::TypeLike;
 
 use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
-use crate::passes::vectors::{in_bounds, map_results, permutation_map};
+use crate::passes::vectors::{in_bounds, map_results, permutation_map, rank};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -31,7 +31,7 @@ fn dimensions(read: Op) -> Option<[Option<usize>; 2]> {
 fn read_flat<'m>(read: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let [along, across] = dimensions(read).expect("it was found so");
     let (column, base) = (read.result().ty(), read.operand(0));
-    let rank = base.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len());
+    let rank = rank(base);
     let flat = column.element().vector_of(&column.lanes()[..1]);
     let flags = flat.with_element(builder.ty("i1"));
     let in_bounds = in_bounds(read);

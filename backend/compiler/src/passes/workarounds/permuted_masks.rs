@@ -4,8 +4,8 @@
 //! Upstream: no report is known. The fault is in or near
 //! <https://github.com/llvm/llvm-project/blob/llvmorg-22.1.8/mlir/lib/Dialect/Vector/Transforms/LowerVectorTransfer.cpp>
 
-use crate::ir::{Builder, Lanes, Op, TypeExt, Value};
-use crate::passes::vectors::{accessed, in_bounds, map_results, permutation_map, transfer_mask};
+use crate::ir::{Builder, Lanes, Op, TypeExt};
+use crate::passes::vectors::{accessed, in_bounds, map_results, permutation_map, rank, transfer_mask};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -26,10 +26,6 @@ fn skips_a_dimension(transfer: Op) -> bool {
         && lanes.iter().all(|it| !it.is_scalable)
         && base.ty().element() == vector.element()
         && along.iter().min().is_some_and(|first| first + along.len() < rank(base))
-}
-
-fn rank(base: Value) -> usize {
-    base.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len())
 }
 
 fn straighten<'m>(transfer: Op<'m>, builder: Builder<'m>) {

@@ -8,6 +8,7 @@ use melior::ir::TypeLike;
 use super::padded_elements::padded_bits;
 use crate::failure::Failure;
 use crate::ir::{Builder, Op, TypeExt, Value};
+use crate::passes::vectors::rank;
 use crate::passes::{Action, InternalPass, Lowering, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -38,7 +39,7 @@ fn uncast_all(lowering: &mut Lowering) -> Result<(), Failure> {
 
 /// Replaces a load or store of the cast, which is operand `at`, with a vector access of `source`.
 fn access_source(access: Op, at: usize, source: Value, builder: Builder) {
-    let rank = source.ty().shape().and_then(|shape| shape.sizes).map_or(0, |sizes| sizes.len());
+    let rank = rank(source);
     let mut operands: Vec<Value> = access.operands().collect();
     operands[at] = source;
     operands.resize(at + 1 + rank, builder.constant(0, builder.ty("index")));
