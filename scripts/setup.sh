@@ -12,6 +12,10 @@ WASM_BINDGEN=0.2.130
 # Debian's is too old to read what Rust emits.
 BINARYEN=121
 CARGO_FUZZ=0.13.2
+# Must equal IREE_VERSION in backend/protocol/src/convert.rs. The hash is that of the wheel for CPython 3.11.
+IREE=3.14.0
+IREE_SHA256=11baa09ea95f642803079e3e857dc270c6e3c56c752d9bb01dee93587dc6dc96
+CONVERTER=$TOOLS/iree-$IREE
 
 BUILD_PACKAGES=(
   build-essential cmake pkg-config
@@ -111,12 +115,25 @@ install_page_tools() {
   fi
 }
 
+# Only the wheel's iree-opt is used, which needs no Python. So the same wheel serves every system.
+install_converter() {
+  [[ ! -d $CONVERTER ]] || return 0
+  python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip
+  say "Installing with pip into $CONVERTER: IREE's converter"
+  rm -rf "$CONVERTER.partial"
+  python3 -m pip install --quiet --no-deps --no-compile --target "$CONVERTER.partial" --only-binary :all: \
+    --python-version 3.11 --platform manylinux_2_28_x86_64 --require-hashes \
+    --requirement <(echo "iree-base-compiler==$IREE --hash=sha256:$IREE_SHA256")
+  mv "$CONVERTER.partial" "$CONVERTER"
+}
+
 set_up_build() {
   [[ $(uname -sm) == "Linux x86_64" ]] || give_up "mlirplay needs Linux on x86-64, and this is $(uname -sm)."
   export PATH=$TOOLS/rust/bin:$TOOLS/tools/bin:$TOOLS/binaryen/node_modules/.bin:$PATH:$TOOLS/seaweedfs/bin:$TOOLS/geckodriver/bin:/usr/sbin
   install_packages "${BUILD_PACKAGES[@]}"
   install_rust
   install_page_tools
+  install_converter
   local llvm
   llvm=$(llvm-config-22 --prefix)
   export MLIR_SYS_220_PREFIX=$llvm TABLEGEN_220_PREFIX=$llvm LLVM_SYS_221_PREFIX=$llvm LIBCLANG_PATH=$llvm/lib

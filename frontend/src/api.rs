@@ -1,16 +1,21 @@
 //! The server, as the page calls it. Dropping a call's future cancels its request.
 
+use gloo::file::File;
 use gloo::net::http::{Request, Response};
 use js_sys::Uint8Array;
 use mlirplay_api::event::{Event, EventBody};
 use mlirplay_api::reply::{Refusal, ServerInfo, ShareLink};
-use mlirplay_api::request::{InspectRequest, Inspection, RunRequest, ViewsRequest};
+use mlirplay_api::request::{
+    ArrayNames, Disassembly, InspectRequest, Inspection, REQUEST_PART, RunRequest, ViewsRequest,
+};
 use mlirplay_api::snippet::Share;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{AbortController, Blob, FormData, ReadableStreamDefaultReader, ReadableStreamReadResult};
+
+use crate::attached;
 
 thread_local! {
     /// Lets the server's queue be fair to a class that shares one address.
@@ -43,13 +48,23 @@ impl Drop for AbortOnDrop {
     }
 }
 
-pub async fn inspect(source: String) -> Result<Inspection, ApiError> {
-    let (response, _guard) = post("/api/v1/inspect", &InspectRequest { source }).await?;
+pub async fn inspect(request: &RunRequest) -> Result<Inspection, ApiError> {
+    let (response, _guard) = post("/api/v1/inspect", body(&InspectRequest::from(request), &[])).await?;
+    json(response).await
+}
+
+pub async fn disassemble(bytecode: &File) -> Result<Disassembly, ApiError> {
+    let (response, _guard) = post("/api/v1/disassemble", blob(bytecode).into()).await?;
+    json(response).await
+}
+
+pub async fn arrays(file: &File) -> Result<ArrayNames, ApiError> {
+    let (response, _guard) = post("/api/v1/arrays", blob(file).into()).await?;
     json(response).await
 }
 
 pub async fn share(request: &RunRequest) -> Result<ShareLink, ApiError> {
-    let (response, _guard) = post("/api/v1/snippets", request).await?;
+    let (response, _guard) = post("/api/v1/snippets", body(request, &[])).await?;
     json(response).await
 }
 
@@ -67,12 +82,12 @@ pub async fn get_json<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
 
 /// Hands over the events of each piece of the reply as it arrives.
 pub async fn run(request: &RunRequest, on_events: impl Fn(Vec<Event>)) -> Result<(), ApiError> {
-    let (response, _guard) = post("/api/v1/run", request).await?;
+    let (response, _guard) = post("/api/v1/run", body(request, &attached::of(request))).await?;
     read_events(response, &mut { on_events }).await
 }
 
 pub async fn views(request: &ViewsRequest) -> Result<Vec<Event>, ApiError> {
-    let (response, _guard) = post("/api/v1/views", request).await?;
+    let (response, _guard) = post("/api/v1/views", body(request, &attached::of(&request.request))).await?;
     let mut events = Vec::new();
     read_events(response, &mut |more| events.extend(more)).await?;
     let ended = events.iter().filter(|event| matches!(event.body, EventBody::Done { .. })).count();
@@ -101,10 +116,27 @@ async fn read_events(response: Response, on_events: &mut dyn FnMut(Vec<Event>)) 
     }
 }
 
-async fn post(url: &str, body: &impl Serialize) -> Result<(Response, AbortOnDrop), ApiError> {
+fn blob(file: &File) -> &Blob {
+    file.as_ref()
+}
+
+/// The browser reads the files as it sends them.
+fn body(request: &impl Serialize, files: &[File]) -> JsValue {
+    let json = serde_json::to_string(request).unwrap_throw();
+    if files.is_empty() {
+        return json.into();
+    }
+    let form = FormData::new().unwrap_throw();
+    form.append_with_str(REQUEST_PART, &json).unwrap_throw();
+    files.iter().for_each(|file| form.append_with_blob("file", blob(file)).unwrap_throw());
+    form.into()
+}
+
+async fn post(url: &str, body: JsValue) -> Result<(Response, AbortOnDrop), ApiError> {
     let guard = AbortOnDrop(AbortController::new().unwrap_throw());
     let request = CLIENT.with(|client| Request::post(url).header("X-Mlirplay-Client", client));
-    let request = request.abort_signal(Some(&guard.0.signal())).json(body).unwrap_throw();
+    let request = if body.is_string() { request.header("Content-Type", "application/json") } else { request };
+    let request = request.abort_signal(Some(&guard.0.signal())).body(body).unwrap_throw();
     Ok((accepted(request.send().await.map_err(ApiError::offline)?).await?, guard))
 }
 

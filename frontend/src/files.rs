@@ -2,46 +2,32 @@
 
 use gloo::file::File;
 use gloo::file::futures::{read_as_bytes, read_as_text};
+use mlirplay_api::request::Disassembly;
 use mlirplay_api::snippet::Snippet;
-use mlirplay_values::import;
+use mlirplay_values::import::{self, Kind};
 use mlirplay_values::limits::Limits;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileList;
 
-use crate::bindings;
 use crate::state::{Action, Document, Edit, Origin, State, Store};
+use crate::{bindings, lazy};
 
-const DATA_EXTENSIONS: [&str; 4] = [".npy", ".npz", ".csv", ".tsv"];
+const TABLE_EXTENSIONS: [&str; 2] = [".csv", ".tsv"];
 
 pub fn first(files: Option<FileList>) -> Option<File> {
     files?.get(0).map(File::from)
 }
 
-/// Opens a snippet. Data goes to the function's argument, if there is no doubt which.
+/// Opens a snippet. Data goes to the function's arguments, if there is no doubt which.
 pub fn open(store: &Store, file: File) {
-    let name = file.name();
-    if !DATA_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension)) {
-        read(store, file, snippet);
-    } else if store.args().len() == 1 {
-        open_as_argument(store, file, 0);
-    } else {
-        store.dispatch(Action::Notify(Some(format!("Drop {name} on the argument that it is for."))));
-    }
+    read(store, file, None);
 }
 
 pub fn open_as_argument(store: &Store, file: File, index: usize) {
-    read(store, file, move |name, bytes, text| {
-        let array = import::binary_argument(name, bytes).transpose();
-        let text = array.unwrap_or_else(|| import::text_argument(name, text));
-        let text = text.map_err(|error| format!("{error}."))?;
-        Ok(Action::Replace(Edit::Argument(index, text)))
-    });
+    read(store, file, Some(index));
 }
 
-fn snippet(name: &str, bytes: &[u8], text: &str) -> Result<Action, String> {
-    if bytes.starts_with(b"ML\xefR") {
-        return Err(format!("{name} is MLIR bytecode. Turn it into text with mlir-opt first."));
-    }
+fn snippet(name: &str, text: &str) -> Result<Action, String> {
     if text.contains('\0') {
         return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
     }
@@ -52,27 +38,39 @@ fn snippet(name: &str, bytes: &[u8], text: &str) -> Result<Action, String> {
     Ok(Action::Open(document))
 }
 
-/// `action` gets the file's name, its bytes, and its text as the browser decodes it by the byte order mark.
-fn read(
-    store: &Store,
-    file: File,
-    action: impl FnOnce(&str, &[u8], &str) -> Result<Action, String> + 'static,
-) {
+fn read(store: &Store, file: File, index: Option<usize>) {
     let store = store.clone();
     spawn_local(async move {
-        let (name, limit) = (file.name(), Limits::default().request_bytes);
-        let action = if file.size() > limit {
-            Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20))
-        } else {
-            match (read_as_bytes(&file).await, read_as_text(&file).await) {
-                (Ok(bytes), Ok(text)) => action(&name, &bytes, &text),
-                _ => Err(format!("{name} cannot be read as a file.")),
-            }
-        };
+        let action = action(&store, file, index).await;
         // A complaint about an earlier file must not seem to be about this one.
         store.dispatch(Action::Notify(action.as_ref().err().cloned()));
         action.into_iter().for_each(|action| store.dispatch(action));
     });
+}
+
+async fn action(store: &Store, file: File, index: Option<usize>) -> Result<Action, String> {
+    let (name, limits) = (file.name(), Limits::default());
+    let unreadable = |_| format!("{name} cannot be read as a file.");
+    let start = read_as_bytes(&file.slice(0, 16)).await.map_err(unreadable)?;
+    let kind = Kind::of(&name, &start);
+    let limit = if kind == Kind::Text { limits.request_bytes } else { limits.argument_bytes };
+    if file.size() > limit {
+        return Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20));
+    }
+    if kind != Kind::Text || index.is_none() && start.starts_with(Disassembly::MAGIC) {
+        return lazy::open_binary(store.clone(), file, kind, index).await;
+    }
+    // The browser decodes it by its byte order mark.
+    let text = read_as_text(&file).await.map_err(unreadable)?;
+    let is_table = TABLE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension));
+    match index.or((is_table && store.args().len() == 1).then_some(0)) {
+        Some(index) => {
+            let text = import::text_argument(&name, &text).map_err(|error| format!("{error}."))?;
+            Ok(Action::Replace(Edit::Argument(index, text)))
+        }
+        None if is_table => Err(format!("Drop {name} on the argument that it is for.")),
+        None => snippet(&name, &text),
+    }
 }
 
 /// Under the draft's name, or else the function's.

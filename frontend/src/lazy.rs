@@ -3,13 +3,19 @@
 //! `frontend/splitter` moves whatever only a `#[wasm_split]` function reaches into a module of its own. So
 //! nothing else may name these components, and what must work without the server does not belong here.
 
+use futures_util::future::LocalBoxFuture;
+use gloo::file::File;
+use mlirplay_values::import::Kind;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
+use crate::binary_files;
 use crate::convention::ConventionTab;
 use crate::effects::use_task;
 use crate::lessons::Course;
 use crate::lowering::Lowering;
+use crate::source::Sections;
+use crate::state::{Action, Store};
 use crate::toolbar::SharePanel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +23,7 @@ pub enum Part {
     Convention,
     Lowering,
     Lessons,
+    Sections,
     Share,
 }
 
@@ -40,6 +47,33 @@ fn share() -> Result<Html, SplitLoaderError> {
     Ok(html!(<SharePanel />))
 }
 
+#[wasm_split(sections, fallible)]
+fn sections() -> Result<Html, SplitLoaderError> {
+    Ok(html!(<Sections />))
+}
+
+type Opening = LocalBoxFuture<'static, Result<Action, String>>;
+
+#[wasm_split(binary_files, fallible)]
+fn binary_file(
+    store: Store,
+    file: File,
+    kind: Kind,
+    index: Option<usize>,
+) -> Result<Opening, SplitLoaderError> {
+    Ok(Box::pin(async move { binary_files::open(&store, file, kind, index).await }))
+}
+
+pub async fn open_binary(
+    store: Store,
+    file: File,
+    kind: Kind,
+    index: Option<usize>,
+) -> Result<Action, String> {
+    let not_loaded = |_| "The part of the page that reads such a file did not load. Try again.".to_owned();
+    binary_file(store, file, kind, index).await.map_err(not_loaded)?.await
+}
+
 #[derive(PartialEq, Properties)]
 pub struct LazyProps {
     pub part: Part,
@@ -54,6 +88,7 @@ pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
             Part::Convention => convention().await,
             Part::Lowering => lowering().await,
             Part::Lessons => lessons().await,
+            Part::Sections => sections().await,
             Part::Share => share().await,
         };
         set_loaded.set(Some((part, content)));

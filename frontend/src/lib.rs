@@ -6,6 +6,8 @@
 
 mod api;
 mod app;
+mod attached;
+mod binary_files;
 mod bindings;
 pub mod convention;
 pub mod drafts;

@@ -57,7 +57,7 @@ fn frame(input: &[u8]) {
 }
 
 fn npy(file: &[u8]) {
-    if let Ok(Some(text)) = import::binary_argument("x.npy", file) {
+    if let Ok(text) = import::npy("x.npy", file).map(|array| array.literal()) {
         argument(&text);
     }
 }

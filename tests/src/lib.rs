@@ -3,6 +3,7 @@
 //! Everything runs `target/release/mlirplay`, so `./dev build` comes first. Each test starts servers of its
 //! own, on free loopback ports.
 
+pub mod arrays;
 pub mod browser;
 mod events;
 pub mod first_load;

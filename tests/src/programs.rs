@@ -35,3 +35,38 @@ func.func @main() -> i64 {
 
 /// Appended to a source, it moves no line, and makes the interpreter leave the run to compiled checks.
 pub const BEYOND_THE_INTERPRETER: &str = "\nllvm.mlir.global_ctors ctors = [], priorities = [], data = []\n";
+
+/// `x * weight + bias`. The bias is a constant without its data.
+pub const LAYER: &str = "func.func @layer(%x: tensor<2xf32>, %weight: tensor<2xf32>) -> tensor<2xf32> {
+  %bias = arith.constant dense_resource<fc_bias> : tensor<2xf32>
+  %y = math.fma %x, %weight, %bias : tensor<2xf32>
+  return %y : tensor<2xf32>
+}";
+
+/// Four stages of a log. The second cannot run, and the third is the first to be wrong.
+pub const DUMP: &str = "// -----// IR Dump Before First (first) //----- //
+func.func @twice(%x: i32) -> i32 {
+  %r = arith.addi %x, %x : i32
+  return %r : i32
+}
+// -----// IR Dump After First (first) //----- //
+func.func @twice(%x: i32) -> i32 {
+  %r = \"own.twice\"(%x) : (i32) -> i32
+  return %r : i32
+}
+// -----// IR Dump After Second (second) //----- //
+func.func @twice(%x: i32) -> i32 {
+  %r = arith.muli %x, %x : i32
+  return %r : i32
+}
+// -----// IR Dump After Third (third) //----- //
+llvm.func @twice(%x: i32) -> i32 {
+  %r = llvm.mul %x, %x : i32
+  llvm.return %r : i32
+}";
+
+/// It needs the converter.
+pub const STABLEHLO: &str = "func.func @negate(%x: tensor<i32>) -> tensor<i32> {
+  %r = stablehlo.negate %x : tensor<i32>
+  return %r : tensor<i32>
+}";

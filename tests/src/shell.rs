@@ -49,3 +49,10 @@ impl Shell {
         printed
     }
 }
+
+/// As MLIR's own tool writes it.
+pub fn bytecode(source: &str) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, source).unwrap();
+    std::process::Command::new("mlir-opt-22").arg("--emit-bytecode").arg(file.path()).output().unwrap().stdout
+}

@@ -16,8 +16,13 @@ use tokio::runtime::Runtime;
 
 fn main() -> ExitCode {
     let runtime = Runtime::new().unwrap();
-    // A busy machine must not turn a slow compilation into a timeout.
-    let server = Arc::new(runtime.block_on(Server::with_flags(&["--compile-timeout", "100s"])));
+    // A busy machine must not turn a slow compilation or run into a timeout.
+    let server = Arc::new(runtime.block_on(Server::with_flags(&[
+        "--compile-timeout",
+        "100s",
+        "--run-timeout",
+        "30s",
+    ])));
     let trial = |file: PathBuf, is_interpreted: bool| {
         let (server, runtime) = (server.clone(), runtime.handle().clone());
         let how = if is_interpreted { "" } else { " with compiled checks" };

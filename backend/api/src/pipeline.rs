@@ -4,6 +4,7 @@ mod brackets;
 mod error;
 mod flags;
 mod pass;
+mod reproducer;
 mod run_line;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use typography::without_typography;
 
 pub use error::PipelineError;
 pub use pass::{Pass, spell};
+pub use reproducer::reproducer_pipeline;
 pub use run_line::run_line;
 
 /// Reads `builtin.module(…)`, what may stand inside it, `mlir-opt` flags, or a whole command line.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use mlirplay_targets::Target;
+use mlirplay_values::files::Files;
 use mlirplay_values::signature::Function;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -25,6 +26,9 @@ pub struct RunRequest {
     /// One string per argument. By default they are made up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub args: Option<Vec<String>>,
+    /// What arguments such as `@weights.npz` name. They travel beside the JSON.
+    #[serde(skip)]
+    pub files: Files,
     #[serde(default)]
     pub targets: Vec<Target>,
     #[serde(flatten)]
@@ -39,6 +43,7 @@ impl RunRequest {
             source: source.into(),
             entry: None,
             args: None,
+            files: Files::default(),
             targets: vec![Target::HOST],
             options: Options::default(),
             views: Vec::new(),
@@ -143,6 +148,23 @@ pub struct ViewsRequest {
 #[serde(deny_unknown_fields)]
 pub struct InspectRequest {
     pub source: String,
+    /// As in a run. Without a `section`, the first that holds it is inspected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<u32>,
+}
+
+impl InspectRequest {
+    pub fn new(source: impl Into<String>) -> Self {
+        Self { source: source.into(), entry: None, section: None }
+    }
+}
+
+impl From<&RunRequest> for InspectRequest {
+    fn from(run: &RunRequest) -> Self {
+        Self { source: run.source.clone(), entry: run.entry.clone(), section: run.options.section }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,7 +173,46 @@ pub struct Inspection {
     /// The functions with a body, in source order. Empty if the source does not parse.
     pub functions: Vec<Function>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The `mlir-opt` flags of the source's `// RUN:` line.
+    /// The `mlir-opt` flags of the source's `// RUN:` line, or the pipeline of a crash reproducer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run_line: Option<String>,
+    /// The parts of a `// -----` file or of `IR Dump` output. Empty unless there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<Section>,
+    /// Which of them was inspected. None if they only make sense together, and were read as one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<u32>,
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Section {
+    /// What a dump's banner says, such as `After CSE (cse)`, or else the functions that it defines.
+    pub title: String,
+    /// Where it starts.
+    pub line: u32,
+    /// It is a stage of a compiler's log, and so should give the same result as the others.
+    pub is_dump: bool,
+}
+
+/// Bytecode as text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Disassembly {
+    pub source: String,
+}
+
+impl Disassembly {
+    /// How a file of MLIR's bytecode starts.
+    pub const MAGIC: &[u8] = b"ML\xefR";
+}
+
+/// What a file of arrays holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ArrayNames {
+    pub names: Vec<String>,
+}
+
+/// The part of a `multipart/form-data` request that holds its JSON. Each other part is a file.
+pub const REQUEST_PART: &str = "request";

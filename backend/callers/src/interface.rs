@@ -3,7 +3,7 @@
 use mlirplay_values::layout::{Abi, Extent, Frame};
 use mlirplay_values::prototype::{Prototype, Symbol};
 use mlirplay_values::signature::Signature;
-use mlirplay_values::types::{Slot, Type};
+use mlirplay_values::types::{Scalar, Slot, Type};
 
 use crate::form::Form;
 use crate::text::variable_names;
@@ -38,6 +38,18 @@ pub struct Interface {
     pub frame: Frame,
 }
 
+/// Why no caller is written for this signature: it has a type that the languages have no common form for.
+pub fn obstacle(signature: &Signature) -> Option<String> {
+    let (arguments, results) = signature.passed();
+    let is_plain = |slot: &Slot| {
+        slot.ty
+            .numeric()
+            .is_some_and(|(it, _)| !it.scalar().is_wide() && !matches!(it.scalar(), Scalar::Small(_)))
+    };
+    let slot = arguments.iter().chain(&results).find(|slot| !is_plain(slot))?;
+    Some(format!("{} has a type that callers are not written for, `{}`", slot.name, slot.text))
+}
+
 impl Interface {
     pub fn new(signature: &Signature, symbol: Symbol) -> Self {
         let abi = signature.abi;
@@ -50,7 +62,7 @@ impl Interface {
                     &buffer.element,
                     buffer.shape.as_ref().map_or(Shape::Unranked, |shape| Shape::Ranked(shape.len())),
                 ),
-                Type::Unsupported { .. } => return None,
+                _ => return None,
             };
             Some(Item { slot, label: passed.name.clone(), place, form: Form::new(element, abi), shape })
         };

@@ -38,6 +38,7 @@ pub fn write(invocation: &Invocation) -> Result<Vec<Caller>, String> {
         Runner::Qemu(_) => &[c::write],
         Runner::Wasmtime => return Ok(Vec::new()),
     };
+    interface::obstacle(invocation.signature).map_or(Ok(()), Err)?;
     let mut signature = invocation.signature.clone();
     signature.bufferized.name.clone_from(&invocation.kernel.entry);
     let call = Call::new(invocation, &signature)?;

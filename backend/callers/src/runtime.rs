@@ -14,7 +14,7 @@ const HEADING: &str =
     "// What the kernel needs of MLIR's runner utilities, as the playground implements them.\n";
 
 /// Each file, and how the names of its functions start.
-const FILES: [(&str, &[&str]); 6] = [
+const FILES: [(&str, &[&str]); 7] = [
     (
         source!("print.c"),
         &["printI64", "printU64", "printF", "printBF", "printString", "printOpen", "printC", "printNewline"],
@@ -22,6 +22,7 @@ const FILES: [(&str, &[&str]); 6] = [
     (source!("memref.c"), &["printMemref", "verifyMemRef", "memrefCopy"]),
     (source!("system.c"), &["rtclock", "nanoTime", "mlirAl", "mlirFree", "_mlir_memref_to_llvm_"]),
     (source!("random.c"), &["rtsrand", "rtrand", "rtdrand", "shuffle", "stdSort"]),
+    (source!("openmp.c"), &["__kmpc_", "omp_"]),
     (source!("async.c"), &["mlirAsyncRuntim"]),
     (source!("arch/aarch64_library.c"), &["setArm", "llvm.aarch64.sme."]),
 ];

@@ -2,6 +2,7 @@
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/CAPI/Utils.h"
@@ -27,10 +28,21 @@ void relocate(const AsmParserState &parsed, const llvm::SourceMgr &sources, Stri
         argument.setLoc(locate(written.loc));
 }
 
+ModuleOp intoModule(Block &block, StringAttr file) {
+  if (llvm::hasSingleElement(block) && isa<ModuleOp>(block.front())) {
+    auto module = cast<ModuleOp>(block.front());
+    module->remove();
+    return module;
+  }
+  auto module = ModuleOp::create(FileLineColLoc::get(file, 0, 0));
+  module.getBody()->getOperations().splice(module.getBody()->end(), block.getOperations());
+  return module;
+}
+
 } // namespace
 
 // Does not verify, so that a module that is wrong can still be examined.
-extern "C" MlirModule mlirplay_parse(MlirContext rawContext, MlirStringRef text, MlirStringRef name) {
+extern "C" MlirModule mlirplay_parse(MlirContext rawContext, MlirStringRef text, MlirStringRef name, bool relocates) {
   MLIRContext *context = unwrap(rawContext);
   context->printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
@@ -38,20 +50,25 @@ extern "C" MlirModule mlirplay_parse(MlirContext rawContext, MlirStringRef text,
   StringAttr file = StringAttr::get(context, unwrap(name));
   Block block;
   AsmParserState parsed;
-  bool hasLocations = unwrap(text).contains("loc(");
+  bool hasLocations = relocates && unwrap(text).contains("loc(");
   ParserConfig config(context, /*verifyAfterParse=*/false);
   if (failed(parseAsmSourceFile(sources, &block, config, hasLocations ? &parsed : nullptr)))
     return wrap(ModuleOp());
   if (hasLocations)
     relocate(parsed, sources, file);
-  if (llvm::hasSingleElement(block) && isa<ModuleOp>(block.front())) {
-    auto module = cast<ModuleOp>(block.front());
-    module->remove();
-    return wrap(module);
-  }
-  auto module = ModuleOp::create(FileLineColLoc::get(file, 0, 0));
-  module.getBody()->getOperations().splice(module.getBody()->end(), block.getOperations());
-  return wrap(module);
+  return wrap(intoModule(block, file));
+}
+
+extern "C" MlirModule mlirplay_read_bytecode(MlirContext context, MlirStringRef bytecode) {
+  // The copy has the alignment that the reader asks for, and resources go on pointing into it.
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(bytecode.length, "bytecode", llvm::Align(4096));
+  llvm::copy(unwrap(bytecode), copy->getBufferStart());
+  sources->AddNewSourceBuffer(std::move(copy), SMLoc());
+  Block block;
+  if (failed(readBytecodeFile(sources, &block, ParserConfig(unwrap(context)))))
+    return wrap(ModuleOp());
+  return wrap(intoModule(block, StringAttr::get(unwrap(context), "bytecode")));
 }
 
 // Calls `place` with each op and the line, from 1, on which it was printed.

@@ -4,17 +4,19 @@ use std::cell::RefCell;
 use std::time::Instant;
 
 use mlirplay_api::event::Timings;
-use mlirplay_api::pipeline::run_line;
+use mlirplay_api::pipeline::{reproducer_pipeline, run_line};
 use mlirplay_api::reply::InternalStep;
-use mlirplay_api::request::Inspection;
+use mlirplay_api::request::{Disassembly, InspectRequest, Inspection};
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 
+use crate::converter::Converter;
 use crate::entry::functions;
+use crate::environment::Environment;
 use crate::failure::Failure;
-use crate::input::parse;
+use crate::input::{self, Program, Reader};
 use crate::ir::Mlir;
 use crate::llvm::{self, Machines};
-use crate::output::{Compiled, Environment, Generator};
+use crate::output::{Compiled, Generator};
 use crate::passes::workarounds::safeguards;
 use crate::passes::{self, Lowering};
 use crate::plan;
@@ -45,7 +47,8 @@ impl Compiler {
         in_mlir.chain(llvm::workaround_names()).map(str::to_owned).collect()
     }
 
-    pub fn inspect(&self, source: &str) -> Inspection {
+    pub fn inspect(&self, request: &InspectRequest) -> Inspection {
+        let source = &request.source;
         let diagnostics = RefCell::new(Vec::new());
         let keep = |note| {
             if let CompileNote::Diagnostic(diagnostic) = note {
@@ -53,14 +56,24 @@ impl Compiler {
             }
         };
         let report = Report::new(&self.mlir, source, &keep);
-        let functions = match parse(&report, self.environment.nesting_limit) {
-            Ok(module) => functions::describe_all(module.root(), &report.source),
+        let mut reader = Reader::new(&report, &self.environment);
+        let functions = match reader.read(request.entry.as_deref(), request.section) {
+            Ok(program) => program.functions,
             Err(failure) => {
                 diagnostics.borrow_mut().extend(report.abridged(failure).diagnostics);
                 Vec::new()
             }
         };
-        Inspection { functions, diagnostics: diagnostics.take(), run_line: run_line(source) }
+        let (sections, run_line) =
+            (reader.sections(), run_line(source).or_else(|| reproducer_pipeline(source)));
+        let section = reader.chosen.filter(|_| !sections.is_empty()).map(|number| number as u32);
+        Inspection { functions, diagnostics: diagnostics.take(), run_line, sections, section }
+    }
+
+    pub fn disassemble(&self, bytecode: &[u8]) -> Result<Disassembly, Failure> {
+        let report = Report::new(&self.mlir, "", &drop);
+        input::disassemble(bytecode, Converter { environment: &self.environment, report: &report })
+            .map_err(|failure| report.abridged(failure))
     }
 
     pub fn compile(&self, job: &CompileJob, send: &mut dyn FnMut(CompileNote)) -> Result<Compiled, Failure> {
@@ -76,9 +89,15 @@ impl Compiler {
         let disabled_workaround = self.environment.disabled_workaround.as_deref();
 
         self.mlir.set_safeguards(safeguards::cover_parser(job, disabled_workaround), job.target);
-        let module = parse(report, self.environment.nesting_limit)?;
-        let written =
-            functions::choose(&functions::describe_all(module.root(), &report.source), job.entry.as_deref());
+        let mut reader = Reader::new(report, &self.environment);
+        let read = reader.read(job.entry.as_deref(), job.options.section);
+        reader
+            .remark()
+            .filter(|_| job.options.section.is_none())
+            .into_iter()
+            .for_each(|note| report.say(note));
+        let Program { module, functions } = read?;
+        let written = functions::choose(&functions, job.entry.as_deref());
         // The views are worth having even of a module that has nothing to call.
         if let (Err(failure), true) = (&written, job.views.is_empty()) {
             return Err(failure.clone());
@@ -86,7 +105,7 @@ impl Compiler {
         let parse_ns = lap();
 
         let lowered =
-            plan::lower(Lowering::new(module, written.clone().ok(), job, report, disabled_workaround))?;
+            plan::lower(Lowering::new(module, written.clone().ok(), job, report, &self.environment))?;
         let lower_ns = lap();
 
         let generator = Generator { job, report, machines: &self.machines, environment: &self.environment };

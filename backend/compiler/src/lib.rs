@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | `input` | Parses and verifies the text, with `hints` for what MLIR refuses |
+//! | `input` | Parses and verifies the text, with `hints` for what MLIR refuses, and the `converter` for dialects that it lacks |
 //! | `entry` | Finds the function to call, and its types |
 //! | `plan` | Lowers the module to the LLVM dialect, by the user's pipeline or by rules, with the help of `passes` |
 //! | `output` | Makes the views and the object, with the help of `llvm` |
@@ -16,7 +16,9 @@
 //! as a [`Failure`]. `unsafe` stays in [`ir`] and `llvm`, which wrap the two C APIs and `cpp/`.
 
 mod compiler;
+mod converter;
 mod entry;
+mod environment;
 mod failure;
 mod hints;
 mod input;
@@ -33,5 +35,6 @@ mod testing;
 mod warm_up;
 
 pub use compiler::Compiler;
+pub use environment::Environment;
 pub use failure::Failure;
-pub use output::{Compiled, Environment};
+pub use output::Compiled;

@@ -59,6 +59,45 @@ impl<'a> SourceText<'a> {
         &rest[..rest[sigil..].find(|letter| !is_part(letter)).map_or(rest.len(), |end| sigil + end)]
     }
 
+    /// The name of the op that starts there, in either form.
+    pub fn op_name_at(&self, location: SourceLocation) -> &'a str {
+        let offset = self.offset(location);
+        self.name_at(offset + usize::from(self.text[offset..].starts_with('"')))
+    }
+
+    /// The same, but for a `torch.operator` the name of its operator.
+    pub fn operator_name_at(&self, location: SourceLocation) -> &'a str {
+        let rest = self.text[self.offset(location)..].strip_prefix("torch.operator \"");
+        rest.map_or_else(|| self.op_name_at(location), |rest| self.name_at(self.text.len() - rest.len()))
+    }
+
+    /// The `%x` before the op that starts there.
+    pub fn result_name_at(&self, location: SourceLocation) -> Option<&'a str> {
+        let before = self.text[..self.offset(location)].trim_end().strip_suffix('=')?;
+        Some(self.name_at(before.rfind('%')?))
+    }
+
+    /// The text with spaces for its comments.
+    pub fn without_comments(&self) -> String {
+        let (mut code, mut copied) = (String::with_capacity(self.text.len()), 0);
+        // What `code` skips up to the end of a line is a comment, if it starts as one.
+        for at in self
+            .code()
+            .map(|(at, _)| at)
+            .chain([self.text.len()])
+            .filter(|&at| self.text.is_char_boundary(at))
+        {
+            let skipped = &self.text[copied.min(at)..at];
+            let string = skipped.rfind('"').filter(|_| skipped.starts_with('"')).map_or(0, |quote| quote + 1);
+            code.push_str(&skipped[..string]);
+            code.extend(std::iter::repeat_n(' ', skipped.len() - string));
+            let letter = self.text[at..].chars().next();
+            code.extend(letter);
+            copied = at + letter.map_or(0, char::len_utf8);
+        }
+        code.replacen(BOM, "   ", 1)
+    }
+
     /// The bytes outside comments and strings, with their offsets.
     pub fn code(&self) -> impl Iterator<Item = (usize, u8)> + 'a {
         let bytes = self.text.as_bytes();
@@ -81,7 +120,8 @@ impl<'a> SourceText<'a> {
     /// Refuses what would stop the parser short or overflow its stack.
     pub fn screen(&self, nesting_limit: u32) -> Result<(), Diagnostic> {
         if let Some(at) = self.text.find('\0') {
-            let help = "MLIR is UTF-8 text. Bytecode and UTF-16 are not read.".to_owned();
+            let help = "MLIR is UTF-8 text. A file of bytecode has to be opened, since pasting damages it."
+                .to_owned();
             return Err(Diagnostic::error("the source holds a NUL byte")
                 .at(self.position_at(at))
                 .with_help(help));

@@ -7,7 +7,7 @@ use mlirplay_protocol::compile::CompileJob;
 use mlirplay_targets::Target;
 
 use crate::entry::functions;
-use crate::input::parse;
+use crate::input::Reader;
 use crate::passes::{InternalPass, Lowering};
 use crate::report::Report;
 use crate::{Compiler, Environment, Failure, plan};
@@ -19,8 +19,12 @@ unsafe impl Send for SharedCompiler {}
 
 /// The safeguards and the registry of passes belong to the process, so tests take turns.
 pub fn with_compiler<T>(test: impl FnOnce(&Compiler) -> T) -> T {
-    static COMPILER: LazyLock<Mutex<SharedCompiler>> =
-        LazyLock::new(|| Mutex::new(SharedCompiler(Compiler::new(Environment::default()))));
+    static COMPILER: LazyLock<Mutex<SharedCompiler>> = LazyLock::new(|| {
+        Mutex::new(SharedCompiler(Compiler::new(Environment {
+            nesting_limit: u32::MAX,
+            ..Environment::default()
+        })))
+    });
     test(&COMPILER.lock().unwrap_or_else(PoisonError::into_inner).0)
 }
 
@@ -29,10 +33,10 @@ fn with_lowering<T>(job: &CompileJob, test: impl FnOnce(Lowering) -> T) -> T {
     with_compiler(|compiler| {
         compiler.mlir.set_safeguards(false, job.target);
         let report = Report::new(&compiler.mlir, &job.source, &drop);
-        let module = parse(&report, u32::MAX).unwrap();
+        let module = Reader::new(&report, &compiler.environment).read(None, None).unwrap().module;
         let entry =
             functions::find(module.root(), "f").map(|entry| functions::describe(entry, &report.source));
-        test(Lowering::new(module, entry, job, &report, None))
+        test(Lowering::new(module, entry, job, &report, &compiler.environment))
     })
 }
 

@@ -30,6 +30,7 @@ impl Compiler {
         let Some(&sample) = SAMPLES.get(step) else { return false };
         let (compile, vlen) = (CompileJob::plain(sample, Target::HOST), VECTOR_LENGTHS[0]);
         let job = InterpretJob {
+            files: Default::default(),
             compile,
             args: None,
             vlen,

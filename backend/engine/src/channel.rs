@@ -28,6 +28,11 @@ impl Channel {
         Self { socket: unsafe { File::from_raw_fd(CHANNEL_DESCRIPTOR) }, view_bytes: 0 }
     }
 
+    /// A second handle on the same socket.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self { socket: self.socket.try_clone()?, view_bytes: 0 })
+    }
+
     pub fn is_idle(&self) -> bool {
         poll(&mut [PollFd::new(self.socket.as_fd(), PollFlags::POLLIN)], PollTimeout::ZERO) == Ok(0)
     }

@@ -7,7 +7,9 @@
 //! Only `mlirplay` starts this program, with its settings as the one argument and a socket as standard input.
 
 mod channel;
+mod converter;
 mod descriptors;
+mod host;
 mod memory;
 mod parent;
 mod runner;

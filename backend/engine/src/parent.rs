@@ -138,8 +138,8 @@ impl Parent {
             }
             ForkResult::Parent { child: pid } => {
                 drop(gate_out);
-                let handed_over =
-                    matches!(role, WorkerRole::Emulator { .. }).then(|| descriptors::receive(&gate_in));
+                let handed_over = matches!(role, WorkerRole::Emulator { .. } | WorkerRole::Converter)
+                    .then(|| descriptors::receive(&gate_in));
                 let gate = handed_over.and_then(|received| received.ok()??.1.pop()).map(Gate::new);
                 self.children.push(Child { pid, lifeline: Some(lifeline.into()), gate });
                 Ok(())

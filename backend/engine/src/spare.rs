@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::fs::File;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -22,7 +23,7 @@ use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
 use crate::runner::{Backend, Runtimes, Unloadable, flush_output, loaded_bytes, provided, qemu};
-use crate::{descriptors, memory};
+use crate::{converter, descriptors, memory};
 
 const REHEARSAL: &str = include_str!("rehearsal.mlir");
 
@@ -31,6 +32,7 @@ pub struct Inheritance {
     limits: Limits,
     parent: Pid,
     null: File,
+    converter: Option<PathBuf>,
     compiler: Compiler,
     runtimes: Runtimes,
 }
@@ -39,7 +41,7 @@ pub struct Streams {
     pub channel: OwnedFd,
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
-    /// Carries an emulator's gate to the parent.
+    /// Carries the gate of an emulator or a converter to the parent.
     pub gate_out: UnixStream,
 }
 
@@ -59,7 +61,14 @@ impl Inheritance {
             memory::move_code_to_huge_pages();
             compiler.prepare();
         }
-        Ok(Self { limits: settings.limits, parent: getpid(), null, compiler, runtimes })
+        Ok(Self {
+            limits: settings.limits,
+            parent: getpid(),
+            null,
+            converter: settings.converter.clone(),
+            compiler,
+            runtimes,
+        })
     }
 
     /// Asks QEMU for its version when the first worker needs it, so that a run on another target does not wait for that.
@@ -103,10 +112,22 @@ impl Inheritance {
             WorkerRole::Emulator { target, vlen } => {
                 return qemu::emulate(target, vlen, self.budget(qemu::QEMU_BYTES), gate_out);
             }
+            WorkerRole::Converter => {
+                let folder = self.converter.as_deref().context("the converter is not installed")?;
+                return converter::become_converter(
+                    folder,
+                    self.budget(converter::CONVERTER_BYTES),
+                    gate_out,
+                    channel,
+                );
+            }
             WorkerRole::Compiler(target) => Some(target),
             WorkerRole::Inspector | WorkerRole::Interpreter => None,
         };
         drop(gate_out);
+        let asking = RefCell::new(channel.try_clone()?);
+        self.compiler.environment.converter =
+            Some(Box::new(move |conversion| converter::ask(&mut asking.borrow_mut(), conversion)));
         let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
         memory::exit_when_exhausted()?;
         mlirplay_sandbox::confine_compiler(&self.budget(memory::mapped_bytes()?))?;
@@ -122,9 +143,13 @@ impl Inheritance {
             (kind, payload) = channel.receive()?;
         }
         match (Order::decode(kind, &payload)?, backend) {
-            (Order::Inspect(source), _) => {
-                channel.report(&CompileReport::Inspected(self.compiler.inspect(source)));
+            (Order::Inspect(request), _) => {
+                channel.report(&CompileReport::Inspected(self.compiler.inspect(&request)));
             }
+            (Order::Disassemble(bytecode), _) => match self.compiler.disassemble(bytecode) {
+                Ok(disassembly) => channel.report(&CompileReport::Disassembled(disassembly)),
+                Err(failure) => refuse(failure, channel),
+            },
             (Order::Interpret(job), _) => {
                 let notes = RefCell::new(&mut *channel);
                 let send = |replay| notes.borrow_mut().note(CompileNote::Replay(replay));
@@ -133,6 +158,7 @@ impl Inheritance {
             }
             (Order::Compile(job), Some(mut backend)) => {
                 let built = self.build(&job, backend.as_mut(), &mut |note| channel.note(note));
+                self.compiler.environment.converter = None;
                 flush_output();
                 match built {
                     Ok((code, entry)) => {
@@ -140,15 +166,13 @@ impl Inheritance {
                         channel.report(&CompileReport::Compiled(entry.into()));
                         backend.run(&code)?;
                     }
-                    Err(Failure { status, diagnostics }) => {
-                        diagnostics
-                            .into_iter()
-                            .for_each(|diagnostic| channel.note(CompileNote::Diagnostic(diagnostic)));
-                        channel.report(&CompileReport::Refused(status));
-                    }
+                    Err(failure) => refuse(failure, channel),
                 }
             }
-            (Order::Code(code), Some(backend)) => backend.run(code)?,
+            (Order::Code(code), Some(backend)) => {
+                self.compiler.environment.converter = None;
+                backend.run(code)?;
+            }
             (Order::WarmUp, _) | (_, None) => bail!("the order does not suit this worker"),
         }
         channel.linger()
@@ -202,4 +226,9 @@ impl Inheritance {
         timings.link_ns = start.elapsed().as_nanos() as u64;
         Ok((code, CompiledEntry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
     }
+}
+
+fn refuse(Failure { status, diagnostics }: Failure, channel: &mut Channel) {
+    diagnostics.into_iter().for_each(|diagnostic| channel.note(CompileNote::Diagnostic(diagnostic)));
+    channel.report(&CompileReport::Refused(status));
 }

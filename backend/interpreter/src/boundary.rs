@@ -5,8 +5,11 @@ use mlirplay_values::cell::Cell;
 use mlirplay_values::expected::{Bounded, Radius};
 use mlirplay_values::layout::Abi;
 use mlirplay_values::limits::Limits;
-use mlirplay_values::types::{self, Slot};
+use mlirplay_values::sparse;
+use mlirplay_values::types::{self, LIMB_BITS, Slot};
 use mlirplay_values::value::Value as Shown;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::array::Array;
 use crate::ir::Type;
@@ -14,7 +17,7 @@ use crate::layout::{Layout, count};
 use crate::machine::Machine;
 use crate::memory::{Allocation, Memref, Storage};
 use crate::scalar::{Scalar, State};
-use crate::stop::Flow;
+use crate::stop::{Flow, unsupported};
 use crate::value::{Element, Value};
 
 /// What it costs to read a number from an argument's text, and to write one as text.
@@ -41,8 +44,18 @@ pub fn foresee(machine: &Machine, arguments: &[Argument], limits: &Limits) -> Fl
 
 pub fn pass(machine: &mut Machine, argument: &Argument, ty: &Type) -> Flow<Value> {
     machine.spend(numbers_in(argument).saturating_mul(STEPS_IN))?;
+    if let Some(leaves) = argument.leaves() {
+        return aggregate(machine, &mut leaves.iter().filter_map(|(_, leaf)| leaf.as_ref()), ty);
+    }
+    let number = |limbs: &[u128]| match limbs {
+        [only] => Scalar::from_pattern(*only, ty.bits()),
+        _ => Scalar::from_big(
+            limbs.iter().rev().fold(BigUint::ZERO, |high, &limb| (high << LIMB_BITS) + limb),
+            ty.bits(),
+        ),
+    };
     let numbers: Vec<_> =
-        argument.numbers().into_iter().map(|it| Scalar::from_pattern(it, ty.bits())).collect();
+        argument.numbers().chunks(ty.bits().div_ceil(LIMB_BITS) as usize).map(number).collect();
     let Some(storage) = argument.storage() else {
         return Element::of(ty).build(machine, |_, part| Ok(numbers[part as usize]));
     };
@@ -50,6 +63,18 @@ pub fn pass(machine: &mut Machine, argument: &Argument, ty: &Type) -> Flow<Value
     let layout = Layout { offset: storage.offset, sizes, strides: storage.strides.clone() };
     let memref = Memref::new(Allocation::new(machine, Storage::Argument, numbers)?, layout, ty);
     Ok(if ty.is_memref() { memref.into() } else { memref.contents(machine)?.into() })
+}
+
+fn aggregate<'a>(
+    machine: &mut Machine,
+    leaves: &mut impl Iterator<Item = &'a Argument>,
+    ty: &Type,
+) -> Flow<Value> {
+    let Type::Aggregate(members) = ty else {
+        return pass(machine, leaves.next().expect("each member has a leaf"), ty);
+    };
+    let members = members.iter().map(|member| aggregate(machine, leaves, member));
+    Ok(Value::Aggregate(members.collect::<Flow<Vec<_>>>()?.into()))
 }
 
 /// Reads the values of a call that has returned.
@@ -98,11 +123,8 @@ impl Reader {
     }
 
     fn read(&mut self, machine: &mut Machine, value: Value, slot: &Slot, usage: &str) -> Flow<Bounded> {
-        let (element, is_buffer) = match &slot.ty {
-            types::Type::Buffer(buffer) => (&buffer.element, true),
-            types::Type::Element(element) => (element, false),
-            types::Type::Unsupported { .. } => unreachable!("a signature has no such type"),
-        };
+        let (element, buffer) = slot.ty.numeric().expect("no other type is read");
+        let is_buffer = buffer.is_some();
         let array = match value {
             Value::Number(number) => Array::filled(machine, &[], &[number])?.into(),
             value => machine.as_buffer(value)?.contents(machine)?,
@@ -115,7 +137,16 @@ impl Reader {
         let width = 1 + usize::from(cell.complex);
         let shown = self.grant(machine, (array.numbers.len() / width) as u64, width)? as usize;
         let numbers = &array.numbers[..shown * width];
-        let text = |parts: &[Scalar]| cell.text(0, |part| parts[part as usize].pattern(cell.format.bits()));
+        let bits = cell.format.bits();
+        let limb = |number: &Scalar, at: u64| {
+            (number.big(bits) >> (at * u64::from(LIMB_BITS)) & BigUint::from(u128::MAX)).to_u128()
+        };
+        let text = |parts: &[Scalar]| {
+            cell.text(0, |part| match bits {
+                ..=LIMB_BITS => parts[part as usize].pattern(bits),
+                _ => limb(&parts[0], part).expect("it is masked"),
+            })
+        };
         let value = Shown::new(slot, shape, numbers.chunks(width).map(text).collect());
         let is_exact = numbers.iter().all(Scalar::is_exact);
         Ok(Bounded { value, radii: numbers.iter().filter(|_| !is_exact).map(radius).collect() })
@@ -128,4 +159,19 @@ fn radius(number: &Scalar) -> Radius {
         State::LOOSE_BITS if number.radius == 0.0 => Radius::SIGN_OF_ZERO,
         _ => Radius::new(number.radius),
     }
+}
+
+/// The arguments after the call, with one for each sparse tensor among `written`.
+pub fn join_sparse(written: &[Slot], pieces: Vec<Bounded>, limits: &Limits) -> Flow<Vec<Bounded>> {
+    let mut values: Vec<_> = pieces.iter().map(|piece| piece.value.clone()).collect();
+    let Ok(joined) = sparse::join(written, &mut values, limits.elements) else {
+        return unsupported("cannot read a sparse tensor that the call has changed");
+    };
+    let mut pieces = pieces.into_iter();
+    let with_radii = |(slot, value)| {
+        // The last piece of a sparse tensor has its sizes, which are exact.
+        let radii = pieces.nth(sparse::piece_count(slot) - 1).map(|piece| piece.radii).unwrap_or_default();
+        Bounded { value, radii }
+    };
+    Ok(written.iter().zip(joined).map(with_radii).collect())
 }

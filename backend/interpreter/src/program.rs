@@ -95,6 +95,9 @@ impl Program {
         limits: &Limits,
     ) -> Flow<Expected> {
         let (slots, result_slots) = signature.passed();
+        if result_slots.iter().any(|slot| slot.ty.numeric().is_none()) {
+            return unsupported("does not read a struct, an array or a sparse tensor that is returned");
+        }
         boundary::foresee(machine, arguments, limits)?;
         let pass = |(argument, ty): (&Argument, &Rc<Type>)| boundary::pass(machine, argument, ty);
         let passed: Vec<_> = arguments.iter().zip(&self.parameters).map(pass).collect::<Flow<_>>()?;
@@ -109,9 +112,13 @@ impl Program {
         let results = results.collect::<Flow<_>>()?;
         let after = passed.into_iter().zip(&slots).zip(arguments);
         let after = after.map(|((value, slot), argument)| reader.argument(machine, value, slot, argument));
+        let mut arguments = after.collect::<Flow<_>>()?;
+        if let Some(written) = &signature.sparse {
+            arguments = boundary::join_sparse(&written.arguments, arguments, limits)?;
+        }
         Ok(Expected {
             results,
-            arguments: after.collect::<Flow<_>>()?,
+            arguments,
             stdout: std::mem::take(&mut machine.output),
             decided_by_rounding: machine.decided_by_rounding.map(|location| location.line),
             close_decisions: machine.close_decisions,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytesize::MIB;
 use mlirplay_api::event::{Status, Timings};
-use mlirplay_api::request::Inspection;
+use mlirplay_api::request::{Disassembly, Inspection};
 use mlirplay_values::signature::Signature;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,7 @@ pub enum CompileReport<'a> {
     /// Comes after the diagnostics that say why.
     Refused(Status),
     Inspected(Inspection),
+    Disassembled(Disassembly),
     Interpreted(Interpretation),
     /// The worker could not confine or prepare itself. This reads as a `RunReport` too.
     #[serde(skip)]

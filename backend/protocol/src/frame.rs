@@ -16,8 +16,13 @@ pub enum FrameKind {
     Call,
     WarmUp,
     Interpret,
+    Disassemble,
     /// Any report of the compiler but its code, as JSON.
-    Compiler = 8,
+    Compiler,
+    /// From a compiler to the server, and from there to the converter.
+    Convert,
+    /// The server's answer to that.
+    Converted,
     // From a worker that loads or runs code.
     Loaded = 16,
     Unavailable,

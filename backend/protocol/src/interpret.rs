@@ -2,6 +2,7 @@
 
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_values::expected::Expected;
+use mlirplay_values::files::Files;
 use mlirplay_values::signature::Signature;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,7 @@ pub struct InterpretJob {
     /// The program, and the lowering whose stages count.
     pub compile: CompileJob,
     pub args: Option<Vec<String>>,
+    pub files: Files,
     pub vlen: u32,
     /// It has no budget, and goes on until the server stops it.
     pub thorough: bool,

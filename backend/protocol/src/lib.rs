@@ -10,6 +10,7 @@
 pub mod c_header;
 pub mod compile;
 pub mod compiling;
+pub mod convert;
 pub mod frame;
 pub mod interpret;
 pub mod kernel;

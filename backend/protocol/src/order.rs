@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use mlirplay_api::request::InspectRequest;
+
 use crate::compile::CompileJob;
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::interpret::InterpretJob;
@@ -10,7 +12,9 @@ use crate::interpret::InterpretJob;
 pub enum Order<'a> {
     /// The job will be a while in coming.
     WarmUp,
-    Inspect(&'a str),
+    Inspect(Cow<'a, InspectRequest>),
+    /// Bytecode, to be printed as text.
+    Disassemble(&'a [u8]),
     Compile(Cow<'a, CompileJob>),
     Interpret(Box<InterpretJob>),
     /// Code that an earlier worker made.
@@ -21,7 +25,8 @@ impl<'a> Order<'a> {
     pub fn encode(&self) -> Encoded<'a> {
         match self {
             Self::WarmUp => Encoded::new(FrameKind::WarmUp, &[], &[]),
-            Self::Inspect(source) => Encoded::new(FrameKind::Inspect, &[], source.as_bytes()),
+            Self::Inspect(request) => Encoded::json(FrameKind::Inspect, request),
+            Self::Disassemble(bytecode) => Encoded::new(FrameKind::Disassemble, &[], bytecode),
             Self::Compile(job) => Encoded::json(FrameKind::Compile, job),
             Self::Interpret(job) => Encoded::json(FrameKind::Interpret, job),
             Self::Code(code) => Encoded::new(FrameKind::Code, &[], code),
@@ -32,8 +37,9 @@ impl<'a> Order<'a> {
         match kind {
             FrameKind::WarmUp => Ok(Self::WarmUp),
             FrameKind::Inspect => {
-                str::from_utf8(payload).map(Self::Inspect).map_err(|_| FrameError::Malformed)
+                serde_json::from_slice(payload).map(Self::Inspect).map_err(|_| FrameError::Malformed)
             }
+            FrameKind::Disassemble => Ok(Self::Disassemble(payload)),
             FrameKind::Compile => {
                 serde_json::from_slice(payload).map(Self::Compile).map_err(|_| FrameError::Malformed)
             }

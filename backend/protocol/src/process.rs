@@ -20,12 +20,18 @@ pub const REHEARSAL_DESCRIPTOR: i32 = 5;
 /// The exit status of a worker that ran out of memory while compiling or loading.
 pub const EXIT_OUT_OF_MEMORY: i32 = 86;
 
+/// Where the converter and its library lie in the folder that their wheel was installed into.
+pub const CONVERTER_PROGRAM: &str = "iree/compiler/_mlir_libs/iree-opt";
+pub const CONVERTER_LIBRARY: &str = "iree/compiler/_mlir_libs/libIREECompiler.so";
+
 /// The one argument of the workers' parent, as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub limits: Limits,
     /// Where the compiled wasm32 runtime may be kept.
     pub cache: Option<PathBuf>,
+    /// The folder of IREE's converter, if that is installed.
+    pub converter: Option<PathBuf>,
     /// Whether to spend half a second at the start, and some memory, on making each job quicker.
     pub long_lived: bool,
     /// One that the compiler is to do without, to see whether it is still needed.
@@ -47,6 +53,7 @@ pub struct Greeting {
 pub enum WorkerRole {
     Inspector,
     Interpreter,
+    Converter,
     /// Compiles for the target, and runs the code too unless that takes an emulator.
     Compiler(Target),
     Emulator {
@@ -60,7 +67,7 @@ impl WorkerRole {
         let emulated = Target::ALL.into_iter().filter(|target| target.qemu().is_some());
         let emulators =
             emulated.flat_map(|target| VECTOR_LENGTHS.map(|vlen| Self::Emulator { target, vlen }));
-        [Self::Inspector, Self::Interpreter]
+        [Self::Inspector, Self::Interpreter, Self::Converter]
             .into_iter()
             .chain(Target::ALL.map(Self::Compiler))
             .chain(emulators)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use mlirplay_api::diagnostic::{Diagnostic, Position};
 use mlirplay_api::event::Status;
-use mlirplay_api::request::RunRequest;
+use mlirplay_api::request::{InspectRequest, RunRequest};
 use mlirplay_api::variant::Phase;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
@@ -44,9 +44,12 @@ fn compile_reports() -> Vec<CompileReport<'static>> {
 #[test]
 fn orders_and_reports_read_back() {
     let job = CompileJob::plain("module {}\0", Target::Wasm32);
-    for order in
-        [Order::WarmUp, Order::Inspect("é"), Order::Compile(Cow::Borrowed(&job)), Order::Code(&[0, 255])]
-    {
+    for order in [
+        Order::WarmUp,
+        Order::Inspect(Cow::Owned(InspectRequest::new("é"))),
+        Order::Compile(Cow::Borrowed(&job)),
+        Order::Code(&[0, 255]),
+    ] {
         let (kind, payload) = split(&order.encode());
         assert_eq!(Order::decode(kind, &payload), Ok(order));
     }

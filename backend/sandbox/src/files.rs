@@ -12,7 +12,7 @@ use crate::error::Error;
 /// The newest rights that are asked for. The first ABI is enough, since seccomp covers what later ones added.
 const NEWEST: ABI = ABI::V6;
 
-pub fn restrict(executables: &[&Path], folders: &[&Path]) -> Result<(), Error> {
+pub fn restrict(executables: &[&Path], readable: &[&Path]) -> Result<(), Error> {
     let mut ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(NEWEST))?
         .handle_access(AccessNet::from_all(NEWEST))?
@@ -22,7 +22,7 @@ pub fn restrict(executables: &[&Path], folders: &[&Path]) -> Result<(), Error> {
         ruleset =
             ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, AccessFs::ReadFile | AccessFs::Execute))?;
     }
-    for path in folders {
+    for path in readable {
         ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, AccessFs::ReadFile))?;
     }
     match ruleset.restrict_self()?.ruleset {

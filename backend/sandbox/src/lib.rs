@@ -41,10 +41,30 @@ pub fn confine_emulator(
     folders: &[&Path],
     hand_over: impl FnOnce(OwnedFd) -> io::Result<()>,
 ) -> Result<(), Error> {
+    confine_behind_gate(budget, executables, folders, hand_over)?;
+    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::STARTING, syscalls::EMULATOR])
+}
+
+/// As [`confine_emulator`], for a program that reads its standard input, prints, and starts no thread.
+pub fn confine_converter(
+    budget: &Budget,
+    executables: &[&Path],
+    readable: &[&Path],
+    hand_over: impl FnOnce(OwnedFd) -> io::Result<()>,
+) -> Result<(), Error> {
+    confine_behind_gate(budget, executables, readable, hand_over)?;
+    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::STARTING])
+}
+
+fn confine_behind_gate(
+    budget: &Budget,
+    executables: &[&Path],
+    readable: &[&Path],
+    hand_over: impl FnOnce(OwnedFd) -> io::Result<()>,
+) -> Result<(), Error> {
     process::give_up_privileges()?;
     // Before the limits: the kernel counts all of a user's descriptors in flight against the sender's limit.
     gate::install().and_then(hand_over).map_err(Error::Gate)?;
-    files::restrict(executables, folders)?;
-    process::limit(budget)?;
-    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::EMULATOR])
+    files::restrict(executables, readable)?;
+    process::limit(budget)
 }

@@ -81,12 +81,16 @@ pub const COMPILER: List = &[
     (SYS_seccomp, Is(0, SECCOMP_SET_MODE_FILTER as c_int)), // tightening; a filter can only take away
 ];
 
+/// Turning into another program.
+pub const STARTING: List = &[
+    (SYS_execve, Always),          // the gate allows it once
+    (SYS_arch_prctl, Always),      // thread-local storage
+    (SYS_set_tid_address, Always), // glibc's start-up
+    (SYS_set_robust_list, Always), // glibc's start-up
+];
+
 pub const EMULATOR: List = &[
-    (SYS_execve, Always),                   // starting QEMU; the gate allows it once
     (SYS_clone, Masked(0, THREAD, THREAD)), // QEMU's RCU thread; the gate allows it once
-    (SYS_arch_prctl, Always),               // thread-local storage
-    (SYS_set_tid_address, Always),          // glibc's start-up
-    (SYS_set_robust_list, Always),          // glibc's start-up
     (SYS_access, Always),                   // QEMU looks for each path in the guest's root first
     (SYS_ppoll, Always),                    // looking for a job before the warm-up
     (SYS_pwrite64, Always),                 // putting the code into its file, which is in memory

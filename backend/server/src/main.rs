@@ -5,6 +5,7 @@
 //! turns their reports into events.
 
 mod admission;
+mod arrays;
 mod cli;
 mod http;
 mod metrics;

@@ -30,6 +30,7 @@ pub static DESCRIPTION: Description = Description {
         ScalableVectors,
         Tiles,
         MemorySpaces,
+        OpenMp,
         StackGuardPage,
         HalvesInC,
         CallerExtendsResults,

@@ -47,6 +47,8 @@ pub enum Capability {
     Tiles,
     /// A pointer into another memory space than 0 is an ordinary pointer.
     MemorySpaces,
+    /// It runs the `omp` dialect. The runtime for that calls functions by other types than they have.
+    OpenMp,
     /// Its stack ends in a guard page, which a large frame has to touch on the way.
     StackGuardPage,
     /// An integer division by zero stops the program.

@@ -15,7 +15,7 @@ pub static DESCRIPTION: Description = Description {
     clang_flags: &["--target=riscv64-linux-gnu", "-march=rv64gcv"],
     pointer_bytes: 8,
     vscale_bits: Some(64),
-    capabilities: &[Bf16, ScalableVectors, MemorySpaces, StackGuardPage, HalvesInC],
+    capabilities: &[Bf16, ScalableVectors, MemorySpaces, OpenMp, StackGuardPage, HalvesInC],
     defects: &[
         EmulatorAbortsOnVectorTruncation,
         OddCompressingStoreIsMasked,

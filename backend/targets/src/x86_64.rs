@@ -16,6 +16,7 @@ pub static DESCRIPTION: Description = Description {
         Bf16,
         F80,
         MemorySpaces,
+        OpenMp,
         StackGuardPage,
         TrapsOnDivision,
         HalvesInC,

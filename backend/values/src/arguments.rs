@@ -1,5 +1,6 @@
 //! Arguments as people type and paste them, checked against a function's types.
 
+mod aggregate;
 mod attribute;
 mod bytes;
 mod error;
@@ -13,15 +14,20 @@ mod reader;
 mod rows;
 mod scan;
 mod storage;
+mod stored;
 mod view;
 
+pub use aggregate::NULL;
 pub use error::ArgumentError;
 pub use made_up::made_up;
 pub use rank::MAX_RANK;
 pub use storage::Storage;
 
+use std::sync::Arc;
+
 use crate::cancellation::Cancellation;
 use crate::cell::{Cell, product};
+use crate::files::Array;
 use crate::layout::Abi;
 use crate::limits::Limits;
 use crate::size::size;
@@ -31,6 +37,7 @@ use numbers::Contents;
 use rank::check_rank;
 use reader::Reader;
 
+pub(crate) use aggregate::shape_of;
 pub(crate) use error::Problem;
 pub(crate) use rows::SHAPE_COMMENT;
 
@@ -44,11 +51,23 @@ pub struct Argument {
     /// How a `view(…)` picks the value from `source`.
     view: Option<Storage>,
     storage: Option<Storage>,
+    /// For a struct, an array or a null pointer, which have no cells of their own: each leaf, and its offset.
+    leaves: Option<Vec<(u64, Leaf)>>,
+}
+
+/// `None` is a null pointer.
+pub type Leaf = Option<Argument>;
+
+/// What an argument is read from.
+#[derive(Clone, Copy)]
+pub(crate) enum Given<'a> {
+    Text(&'a str),
+    Array(&'a Arc<Array>),
 }
 
 /// Reads one argument. `Abi` matters only for the range of `index`.
 pub fn parse(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, ArgumentError> {
-    read(slot, text, abi, limits, &Cancellation::default()).map_err(|problem| problem.of(slot))
+    read(slot, Given::Text(text), abi, limits, &Cancellation::default()).map_err(|problem| problem.of(slot))
 }
 
 /// The shape that the argument would have. It takes time in proportion to the text, so it suits each keystroke.
@@ -63,7 +82,7 @@ pub fn value(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Value
 
 pub(crate) fn read(
     slot: &Slot,
-    text: &str,
+    given: Given,
     abi: Abi,
     limits: &Limits,
     cancellation: &Cancellation,
@@ -72,13 +91,18 @@ pub(crate) fn read(
     let (element, buffer) = match &slot.ty {
         Type::Element(element) => (element, None),
         Type::Buffer(buffer) => (&buffer.element, Some(buffer)),
+        Type::Pointer | Type::Struct(_) | Type::Array { .. } => {
+            return aggregate::read(slot, given, abi, &|slot, given| {
+                read(slot, given, abi, limits, cancellation)
+            });
+        }
         Type::Unsupported { reason } => return Err(Problem::new(format!("it cannot be passed: {reason}"))),
     };
     let cell = Cell::new(element, abi);
     let wanted = wanted_shape(element, buffer);
     let reader = Reader { element, cell, wanted: wanted.as_deref(), nesting: limits.nesting, cancellation };
     // The end is not trimmed, since tabs there are the empty cells of a table.
-    let text = scan::unfenced(text.trim_start_matches('\u{feff}'));
+    let text = scan::unfenced(given.text().trim_start_matches('\u{feff}'));
     let (shape, source, view) = match (scan::call(text), buffer) {
         (Some(("view", inner)), Some(buffer)) => {
             let (source, view) = view::read(&reader, inner, buffer)?;
@@ -86,7 +110,10 @@ pub(crate) fn read(
         }
         (Some(("view", _)), None) => return Err(Problem::new("only a memref or a tensor can be a view")),
         _ => {
-            let literal = reader.literal(text)?;
+            let literal = match given {
+                Given::Text(_) => reader.literal(text)?,
+                Given::Array(array) => reader.stored(array)?,
+            };
             (literal.shape_for(wanted.as_deref(), element)?, literal.source, None)
         }
     };
@@ -100,7 +127,7 @@ pub(crate) fn read(
         (None, _) => None,
     };
     let cells = view.as_ref().map_or(product(sizes), |view| view.cells);
-    let argument = Argument { ty: slot.into(), cell, shape, source, view, storage };
+    let argument = Argument { ty: slot.into(), cell, shape, source, view, storage, leaves: None };
     check_size(argument.bytes(), limits)?;
     argument.source.check_count(cells.saturating_mul(cell.lanes), &reader)?;
     if let Some(storage) = &argument.storage {
@@ -127,7 +154,24 @@ pub(crate) fn check_size(bytes: u64, limits: &Limits) -> Result<(), Problem> {
     Err(Problem::new(format!("the call needs {needed}, over the limit of {allowed} (--max-arguments)")))
 }
 
+impl<'a> Given<'a> {
+    /// Empty for an array.
+    fn text(self) -> &'a str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+}
+
 impl Argument {
+    /// Those of a struct, an array or a null pointer, each with its offset.
+    pub fn leaves(&self) -> Option<&[(u64, Leaf)]> {
+        self.leaves.as_deref()
+    }
+
+    /// For a pointer, that of the memref that stands for its buffer.
+    pub fn ty(&self) -> &ValueType {
+        &self.ty
+    }
+
     /// The dimensions of a vector element follow those of its container.
     pub fn shape(&self) -> &[u64] {
         &self.shape
@@ -140,6 +184,12 @@ impl Argument {
 
     /// The first `limit` elements.
     pub fn value(&self, limit: u64) -> Value {
+        if let Some(leaves) = &self.leaves {
+            let texts = |(_, leaf): &(u64, Leaf)| {
+                leaf.as_ref().map_or(NULL.to_owned(), |it| it.value(u64::MAX).literal())
+            };
+            return Value::new(self.ty.clone(), self.shape.clone(), leaves.iter().map(texts).collect());
+        }
         let (count, lanes) = (product(&self.shape), self.cell.lanes);
         let text = |at| self.cell.text(at % lanes, |part| self.part(at / lanes, part));
         let elements = (0..count.min(limit)).map(text).collect();

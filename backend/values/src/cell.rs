@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::layout::Abi;
 use crate::number::{Format, mask};
-use crate::types::Element;
+use crate::types::{Element, LIMB_BITS};
 
 /// One element of a buffer, or one value that travels alone. Its parts are its lanes, its real and imaginary
-/// halves, or itself.
+/// halves, its limbs, or itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub format: Format,
@@ -32,12 +32,29 @@ impl Cell {
             align: extent.align,
             lanes: product(element.shape()),
             row_parts,
-            row_bytes: abi.vector_row(row_parts, scalar).size,
+            row_bytes: if scalar.is_wide() {
+                u64::from(LIMB_BITS / 8)
+            } else {
+                abi.vector_row(row_parts, scalar).size
+            },
         }
     }
 
     pub fn parts(self) -> u64 {
-        self.lanes << u32::from(self.complex)
+        self.lanes.saturating_mul(self.width())
+    }
+
+    /// How many parts make one of a `Value`'s elements.
+    pub fn width(self) -> u64 {
+        if self.complex { 2 } else { self.format.bits().div_ceil(LIMB_BITS).max(1).into() }
+    }
+
+    /// The highest limb may have fewer bits than the others.
+    fn bits_of(self, part: u64) -> u32 {
+        match self.format.bits() {
+            bits @ ..=LIMB_BITS => bits,
+            bits => (bits - part as u32 * LIMB_BITS).min(LIMB_BITS),
+        }
     }
 
     /// The first byte of a part, and the part's first bit in that byte.
@@ -62,7 +79,7 @@ impl Cell {
     /// begins at `origin`, and what of it lies outside the window is left out.
     pub fn write(self, window: &mut [u8], origin: i64, part: u64, number: u128) {
         let (start, shift) = self.place(part);
-        let span = (shift + self.format.bits()).div_ceil(8) as usize;
+        let span = (shift + self.bits_of(part)).div_ceil(8) as usize;
         let spilled = number.checked_shr(128 - shift).unwrap_or(0) as u8;
         let bytes = (number << shift).to_le_bytes().into_iter().chain([spilled]).take(span);
         for (at, bits) in (origin + start as i64..).zip(bytes) {
@@ -75,15 +92,21 @@ impl Cell {
     /// Ignores padding, which compiled code leaves undefined.
     pub fn read(self, cell: &[u8], part: u64) -> u128 {
         let (start, shift) = self.place(part);
-        let bytes = &cell[start..start + (shift + self.format.bits()).div_ceil(8) as usize];
+        let bytes = &cell[start..start + (shift + self.bits_of(part)).div_ceil(8) as usize];
         let spilled = bytes.get(16).map_or(0, |&byte| u128::from(byte) << (128 - shift));
-        (little_endian(bytes) >> shift | spilled) & mask(self.format.bits())
+        (little_endian(bytes) >> shift | spilled) & mask(self.bits_of(part))
     }
 
     /// The text of a cell's `lane`, given a way to get its parts.
     pub fn text(self, lane: u64, part: impl Fn(u64) -> u128) -> String {
         let text = |at| self.format.text(part(at));
-        if self.complex { format!("({},{})", text(2 * lane), text(2 * lane + 1)) } else { text(lane) }
+        match self.format {
+            _ if self.complex => format!("({},{})", text(2 * lane), text(2 * lane + 1)),
+            Format::Integer(integer) if integer.bits > LIMB_BITS => {
+                integer.limbs_text((0..self.width()).map(&part))
+            }
+            _ => text(lane),
+        }
     }
 }
 

@@ -52,10 +52,15 @@ impl Dtype {
             (_, Scalar::Integer { bits: 1, sign: Signedness::Signless }) => ('b', 1),
             (_, Scalar::Integer { sign: Signedness::Unsigned, .. }) => ('u', size),
             (_, Scalar::Integer { .. } | Scalar::Index) => ('i', size),
-            (_, Scalar::Bf16) => ('f', 4),
+            (_, Scalar::Bf16 | Scalar::Small(_)) => ('f', 4),
             (_, Scalar::F16 | Scalar::F32 | Scalar::F64) => ('f', size),
         };
         Self::coded(&format!("{kind}{size}"))
+    }
+
+    /// The one that is exactly `element`.
+    pub fn spelling(element: &Element) -> Option<Self> {
+        NAMES.iter().map(|&(_, kind, size)| Self { kind, size }).find(|dtype| dtype.element() == *element)
     }
 
     pub fn name(self) -> &'static str {

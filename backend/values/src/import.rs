@@ -1,12 +1,13 @@
-//! Files as argument text, so that a request never refers to a file.
+//! Reads the files that hold arguments: `.npy`, and text such as CSV.
 
 use crate::arguments::MAX_RANK;
 use crate::cell::{little_endian, product};
 use crate::dtype::Dtype;
-use crate::number::Format;
-use crate::value::{nested, tuple};
+use crate::files::Array;
+use crate::value::tuple;
 
-pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+pub const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file} {cause}")]
@@ -15,19 +16,41 @@ pub struct ImportError {
     cause: String,
 }
 
-/// A `.npy` file becomes `array([…], dtype=…)`. `None` for a file that may be text, which the caller decodes for
-/// [`text_argument`]: the page leaves that to the browser, and so need not load a decoder.
-pub fn binary_argument(file_name: &str, bytes: &[u8]) -> Result<Option<String>, ImportError> {
-    let text = if let Some(rest) = bytes.strip_prefix(NPY_MAGIC) {
-        npy(rest)
-    } else if bytes.starts_with(b"PK\x03\x04") {
-        Err("is a zip archive, such as .npz, .xlsx or .pt; save one array as .npy or CSV".to_owned())
-    } else if file_name.to_lowercase().ends_with(".npy") {
-        Err("does not start as a .npy file does".to_owned())
-    } else {
-        return Ok(None);
-    };
-    text.map(Some).map_err(|cause| ImportError { file: file_name.to_owned(), cause })
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Npy,
+    Npz,
+    Safetensors,
+    /// The caller decodes it for [`text_argument`]: the page leaves that to the browser, and so need not load a decoder.
+    Text,
+}
+
+impl Kind {
+    /// `start` is the file, or at least its first 16 bytes.
+    pub fn of(file_name: &str, start: &[u8]) -> Self {
+        let is_named = |extension| file_name.to_lowercase().ends_with(extension);
+        match start {
+            _ if start.starts_with(NPY_MAGIC) => Self::Npy,
+            _ if start.starts_with(ZIP_MAGIC) || is_named(".npz") => Self::Npz,
+            // The length of a JSON header, and then its start.
+            [_, _, _, _, 0, 0, 0, 0, b'{', ..] => Self::Safetensors,
+            _ if is_named(".safetensors") => Self::Safetensors,
+            _ if is_named(".npy") => Self::Npy,
+            _ => Self::Text,
+        }
+    }
+}
+
+impl ImportError {
+    /// `cause` goes on from the file's name.
+    pub fn new(file: &str, cause: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), cause: cause.into() }
+    }
+}
+
+pub fn npy(file_name: &str, bytes: &[u8]) -> Result<Array, ImportError> {
+    let rest = bytes.strip_prefix(NPY_MAGIC).ok_or_else(|| "does not start as a .npy file does".to_owned());
+    rest.and_then(array).map_err(|cause| ImportError::new(file_name, cause))
 }
 
 /// A text file, such as CSV, is the argument that it holds.
@@ -35,7 +58,7 @@ pub fn text_argument(file_name: &str, text: &str) -> Result<String, ImportError>
     if text.contains('\0') {
         let cause = "is neither a .npy file nor text in UTF-8 or in UTF-16 with a byte order mark; save it as \
                      CSV in UTF-8";
-        return Err(ImportError { file: file_name.to_owned(), cause: cause.to_owned() });
+        return Err(ImportError::new(file_name, cause));
     }
     // Tabs at the end are empty cells, and stay.
     Ok(text.trim_end_matches(['\r', '\n']).to_owned())
@@ -47,7 +70,7 @@ struct Header<'a> {
     shape: Vec<u64>,
 }
 
-fn npy(after_magic: &[u8]) -> Result<String, String> {
+fn array(after_magic: &[u8]) -> Result<Array, String> {
     let (header, data) = header(after_magic).ok_or("has a damaged .npy header")?;
     let Header { descr, column_major, shape } = header;
     let dtype = descr.get(1..).and_then(Dtype::coded);
@@ -61,27 +84,17 @@ fn npy(after_magic: &[u8]) -> Result<String, String> {
             tuple(&shape)
         ));
     }
-    if count == 0 {
-        return Ok(format!("array([], shape={}, dtype={})", tuple(&shape), dtype.name()));
+    let mut data = if column_major {
+        (0..count).flat_map(|at| &data[transposed(at, &shape) as usize * size..][..size]).copied().collect()
+    } else {
+        data.to_vec()
+    };
+    if dtype.kind == 'b' {
+        data.iter_mut().for_each(|byte| *byte = (*byte != 0).into());
+    } else if descr.starts_with('>') {
+        data.chunks_mut(if dtype.kind == 'c' { size / 2 } else { size }).for_each(<[u8]>::reverse);
     }
-    let format = Format::widest(dtype.element().scalar());
-    let number = |bytes: &[u8]| {
-        let bits = little_endian(bytes);
-        match dtype.kind {
-            'b' => format.text((bits != 0).into()),
-            _ if descr.starts_with('>') => format.text(bits.swap_bytes() >> (128 - format.bits())),
-            _ => format.text(bits),
-        }
-    };
-    let element = |at: u64| {
-        let position = if column_major { transposed(at, &shape) } else { at };
-        let bytes = &data[position as usize * size..][..size];
-        match dtype.kind {
-            'c' => format!("({},{})", number(&bytes[..size / 2]), number(&bytes[size / 2..])),
-            _ => number(bytes),
-        }
-    };
-    Ok(format!("array({}, dtype={})", nested(&shape, (0..count).map(element), "\n"), dtype.name()))
+    Ok(Array { name: None, element: dtype.element(), shape, data })
 }
 
 /// Where column-major order keeps the element that is number `at` in row-major order.

@@ -30,7 +30,7 @@ pub struct Extent {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
-    /// A whole scalar, complex number or vector.
+    /// A whole scalar, complex number, vector, pointer, struct or array.
     Value,
     Allocated,
     Aligned,
@@ -47,6 +47,17 @@ pub struct Field {
     pub role: Role,
     pub offset: u64,
     pub size: u64,
+}
+
+/// What is left once structs and arrays are taken apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leaf {
+    /// Its positions, from the outermost: `[2][0]`.
+    pub path: String,
+    pub offset: u64,
+    pub size: u64,
+    /// `None` for a pointer.
+    pub element: Option<Element>,
 }
 
 /// One value in memory. As an argument of the plain symbol, each field is one parameter.
@@ -77,11 +88,18 @@ impl Abi {
             Scalar::F16 | Scalar::Bf16 => 16,
             Scalar::F32 => 32,
             Scalar::F64 => 64,
+            Scalar::Small(float) => float.encoding().bits(),
         }
     }
 
     pub fn scalar(self, scalar: Scalar) -> Extent {
-        Extent::natural(u64::from(self.bits(scalar)).div_ceil(8))
+        let bytes = u64::from(self.bits(scalar)).div_ceil(8);
+        // Past the widest integer that a data layout names, LLVM keeps that one's alignment.
+        if scalar.is_wide() {
+            Extent { size: bytes.next_multiple_of(16), align: 16 }
+        } else {
+            Extent::natural(bytes)
+        }
     }
 
     /// The last dimension of a vector. Its lanes are packed bit to bit, and the other dimensions are arrays.
@@ -121,8 +139,34 @@ impl Abi {
                     (Role::Descriptor, self.pointer()),
                 ]),
             },
+            Type::Pointer | Type::Struct(_) | Type::Array { .. } => {
+                Record::new([(Role::Value, self.leaves(ty).1)])
+            }
             Type::Unsupported { .. } => return None,
         })
+    }
+
+    /// The elements and pointers in a value that travels whole, in order, and the room that it takes.
+    pub fn leaves(self, ty: &Type) -> (Vec<Leaf>, Extent) {
+        let Some(members) = ty.members() else {
+            let element = ty.numeric().map(|(element, _)| element.clone());
+            let extent = element.as_ref().map_or(self.pointer(), |element| self.element(element));
+            return (vec![Leaf { path: String::new(), offset: 0, size: extent.size, element }], extent);
+        };
+        let (mut packer, mut all) = (Packer::default(), Vec::new());
+        if let Type::Array { count: 0, of } = ty {
+            packer.place(self.leaves(of).1.times(0));
+        }
+        for (position, member) in members.into_iter().enumerate() {
+            let (leaves, extent) = self.leaves(member);
+            let start = packer.place(extent);
+            all.extend(leaves.into_iter().map(|leaf| Leaf {
+                path: format!("[{position}]{}", leaf.path),
+                offset: start.saturating_add(leaf.offset),
+                ..leaf
+            }));
+        }
+        (all, packer.finish())
     }
 
     /// For results, this is the struct that the C wrapper fills in.

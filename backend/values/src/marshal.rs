@@ -16,12 +16,14 @@
 //! aligned, offset, sizes…, strides…, count` and `count` cells in row-major order. A rank above 64 ends its
 //! read at once, and a count of `u64::MAX` says that the memory is gone.
 
+mod arguments;
 mod image;
 mod plan;
 mod prepare;
 mod reply;
 mod returned;
 
+pub use arguments::read_arguments;
 pub use image::{Image, ReadKind};
 pub use plan::Plan;
 pub use prepare::prepare;

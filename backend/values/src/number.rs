@@ -4,6 +4,7 @@ mod decimal;
 mod float;
 mod integer;
 mod text;
+mod wide;
 
 pub use text::{MINUS_SIGNS, Misfit, hex_digits, mask, parts};
 
@@ -31,6 +32,7 @@ impl Format {
             Scalar::Bf16 => Self::Float(Float::Bf16),
             Scalar::F32 => Self::Float(Float::F32),
             Scalar::F64 => Self::Float(Float::F64),
+            Scalar::Small(float) => Self::Float(Float::Small(float)),
         }
     }
 
@@ -47,13 +49,7 @@ impl Format {
     }
 
     pub fn parse(self, text: &str) -> Result<u128, Misfit> {
-        let (negative, unsigned) = match text.strip_prefix(MINUS_SIGNS) {
-            Some(rest) => (true, rest),
-            None => (false, text.strip_prefix('+').unwrap_or(text)),
-        };
-        if unsigned.starts_with(['+', '-']) {
-            return Err(Misfit::NotANumber);
-        }
+        let (negative, unsigned) = text::signed(text)?;
         match self {
             Self::Integer(integer) => integer.parse(negative, unsigned),
             Self::Float(float) => float.parse(negative, unsigned).map(u128::from),
@@ -83,7 +79,7 @@ impl Format {
             }
             Self::Integer(integer) => integer.decode(bits),
             Self::Float(float) if float.value(bits as u64).is_nan() => return None,
-            Self::Float(float) => (bits >> (float.bits() - 1) == 1, bits & mask(float.bits() - 1)),
+            Self::Float(float) => (bits as u64 & float.sign_bit() != 0, bits & u128::from(!float.sign_bit())),
         };
         let zero = 1 << 127;
         Some(if negative { zero - magnitude } else { zero + magnitude })
@@ -93,6 +89,7 @@ impl Format {
     pub fn range(self) -> String {
         match self {
             Self::Integer(integer) => integer.range(),
+            Self::Float(float) if float.sign_bit() == 0 => "powers of two from 2^-127 to 2^127".to_owned(),
             Self::Float(float) => format!("up to ±{}", float.text(float.largest())),
         }
     }

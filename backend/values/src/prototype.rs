@@ -5,7 +5,7 @@ use std::fmt::Write;
 use mlirplay_targets::Capability;
 
 use crate::cell::product;
-use crate::layout::{Abi, Role};
+use crate::layout::{Abi, Leaf, Role};
 use crate::signature::Signature;
 use crate::types::{Element, Scalar, Slot, Type};
 
@@ -165,13 +165,10 @@ fn flattened(descriptor: Operand) -> impl Iterator<Item = Operand> {
 fn whole(number: usize, slot: &Slot, at: u64, abi: Abi) -> Operand {
     let (ty, parts) = match &slot.ty {
         Type::Element(element) => element_parts(element, abi),
+        Type::Pointer | Type::Struct(_) | Type::Array { .. } => aggregate_parts(&slot.ty, abi),
         other => buffer_parts(other, abi),
     };
-    let lanes = match &slot.ty {
-        Type::Element(element) => element.shape().last().copied().unwrap_or(1),
-        _ => 1,
-    };
-    let piece = |(suffix, type_text, offset): Part| Piece {
+    let piece = |(suffix, type_text, offset, lanes): Part| Piece {
         name: format!("{}{suffix}", slot.name.replace(' ', "")),
         slots: vec![number],
         type_text,
@@ -187,12 +184,12 @@ fn whole(number: usize, slot: &Slot, at: u64, abi: Abi) -> Operand {
     }
 }
 
-/// What a piece adds to its slot's name, its type, and its offset.
-type Part = (String, String, u64);
+/// What a piece adds to its slot's name, its type, its offset and its lanes.
+type Part = (String, String, u64, u64);
 
 fn element_parts(element: &Element, abi: Abi) -> (LlvmType, Vec<Part>) {
     let scalar = element.scalar();
-    let part = |suffix: &str, offset| (suffix.to_owned(), scalar.to_string(), offset);
+    let part = |suffix: &str, offset| (suffix.to_owned(), scalar.to_string(), offset, 1);
     match element {
         Element::Scalar(_) => (LlvmType::Scalar(scalar), vec![part("", 0)]),
         Element::Complex(_) => (
@@ -205,11 +202,35 @@ fn element_parts(element: &Element, abi: Abi) -> (LlvmType, Vec<Part>) {
             let row = |number: u64| {
                 let index = |depth| format!("[{}]", number / product(&rows[depth + 1..]) % rows[depth]);
                 let offset = number * abi.vector_row(lanes, scalar).size;
-                ((0..rows.len()).map(index).collect(), format!("vector<{lanes}x{scalar}>"), offset)
+                ((0..rows.len()).map(index).collect(), format!("vector<{lanes}x{scalar}>"), offset, lanes)
             };
             let parts = (0..product(rows).min(Prototype::MOST_ROWS)).map(row).collect();
             (rows.iter().rev().fold(LlvmType::Vector(lanes, scalar), nest), parts)
         }
+    }
+}
+
+fn aggregate_parts(ty: &Type, abi: Abi) -> (LlvmType, Vec<Part>) {
+    let parts = |leaf: Leaf| match &leaf.element {
+        None => vec![(leaf.path, "ptr".to_owned(), leaf.offset, 1)],
+        Some(element) => {
+            let within = |(suffix, text, offset, lanes): Part| {
+                (leaf.path.clone() + &suffix, text, leaf.offset + offset, lanes)
+            };
+            element_parts(element, abi).1.into_iter().map(within).collect()
+        }
+    };
+    (aggregate_type(ty, abi), abi.leaves(ty).0.into_iter().flat_map(parts).collect())
+}
+
+fn aggregate_type(ty: &Type, abi: Abi) -> LlvmType {
+    match ty {
+        Type::Element(element) => element_parts(element, abi).0,
+        Type::Struct(members) => {
+            LlvmType::Struct(members.iter().map(|member| aggregate_type(member, abi)).collect())
+        }
+        Type::Array { count, of } => LlvmType::Array(*count, aggregate_type(of, abi).into()),
+        _ => LlvmType::Pointer,
     }
 }
 
@@ -228,7 +249,7 @@ fn buffer_parts(buffer: &Type, abi: Abi) -> (LlvmType, Vec<Part>) {
     let parts = fields.iter().map(|field| {
         let is_pointer = matches!(field.role, Role::Allocated | Role::Aligned | Role::Descriptor);
         let suffix = if abi.bare_pointers { String::new() } else { format!(".{}", field.role) };
-        (suffix, if is_pointer { "ptr" } else { "index" }.to_owned(), field.offset)
+        (suffix, if is_pointer { "ptr" } else { "index" }.to_owned(), field.offset, 1)
     });
     (ty, parts.collect())
 }
@@ -263,7 +284,9 @@ impl LlvmType {
 
     pub fn nested_mlir(&self, abi: Abi) -> String {
         match self {
-            Self::Pointer | Self::Scalar(Scalar::Integer { .. } | Scalar::Index) => self.ir(abi),
+            Self::Pointer | Self::Scalar(Scalar::Integer { .. } | Scalar::Index | Scalar::Small(_)) => {
+                self.ir(abi)
+            }
             Self::Scalar(Scalar::Bf16) if !abi.target.has(Capability::Bf16) => self.ir(abi),
             Self::Scalar(float) => float.to_string(),
             Self::Vector(lanes, scalar) => format!("vector<{lanes}x{}>", Self::Scalar(*scalar).mlir(abi)),

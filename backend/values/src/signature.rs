@@ -26,12 +26,20 @@ pub struct Signature {
     /// After bufferization, slot for slot.
     pub bufferized: Function,
     pub abi: Abi,
+    /// As written, if it has sparse tensors. For each of those, `function` has the buffers and sizes that store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sparse: Option<Function>,
 }
 
 impl Signature {
+    /// The function whose arguments a request gives, and whose values a run reports.
+    pub fn shown(&self) -> &Function {
+        self.sparse.as_ref().unwrap_or(&self.function)
+    }
+
     /// The arguments and the results under their written names, with the types that cross the call.
     pub fn passed(&self) -> (Vec<Slot>, Vec<Slot>) {
-        let Self { function, bufferized, abi } = self;
+        let Self { function, bufferized, abi, .. } = self;
         (
             passed(&function.arguments, &bufferized.arguments, *abi),
             passed(&function.results, &bufferized.results, *abi),

@@ -4,7 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub const MAX_INTEGER_BITS: u32 = 128;
+use crate::encoding::{ENCODINGS, Encoding};
+
+pub const MAX_INTEGER_BITS: u32 = 1024;
+
+/// The widest integer that is one number. A wider one is held in limbs of this size, and is never a lane or a part.
+pub const LIMB_BITS: u32 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -16,6 +21,30 @@ pub enum Scalar {
     Bf16,
     F32,
     F64,
+    Small(SmallFloat),
+}
+
+/// The floats of under 16 bits, on which no processor computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub enum SmallFloat {
+    F4E2M1FN,
+    F6E2M3FN,
+    F6E3M2FN,
+    F8E3M4,
+    F8E4M3,
+    F8E4M3B11FNUZ,
+    F8E4M3FN,
+    F8E4M3FNUZ,
+    F8E5M2,
+    F8E5M2FNUZ,
+    F8E8M0FNU,
+}
+
+impl SmallFloat {
+    pub fn encoding(self) -> &'static Encoding {
+        &ENCODINGS[self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,10 +99,48 @@ pub struct Strided {
 pub enum Type {
     Element(Element),
     Buffer(Buffer),
+    /// `!llvm.ptr`. An argument says for itself what it points at.
+    Pointer,
+    /// `!llvm.struct`, of elements, pointers, structs and arrays.
+    #[cfg_attr(feature = "openapi", schema(no_recursion))]
+    Struct(Vec<Type>),
+    /// `!llvm.array`, of the same.
+    #[cfg_attr(feature = "openapi", schema(no_recursion))]
+    Array {
+        count: u64,
+        of: Box<Type>,
+    },
     /// A type that cannot be passed, and why.
     Unsupported {
         reason: String,
     },
+}
+
+impl Scalar {
+    /// It is held in several limbs.
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Integer { bits, .. } if bits > LIMB_BITS)
+    }
+}
+
+impl Type {
+    /// The type of a value's numbers, and the buffer that holds them if there is one.
+    pub fn numeric(&self) -> Option<(&Element, Option<&Buffer>)> {
+        match self {
+            Self::Element(element) => Some((element, None)),
+            Self::Buffer(buffer) => Some((&buffer.element, Some(buffer))),
+            _ => None,
+        }
+    }
+
+    /// What a struct or an array holds, one for each position.
+    pub fn members(&self) -> Option<Vec<&Self>> {
+        match self {
+            Self::Struct(members) => Some(members.iter().collect()),
+            Self::Array { count, of } => Some(vec![of; *count as usize]),
+            _ => None,
+        }
+    }
 }
 
 impl Element {
@@ -103,6 +170,7 @@ impl fmt::Display for Scalar {
             Self::Bf16 => f.write_str("bf16"),
             Self::F32 => f.write_str("f32"),
             Self::F64 => f.write_str("f64"),
+            Self::Small(float) => f.write_str(float.encoding().name),
         }
     }
 }
@@ -164,4 +232,16 @@ pub struct Slot {
     pub text: String,
     #[serde(rename = "type")]
     pub ty: Type,
+    /// Another name that the source gives it, under which a file may hold its value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// What it stands for, if it is no parameter in the source: `the constant on line 3, whose data is elided`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+}
+
+impl Slot {
+    pub fn new(name: String, text: String, ty: Type) -> Self {
+        Self { name, text, ty, key: None, origin: None }
+    }
 }

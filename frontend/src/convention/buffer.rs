@@ -50,7 +50,7 @@ fn contents(run: &Inspected, slot: usize, chosen: &UseStateHandle<Option<usize>>
     let buffer_of = |slot| memory.buffers.iter().find(|buffer| buffer.slot == slot);
     let ownership_of = |slot| memory.ownership.iter().find(|ownership| ownership.slot == slot);
     let (buffer, ownership) = (buffer_of(slot)?, ownership_of(slot)?);
-    let value = run.0.arguments.iter().chain(&run.0.results).nth(slot)?;
+    let value = run.value(slot)?;
     let lanes = value.shape.get(buffer.sizes.len()..)?.iter().product::<u64>().max(1) as usize;
     // A view of an argument shows what it skips, if that is still what was passed.
     let is_same =

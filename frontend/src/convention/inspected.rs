@@ -5,6 +5,7 @@ use std::rc::Rc;
 use mlirplay_api::convention::{Convention, Memory};
 use mlirplay_api::event::EventBody;
 use mlirplay_values::types::Slot;
+use mlirplay_values::value::Value;
 
 use crate::state::VariantRun;
 
@@ -35,6 +36,15 @@ impl Inspected {
             .call
             .iter()
             .flat_map(|call| call.signature.function.arguments.iter().chain(&call.signature.function.results))
+    }
+
+    /// As it crossed the call.
+    pub(super) fn value(&self, slot: usize) -> Option<Rc<Value>> {
+        let piece = self.memory().and_then(|memory| memory.pieces.get(slot));
+        piece
+            .cloned()
+            .map(Rc::new)
+            .or_else(|| self.0.arguments.iter().chain(&self.0.results).nth(slot).cloned())
     }
 
     pub(super) fn name(&self, slot: usize) -> &str {

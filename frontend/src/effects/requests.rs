@@ -26,7 +26,7 @@ pub fn use_inspector(store: &Store) {
         }
         let mut pause = FIRST_RETRY_MS;
         loop {
-            let reply = api::inspect(store.request.source.clone()).await;
+            let reply = api::inspect(&store.request).await;
             let may_recover = reply.as_ref().is_err_and(|error| error.transient);
             store.dispatch(Action::Inspected { revision: store.revision, inspection: reply.ok() });
             if !may_recover {

@@ -30,11 +30,13 @@ pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
     let ArgumentCardProps { slot, text, values, look } = props;
     let (target, length) =
         values.all().next().map_or((Target::HOST, 0), |(target, value)| (*target, value.elements.len()));
+    let is_file = text.starts_with('@');
     // Spelling out a large fill takes a while, so it is not done again for each target and run.
     let before = use_memo((slot.clone(), text.clone(), length), |_| passed(slot, text, target, length));
     let changed = *use_memo((before, values.clone()), |(before, values)| {
         // Shares of earlier releases do not mark what was changed.
-        let differs = |after: &Value| Option::as_ref(before).is_none_or(|before| !same_value(before, after));
+        let differs =
+            |after: &Value| Option::as_ref(before).map_or(!is_file, |before| !same_value(before, after));
         values.all().any(|(_, after)| after.changed || differs(after))
     });
     let remark = match &slot.ty {
@@ -49,7 +51,8 @@ pub fn ArgumentCard(props: &ArgumentCardProps) -> Html {
         );
     }
     html! {
-        if matches!(slot.ty, Type::Buffer(_)) {
+        // A model has a hundred weights, which the user has in a file.
+        if matches!(slot.ty, Type::Buffer(_) | Type::Pointer) && !is_file {
             <button class="folded-value quiet" aria-expanded="false" onclick={move |_| unfolded.set(true)}>
                 { Icon::Chevron.html() }
                 <code>{ &slot.name }</code>

@@ -69,7 +69,7 @@ pub fn Results() -> Html {
 fn arguments(store: &Store, run: &Run) -> Option<Html> {
     let call = run.variants.iter().find_map(|target| target.call.as_deref());
     // A recording has no signature, but it is on show only beside its own source.
-    let function = call.map(|call| &call.signature.function).or_else(|| store.function())?;
+    let function = call.map(|call| call.signature.shown()).or_else(|| store.function())?;
     let texts =
         run.request.args.clone().or_else(|| call?.made_up_args.clone()).unwrap_or_else(|| made_up(function));
     let look = store.preferences.look;

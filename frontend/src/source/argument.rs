@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::cells::{self, Cells};
 use crate::widgets::{FileButton, Icon, IconButton, prose, when};
-use crate::{files, words};
+use crate::{attached, files, words};
 
 /// A browser takes seconds to lay out a field of megabytes.
 const LONGEST_SHOWN: usize = 200_000;
@@ -31,8 +31,10 @@ pub struct ArgumentFieldProps {
 pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
     let ArgumentFieldProps { index, slot, text, abi, onchange, onclear, onfile } = props;
     let as_grid = use_state(|| false);
-    let shape = use_memo((slot.clone(), text.clone(), *abi), |_| {
-        arguments::check(slot, text, *abi, &Limits::default())
+    // The server reads a file, and says if it does not fit.
+    let is_attached = attached::named_by(text).is_some();
+    let shape = use_memo((slot.clone(), text.clone(), *abi, is_attached), |_| {
+        if is_attached { Ok(Vec::new()) } else { arguments::check(slot, text, *abi, &Limits::default()) }
     });
     let (id, error_id) = (format!("arg-{index}"), format!("arg-{index}-error"));
     let oninput =
@@ -43,13 +45,17 @@ pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
         event.stop_propagation();
         Some(file)
     });
-    let (shows_grid, fits_grid) = (*as_grid, shape.as_deref().is_ok_and(cells::fits));
+    let (shows_grid, fits_grid) =
+        (*as_grid, slot.ty.numeric().is_some() && shape.as_deref().is_ok_and(cells::fits));
     html! {
         <div class="argument" {ondrop}>
             <label for={id.clone()}>
                 <code>{ &slot.name }</code>
                 { " " }
                 <code class="type">{ &slot.text }</code>
+                if let Some(origin) = &slot.origin {
+                    <small class="faint">{ " " }{ origin }</small>
+                }
             </label>
             if text.len() > LONGEST_SHOWN {
                 <div class="large-argument">
@@ -87,7 +93,7 @@ pub fn ArgumentField(props: &ArgumentFieldProps) -> Html {
                 }
                 <FileButton
                     label="Read from a .npy or CSV file"
-                    accept=".npy,.csv,.tsv,.txt"
+                    accept=".npy,.npz,.safetensors,.csv,.tsv,.txt"
                     class={classes!("quiet", "square")}
                     {onfile}
                 >

@@ -7,6 +7,7 @@ mod diagnostics;
 mod editor;
 mod offers;
 pub mod pipeline;
+mod sections;
 
 use yew::prelude::*;
 
@@ -15,7 +16,9 @@ pub use diagnostics::Diagnostics;
 use editor::{Editor, EditorHandle};
 use offers::Offers;
 use pipeline::PipelineEditor;
+pub use sections::Sections;
 
+use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Document, Edit, Origin, Pane, Place, State, Store, Tab, use_store};
 use crate::widgets::{Icon, IconButton};
 use crate::{bindings, enlarge};
@@ -32,6 +35,16 @@ pub fn SourcePane() -> Html {
         let handle = handle.clone();
         move |(line, column)| handle.with(|editor| editor.reveal(line, column))
     };
+    // A section that is picked comes into view.
+    use_effect_with(store.request.options.section, {
+        let (inspection, reveal) = (store.inspection.clone(), onreveal.clone());
+        move |picked| {
+            picked
+                .and_then(|at| inspection.sections.get(at as usize))
+                .into_iter()
+                .for_each(|it| reveal((it.line, 1)))
+        }
+    });
     let diagnostics = store
         .is_inspected()
         .then(|| store.problems().into_iter().map(|problem| problem.diagnostic).collect());
@@ -73,6 +86,9 @@ pub fn SourcePane() -> Html {
                 {online}
                 {handle}
             />
+            if !store.inspection.sections.is_empty() {
+                <Lazy part={Part::Sections} />
+            }
             <Offers />
             if store.request.options.pipeline.is_some() { <PipelineEditor /> }
             <Diagnostics {onreveal} />

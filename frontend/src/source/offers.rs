@@ -21,7 +21,10 @@ pub fn Offers() -> Html {
         ("The header names a call and its options.", "Open as a snippet", store.act(open))
     } else if let Some(flags) = run_line {
         let adopt = move |_| Action::ReplaceAndRun(Edit::Pipeline(Some(flags.clone())));
-        ("The file has a RUN line.", "Use its pipeline", store.act(adopt))
+        let is_reproducer =
+            store.request.source.contains("mlir_reproducer") && !store.request.source.contains("RUN:");
+        let words = if is_reproducer { "The file is a reproducer." } else { "The file has a RUN line." };
+        (words, "Use its pipeline", store.act(adopt))
     } else {
         return Html::default();
     };

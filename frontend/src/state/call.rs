@@ -48,6 +48,11 @@ impl State {
         let before = self.function().cloned();
         self.remember_arguments();
         self.inspection = Rc::new(inspection);
+        let is_gone = |section: u32| section as usize >= self.inspection.sections.len();
+        if self.revision != self.opened_revision && self.request.options.section.is_some_and(is_gone) {
+            Rc::make_mut(&mut self.request).options.section = None;
+            self.revision += 1;
+        }
         if self.revision == self.opened_revision || self.inspection.functions.is_empty() {
             return;
         }
@@ -77,7 +82,9 @@ impl State {
             let same_name =
                 before.and_then(|before| before.arguments.iter().position(|old| old.name == slot.name));
             let text = typed.get(same_name.unwrap_or(at))?;
-            arguments::check(slot, text, self.abi(), &Limits::default()).is_ok().then(|| text.clone())
+            let fits = text.starts_with('@') && same_name.is_some()
+                || arguments::check(slot, text, self.abi(), &Limits::default()).is_ok();
+            fits.then(|| text.clone())
         };
         let made_up = arguments::made_up(now);
         let slots = now.arguments.iter().zip(&made_up).enumerate();

@@ -5,6 +5,7 @@ use mlirplay_targets::Target;
 #[derive(Clone, Debug)]
 pub enum Edit {
     Source(String),
+    Section(u32),
     Entry(String),
     Argument(usize, String),
     /// `None` goes back to made-up arguments.

@@ -20,7 +20,13 @@ impl State {
                 request.source = source;
                 self.revision += 1;
             }
+            Edit::Section(number) => {
+                request.options.section = Some(number);
+                self.revision += 1;
+            }
             Edit::Entry(name) => {
+                // An earlier section may have a function of this name too.
+                request.options.section = self.inspection.section;
                 self.remember_arguments();
                 request.args = self.remembered_arguments(&name);
                 request.entry = Some(name);

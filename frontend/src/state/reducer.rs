@@ -237,11 +237,13 @@ impl State {
     }
 
     fn inspected(&mut self, inspection: Option<Inspection>) {
+        let is_unanswered = inspection.is_none();
         if let Some(inspection) = inspection {
             self.inspected_revision = self.revision;
             self.follow(inspection);
         }
-        if self.run_wanted {
+        // Following it may have changed what is to be inspected.
+        if self.run_wanted && (is_unanswered || self.is_inspected()) {
             self.start_run();
         }
     }

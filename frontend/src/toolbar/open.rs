@@ -40,7 +40,7 @@ pub fn FileItems() -> Html {
             <button class="menu-item" onclick={new}>{ Icon::Plus.html() }{ "New" }</button>
             <FileButton
                 label="Open a .mlir file"
-                accept=".mlir,.txt"
+                accept=".mlir,.mlirbc,.txt,.log,.npz,.safetensors"
                 class="menu-item"
                 onfile={store.with(files::open)}
             >

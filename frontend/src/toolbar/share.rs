@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use crate::api::{self, ApiError};
 use crate::effects::use_task;
-use crate::markdown;
 use crate::state::{Action, Place, Run, use_store};
 use crate::widgets::CopyButton;
+use crate::{attached, markdown};
 
 const FRAME: &str = r#"title="mlirplay" width="100%" height="480" loading="lazy" allow="clipboard-write""#;
 const PROMISE: &str = "The link never changes. It holds the program, the call and the results, \
@@ -21,6 +21,11 @@ const RAN_AGAIN: &str = "The link holds a run that the server made to record it,
 
 /// The link's id, what was recorded with it, and the server's toolchain today.
 async fn publish(request: &RunRequest) -> Result<(String, Recording, String), ApiError> {
+    if let Some(file) = attached::of(request).first() {
+        let message =
+            format!("A link cannot hold the file {}. Download the snippet, and pass both on.", file.name());
+        return Err(ApiError { message, transient: false });
+    }
     let id = api::share(request).await?.id;
     let recording = api::shared(&id).await?.recorded;
     Ok((id, recording, api::info().await?.toolchain))

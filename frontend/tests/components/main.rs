@@ -30,7 +30,7 @@ fn function(name: &str, shape: &[u64]) -> Function {
         element: Element::Scalar(Scalar::F32),
         layout: None,
     };
-    let slot = Slot { name: "%x".to_owned(), text: buffer.to_string(), ty: Type::Buffer(buffer) };
+    let slot = Slot::new("%x".to_owned(), buffer.to_string(), Type::Buffer(buffer));
     Function { name: name.to_owned(), public: true, line: 1, arguments: vec![slot], results: Vec::new() }
 }
 

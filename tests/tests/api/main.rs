@@ -2,6 +2,7 @@
 
 mod access;
 mod admission;
+mod files;
 mod large_values;
 mod operation;
 mod page_files;

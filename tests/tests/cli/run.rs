@@ -32,7 +32,7 @@ fn arguments_may_be_negative_or_made_up_and_the_source_may_come_on_standard_inpu
 }
 
 #[test]
-fn an_argument_may_be_a_csv_or_npy_file_but_a_header_cannot_name_one() {
+fn an_argument_may_be_a_csv_or_npy_file() {
     let named = format!("// mlirplay 1\n// arg: @x.csv\n\n{SQUARE}");
     let desk =
         Desk::with(&[("square.mlir", SQUARE), ("named.mlir", &named), ("x.csv", "\u{feff}1,2\r\n3,0.5\r\n")]);
@@ -43,7 +43,7 @@ fn an_argument_may_be_a_csv_or_npy_file_but_a_header_cannot_name_one() {
     for file in ["@x.csv", "@x.npy"] {
         assert_eq!(desk.run(&["run", "square.mlir", "--arg", file]).ends(0, &[]).stdout, SQUARES);
     }
-    desk.run(&["run", "named.mlir"]).ends(1, &["invalid_arguments"]);
+    assert_eq!(desk.run(&["run", "named.mlir"]).ends(0, &[]).stdout, SQUARES);
 }
 
 #[test]

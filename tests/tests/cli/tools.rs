@@ -10,7 +10,17 @@ use crate::Desk;
 #[test]
 fn the_doctor_tries_every_part() {
     let desk = Desk::with(&[("file", "")]);
-    let parts = ["toolchain  MLIR 22.", "sandbox", "x86_64", "riscv64", "wasm32", "aarch64", "page", "store"];
+    let parts = [
+        "toolchain  MLIR 22.",
+        "sandbox",
+        "x86_64",
+        "riscv64",
+        "wasm32",
+        "aarch64",
+        "converter",
+        "page",
+        "store",
+    ];
     let parts = parts.map(|part| format!("ok      {part}"));
     desk.run(&["doctor"]).ends(0, &parts.each_ref().map(String::as_str));
     desk.run(&["doctor", "--store", "file/snippets"]).ends(1, &["FAILED  store", "choose another --store"]);

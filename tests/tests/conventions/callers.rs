@@ -129,7 +129,7 @@ fn check_output(run: &Inspected, caller: &Caller, printed: &str) {
             Scalar::Bf16 => 4e-3,
             Scalar::F16 => 5e-4,
             Scalar::F32 => 6e-8,
-            Scalar::F64 => 0.0,
+            Scalar::F64 | Scalar::Small(_) => 0.0,
             Scalar::Integer { .. } | Scalar::Index => -1.0,
         };
         for (got, wanted) in got.iter().zip(&wanted).filter(|(got, wanted)| got != wanted) {

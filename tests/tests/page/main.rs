@@ -11,6 +11,7 @@ mod firefox;
 mod layout;
 mod lessons;
 mod lowering;
+mod pasted;
 mod pipelines;
 mod running;
 mod saved_csv;

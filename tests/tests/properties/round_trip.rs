@@ -5,7 +5,8 @@
 
 use mlirplay_api::snippet::{Claim, Snippet};
 use mlirplay_values::export;
-use mlirplay_values::types::{Buffer, BufferKind, Element, Scalar, Signedness, Strided};
+use mlirplay_values::number::Format;
+use mlirplay_values::types::{Buffer, BufferKind, Element, Scalar, Signedness, SmallFloat, Strided};
 use mlirplay_values::value::Value;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -87,6 +88,10 @@ fn scalar() -> impl Strategy<Value = Scalar> {
     prop_oneof![
         integer.prop_map(|(bits, sign)| Scalar::Integer { bits, sign }),
         select(&[Scalar::Index, Scalar::F16, Scalar::Bf16, Scalar::F32, Scalar::F64][..]),
+        select(
+            &[SmallFloat::F4E2M1FN, SmallFloat::F6E3M2FN, SmallFloat::F8E4M3FN, SmallFloat::F8E8M0FNU][..]
+        )
+        .prop_map(Scalar::Small),
     ]
 }
 
@@ -156,5 +161,6 @@ fn number(scalar: Scalar, noise: u128) -> String {
         Scalar::Bf16 => format!("{:e}", f32::from_bits((noise as u32) << 16)),
         Scalar::F32 => format!("{:e}", f32::from_bits(noise as u32)),
         Scalar::F64 => format!("{:e}", f64::from_bits(noise as u64)),
+        Scalar::Small(_) => Format::widest(scalar).text(noise >> (128 - Format::widest(scalar).bits())),
     }
 }

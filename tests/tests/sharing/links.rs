@@ -20,12 +20,14 @@ use crate::{SNIPPETS, open, successor};
 async fn a_link_restores_every_field_as_json_and_as_a_file_that_stock_tools_read() {
     let server = Server::start().await;
     let request = RunRequest {
+        files: Default::default(),
         source: format!("// mlirplay 1\r\n// 大 </script><b>\r\n{ADD}"),
         entry: Some("add".to_owned()),
         args: Some(vec![" 1\r\n".to_owned(), "\n0x2".to_owned()]),
         targets: vec![Target::Wasm32, Target::X86_64],
         views: vec![View::Assembly],
         options: Options {
+            section: None,
             pipeline: Some("--cse \\\n  --canonicalize".to_owned()),
             finish: true,
             opt_level: 0,

@@ -21,12 +21,14 @@ fn snippet() -> Snippet {
 fn a_version_1_file_means_what_it_did() {
     let Snippet { request, tolerance, expected, .. } = snippet();
     let meant = RunRequest {
+        files: Default::default(),
         source: request.source.clone(),
         entry: Some("scale".to_owned()),
         args: Some(vec!["[[1, 2],\n [3, 4]]".to_owned(), "0.1".to_owned()]),
         targets: vec![Target::X86_64, Target::Riscv64, Target::Wasm32],
         views: vec![View::Stages, View::LlvmIr],
         options: Options {
+            section: None,
             pipeline: Some("--cse".to_owned()),
             finish: true,
             opt_level: 1,

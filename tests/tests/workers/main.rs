@@ -3,6 +3,7 @@
 //! A program that misbehaves aims only at files, listeners and processes that its own test has made.
 
 mod cache;
+mod converter;
 mod faults;
 mod healing;
 mod limits;

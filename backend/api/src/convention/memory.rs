@@ -1,5 +1,6 @@
 //! The bytes of one call, ready to be drawn.
 
+use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
 use super::ownership::{Ownership, Region};
@@ -11,6 +12,9 @@ pub struct Memory {
     pub buffers: Vec<BufferMap>,
     pub ownership: Vec<Ownership>,
     pub heap: Heap,
+    /// If the function has sparse tensors: the start of each slot's value, since a result has those only as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<Value>,
 }
 
 /// A value or a struct, field by field.

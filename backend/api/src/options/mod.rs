@@ -38,6 +38,9 @@ declare_options! {
     /// Let the interpreter go on past its budget, up to the run limit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     thorough: bool = false, affects Call;
+    /// Which part, from 0, of a `// -----` file or of `IR Dump` output. By default the first that holds the entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    section: Option<u32> = None, affects Code, flag "NUMBER";
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,13 +6,23 @@ pub trait OptionText: Sized {
     fn read(name: &str, text: &str) -> Result<Self, String>;
 }
 
-impl OptionText for Option<String> {
+impl<T: OptionText> OptionText for Option<T> {
     fn text(&self) -> Option<String> {
-        self.clone()
+        self.as_ref()?.text()
+    }
+
+    fn read(name: &str, text: &str) -> Result<Self, String> {
+        T::read(name, text).map(Some)
+    }
+}
+
+impl OptionText for String {
+    fn text(&self) -> Option<String> {
+        Some(self.clone())
     }
 
     fn read(_: &str, text: &str) -> Result<Self, String> {
-        Ok(Some(text.to_owned()))
+        Ok(text.to_owned())
     }
 }
 

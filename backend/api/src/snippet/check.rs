@@ -131,7 +131,13 @@ fn check_value(place: ValueId, text: &str, outcome: &Outcome, tolerance: Toleran
 
 /// Reads `text` with the elements of `like`, but with a shape of its own, so that a wrong shape shows.
 fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, String> {
-    let element = match like.ty.element.clone().ok_or("its elements are of an unknown type")? {
+    let Some(element) = like.ty.element.clone() else {
+        // The leaves of a struct, an array or a pointer are compared as they are shown.
+        let words = |text: &str| text.replace(|c: char| c.is_whitespace() || "{}[]".contains(c), "");
+        let is_same = words(text) == words(&like.literal());
+        return if is_same { Ok(like.clone()) } else { Err(format!("the run gave {}", like.literal())) };
+    };
+    let element = match element {
         Element::Vector { scalar, .. } => Element::Scalar(scalar),
         element => element,
     };
@@ -141,7 +147,7 @@ fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, Str
         _ => Element::Scalar(Scalar::F64),
     };
     // Rounded to the type, a number below its range would be an expected 0, and pass against 0.
-    if matches!(element.scalar(), Scalar::F16 | Scalar::Bf16 | Scalar::F32)
+    if matches!(element.scalar(), Scalar::Small(_) | Scalar::F16 | Scalar::Bf16 | Scalar::F32)
         && let Ok(written) = read_unranked(text, widest, target)
     {
         let is_zero = |number: &str| number.trim_start_matches('-') == "0";
@@ -156,7 +162,7 @@ fn expected_value(text: &str, like: &Value, target: Target) -> Result<Value, Str
 
 fn read_unranked(text: &str, element: Element, target: Target) -> Result<Value, String> {
     let buffer = Buffer { kind: BufferKind::Tensor, shape: None, element, layout: None };
-    let slot = Slot { name: "it".to_owned(), text: buffer.to_string(), ty: Type::Buffer(buffer) };
+    let slot = Slot::new("it".to_owned(), buffer.to_string(), Type::Buffer(buffer));
     let abi = Abi { target, index_bytes: 8, bare_pointers: false };
     let limits = Limits { elements: u64::MAX, ..Limits::default() };
     arguments::value(&slot, text, abi, &limits).map_err(|error| error.cause)

@@ -13,6 +13,7 @@ mod header;
 mod outcome;
 mod read;
 mod reproduction;
+mod sections;
 mod share;
 #[cfg(test)]
 mod tests;
@@ -28,5 +29,6 @@ pub use header::FORMAT_VERSION;
 pub use header::{HeaderSpan, SnippetError};
 pub use outcome::Outcome;
 pub use reproduction::Reproduction;
+pub use sections::{SectionRuns, SectionVerdict};
 pub use share::{Recording, Share};
 pub use words::ALL_IN_VERSION_1;

@@ -8,10 +8,11 @@ use mlirplay_values::signature::{Function, Signature};
 use mlirplay_values::types::{Slot, Type};
 
 use crate::c::declaration as c_declaration;
+use crate::interface::obstacle;
 use crate::text::variable_names;
 
 pub fn levels(probed: &Routes) -> Vec<Level> {
-    let signature @ Signature { function, bufferized, abi } = &probed.signature;
+    let signature @ Signature { function, bufferized, abi, sparse } = &probed.signature;
     // The symbol that callers use.
     let symbol = if probed.has_wrapper { Symbol::Wrapper } else { Symbol::Plain };
     let level = |title: &str, spans, note: &str| Level {
@@ -26,7 +27,10 @@ pub fn levels(probed: &Routes) -> Vec<Level> {
         as_mlir(keyword, function, bufferized, function),
     );
     let is_changed = probed.written != *function;
-    let bufferizing = if is_changed {
+    let bufferizing = if sparse.is_some() {
+        "A sparse tensor is buffers of positions, coordinates and values. A struct follows them, with the size of \
+         each level and how much of each buffer is used."
+    } else if is_changed {
         "A pass has changed the signature, and this is the one that is called."
     } else if written == buffers {
         "Unchanged: there are no tensors."
@@ -77,7 +81,10 @@ pub fn levels(probed: &Routes) -> Vec<Level> {
         level(if is_changed { "After the passes" } else { "Bufferized" }, buffers, bufferizing),
         level("Plain symbol", llvm_func(&plain, *abi), &sentences(&flattening)),
         level("C wrapper", wrapper, &wrapping),
-        c_declaration(signature, symbol),
+        match obstacle(signature) {
+            Some(reason) => level("C", Vec::new(), &format!("None: {reason}.")),
+            None => c_declaration(signature, symbol),
+        },
         level("invokePacked", packed(signature, &called, symbol), &sentences(&packing)),
     ]
 }

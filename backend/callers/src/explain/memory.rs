@@ -34,16 +34,13 @@ pub fn memory(call: &FinishedCall) -> Memory {
     let ownership = ownership::observe(call);
     let (abi, returned, memory) = (call.signature.abi, call.returned, &call.returned.memory);
     let (argument_slots, result_slots) = call.signature.passed();
-    let arguments =
-        members(abi, 0, &argument_slots, &memory.arguments_frame, &returned.arguments, &memory.arguments);
-    let results = members(
-        abi,
-        arguments.len(),
-        &result_slots,
-        &memory.results_frame,
-        &returned.results,
-        &memory.results,
-    );
+    let (passed, given_back) = match returned.pieces.split_at_checked(argument_slots.len()) {
+        Some(pieces) if !returned.pieces.is_empty() => pieces,
+        _ => (&returned.arguments[..], &returned.results[..]),
+    };
+    let arguments = members(abi, 0, &argument_slots, &memory.arguments_frame, passed, &memory.arguments);
+    let results =
+        members(abi, arguments.len(), &result_slots, &memory.results_frame, given_back, &memory.results);
 
     let mut diagrams = Vec::new();
     for member in &arguments {
@@ -61,7 +58,15 @@ pub fn memory(call: &FinishedCall) -> Memory {
     diagrams.extend(results.iter().filter_map(|member| member.inner_diagram(abi)));
 
     let buffers = arguments.iter().chain(&results).filter_map(|member| member.buffer(call)).collect();
-    Memory { diagrams, buffers, heap: heap(call, &ownership), ownership }
+    let abridge = |piece: &Value| {
+        Value::new(
+            piece.ty.clone(),
+            piece.shape.clone(),
+            piece.elements.iter().take(CONTENTS_LIMIT as usize).map(String::from).collect(),
+        )
+    };
+    let pieces = returned.pieces.iter().map(abridge).collect();
+    Memory { diagrams, buffers, heap: heap(call, &ownership), ownership, pieces }
 }
 
 fn members<'a>(
@@ -99,15 +104,31 @@ impl Member<'_> {
 
     /// With offsets from `origin` in the frame.
     fn fields(&self, abi: Abi, origin: u64) -> impl Iterator<Item = DiagramField> {
-        self.record.fields.iter().map(move |field| {
+        let leaves = self.slot.ty.members().map(|_| abi.leaves(&self.slot.ty).0);
+        let whole = self.record.fields.iter().take(if leaves.is_some() { 0 } else { usize::MAX });
+        let members =
+            leaves.into_iter().flatten().zip(self.value.elements.iter()).map(move |(leaf, text)| {
+                DiagramField {
+                    slot: Some(self.number),
+                    name: leaf.path,
+                    offset: self.at + leaf.offset - origin,
+                    size: leaf.size,
+                    value: text.into_owned(),
+                    bytes: String::new(),
+                }
+            });
+        members.chain(whole.map(move |field| {
             let at = self.at + field.offset;
             let mut drawn = diagram_field(self.number, *field, at - origin, &self.frame[at as usize..]);
             if let Type::Element(element) = &self.slot.ty {
                 drawn.size = used_bytes(element, abi);
                 drawn.value = abridged(self.value);
+            } else if self.slot.ty == Type::Pointer {
+                drawn.value =
+                    format!("{:#x}", little_endian(&self.frame[at as usize..][..field.size as usize]));
             }
             drawn
-        })
+        }))
     }
 
     /// The ranked descriptor behind an unranked one.
@@ -154,7 +175,8 @@ impl Member<'_> {
 /// The element's size without the padding at its end.
 fn used_bytes(element: &Element, abi: Abi) -> u64 {
     let (lanes, scalar) = (element.shape().last().copied().unwrap_or(1), element.scalar());
-    let padding = abi.vector_row(lanes, scalar).size - (lanes * u64::from(abi.bits(scalar))).div_ceil(8);
+    let row = if scalar.is_wide() { abi.scalar(scalar) } else { abi.vector_row(lanes, scalar) };
+    let padding = row.size - (lanes * u64::from(abi.bits(scalar))).div_ceil(8);
     abi.element(element).size.saturating_sub(padding)
 }
 
@@ -203,7 +225,8 @@ fn diagram(title: &str, kind: &str, bytes: &[u8], members: impl Iterator<Item = 
 
 fn heap(call: &FinishedCall, ownership: &[Ownership]) -> Heap {
     let buffers = ownership.iter().filter_map(|ownership| Some(ownership.block?.start));
-    let descriptors = (0..call.returned.results.len()).filter_map(|result| inner_descriptor(call, result));
+    let descriptors =
+        (0..call.returned.memory.results.len()).filter_map(|result| inner_descriptor(call, result));
     let returned: Vec<_> = buffers.chain(descriptors).collect();
     let made = call.heap_blocks().filter(|block| block.passed.is_none()).map(|block| block.region);
     let (kept, leaks): (Vec<_>, Vec<_>) = made.partition(|region| returned.contains(&region.start));

@@ -10,7 +10,7 @@ use mlirplay_values::types::Slot;
 
 use super::types;
 use crate::failure::Failure;
-use crate::ir::{Op, TypeExt};
+use crate::ir::{Op, TypeExt, Value};
 use crate::source::SourceText;
 
 const MAX_LISTED: usize = 12;
@@ -71,20 +71,32 @@ pub fn describe(function: Op, source: &SourceText) -> Function {
     {
         results = members;
     }
-    let written = function.arguments().into_iter().map(|argument| {
-        let name = source.name_at(source.offset(argument.location()?));
-        name.starts_with('%').then(|| name.to_owned())
-    });
-    let slot = |name, ty| Slot { name, text: format!("{ty}"), ty: types::convert(ty) };
-    let argument =
-        |(at, (ty, name)): (usize, (_, Option<String>))| slot(name.unwrap_or(format!("%arg{at}")), ty);
+    let slot = |name, ty| Slot::new(name, format!("{ty}"), types::convert(ty));
+    let argument = |(at, (ty, value)): (usize, (_, Value))| {
+        let offset = value.location().map(|location| source.offset(location));
+        match offset.filter(|&offset| source.text[offset..].starts_with('%')) {
+            Some(offset) => Slot {
+                key: location_name(&source.text[offset..]),
+                ..slot(source.name_at(offset).to_owned(), ty)
+            },
+            None => slot(format!("%arg{at}"), ty),
+        }
+    };
     Function {
         name: function.symbol().unwrap_or_default().into_owned(),
         public: is_public(function),
         line: function.location().map_or(0, |location| location.line),
-        arguments: arguments.into_iter().zip(written).enumerate().map(argument).collect(),
+        arguments: arguments.into_iter().zip(function.arguments()).enumerate().map(argument).collect(),
         results: results.into_iter().enumerate().map(|(at, ty)| slot(format!("result {at}"), ty)).collect(),
     }
+}
+
+/// The `x` of `%arg0: tensor<f32> loc("x")`, which is how JAX keeps a parameter's name.
+fn location_name(argument: &str) -> Option<String> {
+    let own = argument[1..].split(['%', '\n']).next()?;
+    let (before, rest) = own.split_once(" loc(\"")?;
+    let (name, after) = rest.split_once('"')?;
+    (!before.contains(')') && after.starts_with(')')).then(|| name.to_owned())
 }
 
 pub fn describe_all(module: Op, source: &SourceText) -> Vec<Function> {

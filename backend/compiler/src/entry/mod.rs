@@ -5,4 +5,4 @@
 
 pub mod boundary;
 pub mod functions;
-mod types;
+pub mod types;

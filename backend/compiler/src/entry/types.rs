@@ -1,22 +1,55 @@
 //! MLIR's types as `mlirplay_values` knows them.
 
 use melior::ir::TypeLike;
-use mlirplay_values::types::{Buffer, BufferKind, Element, MAX_INTEGER_BITS, Scalar, Strided, Type};
+use mlirplay_values::sparse::Levels;
+use mlirplay_values::type_text;
+use mlirplay_values::types::{
+    Buffer, BufferKind, Element, LIMB_BITS, MAX_INTEGER_BITS, Scalar, Strided, Type,
+};
 
 use crate::ir::{self, TypeExt};
 
+/// LLVM takes a struct apart, and needs time for each member.
+const MOST_MEMBERS: u64 = 1024;
+
 pub fn convert(ty: ir::Type) -> Type {
+    if let Some(converted) = ty.is_opaque().then(|| type_text::torch(&ty.to_string())).flatten() {
+        return converted;
+    }
     let is_buffer = ty.is_tensor() || ty.is_mem_ref() || ty.is_unranked_mem_ref();
-    let converted = if is_buffer { buffer(ty).map(Type::Buffer) } else { element(ty).map(Type::Element) };
+    let converted =
+        if is_buffer { buffer(ty).map(Type::Buffer) } else { by_value(ty, &mut { MOST_MEMBERS }) };
     converted.unwrap_or_else(|reason| Type::Unsupported { reason })
+}
+
+/// `room` is how many more members there may be.
+fn by_value(ty: ir::Type, room: &mut u64) -> Result<Type, String> {
+    let too_many = || {
+        format!("a struct or an array crosses the call with at most {MOST_MEMBERS} members; pass a pointer")
+    };
+    if ty.is_llvm_pointer_type() {
+        (ty.to_string() == "!llvm.ptr")
+            .then_some(Type::Pointer)
+            .ok_or("it is in another address space".into())
+    } else if let Some((count, element)) = ty.array_length().zip(ty.array_element()) {
+        let before = *room;
+        let of = by_value(element, room)?.into();
+        *room = before.checked_sub((before - *room + 1).saturating_mul(count)).ok_or_else(too_many)?;
+        Ok(Type::Array { count, of })
+    } else if let Some(members) = ty.struct_members() {
+        if ty.is_packed() {
+            return Err("a packed struct does not cross the call by value; pass a pointer".into());
+        }
+        *room = room.checked_sub(members.len() as u64).ok_or_else(too_many)?;
+        members.into_iter().map(|member| by_value(member, room)).collect::<Result<_, _>>().map(Type::Struct)
+    } else {
+        element(ty).map(Type::Element)
+    }
 }
 
 fn buffer(ty: ir::Type) -> Result<Buffer, String> {
     if ty.is_sparse() {
-        return Err(
-            "a sparse tensor is several buffers; take or return a dense one, and use sparse_tensor.convert"
-                .into(),
-        );
+        Levels::parse(&ty.to_string()).transpose()?;
     }
     let shape = ty.shape().expect("tensors and memrefs are shaped");
     let layout = if ty.has_identity_layout() {
@@ -34,12 +67,19 @@ fn element(ty: ir::Type) -> Result<Element, String> {
         Err("a scalable vector has no fixed size; pass a memref and load from that".into())
     } else if let Some(shape) = ty.shape().filter(|_| ty.is_vector()) {
         let sizes = shape.sizes.into_iter().flatten().flatten().collect();
-        Ok(Element::Vector { shape: sizes, scalar: scalar(shape.element)? })
+        Ok(Element::Vector { shape: sizes, scalar: narrow(shape.element)? })
     } else if let Some(part) = ty.complex_part() {
-        scalar(part).map(Element::Complex)
+        narrow(part).map(Element::Complex)
     } else {
         scalar(ty).map(Element::Scalar)
     }
+}
+
+/// A lane, or a part of a complex number.
+fn narrow(ty: ir::Type) -> Result<Scalar, String> {
+    Some(scalar(ty)?)
+        .filter(|it| !it.is_wide())
+        .ok_or(format!("lanes and complex parts have at most {LIMB_BITS} bits"))
 }
 
 fn scalar(ty: ir::Type) -> Result<Scalar, String> {
@@ -49,18 +89,9 @@ fn scalar(ty: ir::Type) -> Result<Scalar, String> {
             _ => Err(format!("integers cross the call with 1 to {MAX_INTEGER_BITS} bits")),
         };
     }
-    let known = [
-        (ty.is_index(), Scalar::Index),
-        (ty.is_f16(), Scalar::F16),
-        (ty.is_bf16(), Scalar::Bf16),
-        (ty.is_f32(), Scalar::F32),
-        (ty.is_f64(), Scalar::F64),
-    ];
-    known.into_iter().find_map(|(matches, scalar)| matches.then_some(scalar)).ok_or_else(|| {
+    type_text::scalar(&ty.to_string()).ok_or_else(|| {
         if ty.is_float() {
-            format!("floats cross the call as f16, bf16, f32 or f64; convert to {ty} inside the function")
-        } else if ty.is_llvm_pointer_type() {
-            "a pointer does not say what it points at, or how many; use a memref in a func.func".into()
+            format!("floats cross the call with up to 64 bits, and not as tf32; convert to {ty} inside the function")
         } else {
             format!("{ty} is no number, vector, tensor or memref")
         }

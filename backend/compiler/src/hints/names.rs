@@ -50,10 +50,21 @@ fn explain_op(error: Diagnostic, offset: usize, report: &Report) -> Diagnostic {
         error.fix.take_if(|_| !op_names::is_slip(name, &meant[0]));
         return error;
     }
-    Diagnostic { message: format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22"), ..error }.with_help(format!(
+    Diagnostic { message: format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22"), ..error }.with_help(export_advice(dialect).unwrap_or_else(|| format!(
             "Written in the generic form, as in `\"{name}\"(%x) : (i32) -> i32`, it can be rewritten by PDL patterns in \
-             a nested `module @patterns`."
-        ))
+             a nested `module @patterns`." )))
+}
+
+/// For the dialects of front ends whose programs can run in another form.
+pub fn export_advice(dialect: &str) -> Option<String> {
+    let advice = match dialect {
+        "mhlo" => "MHLO is not read. Most of its ops are those of StableHLO, with `stablehlo.` for `mhlo.`.",
+        "sdy" => "A program here runs on one device. Export it without a mesh or shardings.",
+        "onnx" => "This is onnx-mlir's dialect. What `iree-import-onnx` prints for the same model runs.",
+        "tf" | "tfl" | "tf_executor" => "Export the model as StableHLO or TOSA, which run.",
+        _ => return None,
+    };
+    Some(advice.to_owned())
 }
 
 /// A name that occurs once, where it is used, was never defined.

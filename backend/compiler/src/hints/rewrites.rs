@@ -127,6 +127,14 @@ pub fn both_types(found: &Captures) -> Verdict {
     }
 }
 
+pub fn tensor_store(found: &Captures) -> Verdict {
+    let (value, buffer, memref) = (&found[1], &found[2], &found[3]);
+    let tensor = found[4].split(',').next().unwrap_or_default();
+    Rewrite(format!(
+        "bufferization.materialize_in_destination {value} in writable {buffer} : (tensor<{tensor}>, {memref}) -> ()"
+    ))
+}
+
 /// The sizes and the element of `2x[4]xindex`.
 fn dimensions(shape: &str) -> (Vec<&str>, &str) {
     let (mut sizes, mut rest) = (Vec::new(), shape.trim());

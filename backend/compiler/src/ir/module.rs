@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
-use melior::ir::operation::{OperationLike, OperationMutLike};
-use melior::ir::{Attribute, Operation, OperationRef};
+use melior::ir::operation::{OperationLike, OperationMutLike, OperationPrintingFlags};
+use melior::ir::{Attribute, BlockLike, Operation, OperationRef};
 use melior::{Context, IrRewriter};
 use mlir_sys::{
-    MlirContext, MlirModule, MlirOperation, MlirStringCallback, MlirStringRef, mlirTranslateModuleToLLVMIR,
+    MlirContext, MlirModule, MlirOperation, MlirStringCallback, MlirStringRef, mlirOperationPrintWithFlags,
+    mlirTranslateModuleToLLVMIR,
 };
 use mlirplay_api::event::Listing;
 
@@ -16,7 +17,13 @@ use super::op::{Op, Value};
 use super::strings::{collect_text, string_ref};
 
 unsafe extern "C" {
-    fn mlirplay_parse(context: MlirContext, text: MlirStringRef, name: MlirStringRef) -> MlirModule;
+    fn mlirplay_parse(
+        context: MlirContext,
+        text: MlirStringRef,
+        name: MlirStringRef,
+        relocates: bool,
+    ) -> MlirModule;
+    fn mlirplay_read_bytecode(context: MlirContext, bytecode: MlirStringRef) -> MlirModule;
     fn mlirplay_print(
         root: MlirOperation,
         write: MlirStringCallback,
@@ -41,15 +48,29 @@ impl Module {
 
     /// Parses without verifying. `file` goes into the locations.
     pub fn parse(context: &'static Context, text: &str, file: &str) -> Option<Self> {
-        // SAFETY: the text is copied, and a failure comes back as null.
-        let parsed = unsafe {
-            melior::ir::Module::from_option_raw(mlirplay_parse(
-                context.to_raw(),
-                string_ref(text),
-                string_ref(file),
-            ))
-        };
-        Some(Self::new(context, parsed?))
+        // SAFETY: the text is copied.
+        Self::from_raw(context, unsafe {
+            mlirplay_parse(context.to_raw(), string_ref(text), string_ref(file), true)
+        })
+    }
+
+    /// As [`Self::parse`], but each op keeps the `loc(…)` that the text gives it.
+    pub fn parse_with_locations(context: &'static Context, text: &str) -> Option<Self> {
+        // SAFETY: the text is copied.
+        Self::from_raw(context, unsafe {
+            mlirplay_parse(context.to_raw(), string_ref(text), string_ref("converted"), false)
+        })
+    }
+
+    pub fn read_bytecode(context: &'static Context, bytecode: &[u8]) -> Option<Self> {
+        let bytes = MlirStringRef { data: bytecode.as_ptr().cast(), length: bytecode.len() };
+        // SAFETY: the bytes are copied.
+        Self::from_raw(context, unsafe { mlirplay_read_bytecode(context.to_raw(), bytes) })
+    }
+
+    fn from_raw(context: &'static Context, parsed: MlirModule) -> Option<Self> {
+        // SAFETY: the callers have just made the module, or got null for a failure.
+        Some(Self::new(context, unsafe { melior::ir::Module::from_option_raw(parsed) }?))
     }
 
     pub fn root(&self) -> Op<'_> {
@@ -81,6 +102,21 @@ impl Module {
         op.mutable().remove_from_parent();
         // SAFETY: its block owned it until now, and the assertion keeps it from being taken twice.
         self.erased.borrow_mut().push(unsafe { Operation::from_raw(op.0.to_raw()) });
+    }
+
+    /// Adds a copy of another module's op at the end.
+    pub fn append_copy(&self, op: Op) {
+        self.inner.body().append_operation(Operation::clone(&op.0));
+    }
+
+    /// With every op's location, in the form that any release of MLIR parses.
+    pub fn generic_text(&self) -> String {
+        let flags =
+            OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false);
+        // SAFETY: the callback and its data come as a pair, and the flags outlive the call.
+        collect_text(|write, text| unsafe {
+            mlirOperationPrintWithFlags(self.root().raw(), flags.to_raw(), write, text)
+        })
     }
 
     pub fn listing(&self) -> Listing {

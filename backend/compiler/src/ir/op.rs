@@ -6,15 +6,23 @@ use std::hash::{Hash, Hasher};
 use std::iter::successors;
 
 use melior::ir::attribute::{
-    DenseI64ArrayAttribute, FloatAttribute, IntegerAttribute, StringAttribute, TypeAttribute,
+    ArrayAttribute, DenseElementsAttribute, DenseI64ArrayAttribute, FloatAttribute, IntegerAttribute,
+    StringAttribute, TypeAttribute,
 };
 use melior::ir::operation::{OperationLike, OperationMutLike, OperationRefMut, OperationResult};
-use melior::ir::{AttributeLike, BlockLike, BlockRef, Location, OperationRef, RegionLike, ValueLike};
+use melior::ir::{
+    AttributeLike, BlockLike, BlockRef, Location, OperationRef, RegionLike, TypeLike, ValueLike,
+};
 use mlir_sys::*;
 
 use super::location::SourceLocation;
 use super::strings::{bytes, string_ref};
 use super::types::{Attribute, Type};
+
+unsafe extern "C" {
+    fn mlirplay_append_argument(function: MlirOperation, ty: MlirType);
+    fn mlirplay_missing_resource(attribute: MlirAttribute) -> MlirStringRef;
+}
 
 /// An op of the module that `'m` borrows.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +83,12 @@ impl<'m> Op<'m> {
 
     /// The ops of the first block of the first region.
     pub fn children(self) -> Vec<Self> {
-        let first = self.entry_block().and_then(|block| block.first_operation());
+        self.region_ops(0)
+    }
+
+    /// The ops of the first block of a region.
+    pub fn region_ops(self, region: usize) -> Vec<Self> {
+        let first = self.first_block(region).and_then(|block| block.first_operation());
         successors(first, |op| op.next_in_block()).map(Self).collect()
     }
 
@@ -100,8 +113,8 @@ impl<'m> Op<'m> {
         (0..self.0.region_count()).filter_map(move |at| self.0.region(at).ok()?.first_block())
     }
 
-    fn entry_block(self) -> Option<BlockRef<'static, 'm>> {
-        self.0.first_region()?.first_block()
+    fn first_block(self, region: usize) -> Option<BlockRef<'static, 'm>> {
+        self.0.region(region).ok()?.first_block()
     }
 
     /// Whether a region has a block that no path from its first block leads to.
@@ -118,16 +131,31 @@ impl<'m> Op<'m> {
     }
 
     pub fn has_body(self) -> bool {
-        self.entry_block().is_some()
+        self.first_block(0).is_some()
     }
 
     /// The arguments of the first block of the first region.
     pub fn arguments(self) -> Vec<Value<'m>> {
-        let Some(block) = self.entry_block() else { return Vec::new() };
-        (0..block.argument_count())
-            .filter_map(|at| block.argument(at).ok())
-            .map(|it| Value(it.into()))
-            .collect()
+        self.region_arguments(0)
+    }
+
+    pub fn region_arguments(self, region: usize) -> Vec<Value<'m>> {
+        self.first_block(region).into_iter().flat_map(arguments_of).collect()
+    }
+
+    /// Its results, and the arguments of all the blocks of its regions.
+    pub fn defined_values(self) -> Vec<Value<'m>> {
+        let blocks =
+            self.first_blocks().flat_map(|first| successors(Some(first), |block| block.next_in_region()));
+        self.results().chain(blocks.flat_map(arguments_of)).collect()
+    }
+
+    /// Gives a function with a body one more argument.
+    pub fn append_argument(self, ty: Type) -> Value<'m> {
+        assert!(self.name() == "func.func" && self.has_body(), "it is a function with a body");
+        // SAFETY: the op is live, and of the kind that is needed.
+        unsafe { mlirplay_append_argument(self.raw(), ty.to_raw()) };
+        self.arguments().pop().expect("one was added")
     }
 
     pub fn operands(self) -> impl Iterator<Item = Value<'m>> {
@@ -141,6 +169,10 @@ impl<'m> Op<'m> {
 
     pub fn set_operand(self, at: usize, value: Value<'m>) {
         self.mutable().set_operand(at, value.0);
+    }
+
+    pub fn set_operands(self, values: &[Value<'m>]) {
+        self.mutable().set_operands(&values.iter().map(|value| value.0).collect::<Vec<_>>());
     }
 
     pub fn results(self) -> impl Iterator<Item = Value<'m>> {
@@ -190,12 +222,38 @@ impl<'m> Op<'m> {
         Some(String::from_utf8_lossy(text))
     }
 
+    /// The symbol that an attribute names, if it is a reference.
+    pub fn reference(self, name: &str) -> Option<Cow<'static, str>> {
+        self.attribute(name).filter(|attribute| attribute.is_flat_symbol_ref()).and(self.text(name))
+    }
+
+    /// The name of the `dense_resource` among its attributes that has no data.
+    pub fn missing_resource(self) -> Option<Cow<'static, str>> {
+        ["value", "values", "initial_value", "torch.onnx.value"].into_iter().find_map(|name| {
+            // SAFETY: the attribute is live, and the context owns the name.
+            let key = unsafe { bytes(mlirplay_missing_resource(self.attribute(name)?.to_raw())) };
+            (!key.is_empty()).then(|| String::from_utf8_lossy(key))
+        })
+    }
+
     pub fn integer(self, name: &str) -> Option<i64> {
         IntegerAttribute::try_from(self.attribute(name)?).ok().map(|integer| integer.value())
     }
 
-    /// The elements of an `array<i64>`.
+    /// The elements of an `array<i64>`, of a `dense<…>` of `i64`, or of a list of integers.
     pub fn integers(self, name: &str) -> Vec<i64> {
+        if let Some(list) =
+            self.attribute(name).and_then(|attribute| ArrayAttribute::try_from(attribute).ok())
+        {
+            let items =
+                (0..list.len()).filter_map(|at| IntegerAttribute::try_from(list.element(at).ok()?).ok());
+            return items.map(|item| item.value()).collect();
+        }
+        if let Some(dense) =
+            self.attribute(name).and_then(|attribute| DenseElementsAttribute::try_from(attribute).ok())
+        {
+            return (0..dense.len()).filter_map(|at| dense.i64_element(at).ok()).collect();
+        }
         let array =
             self.attribute(name).and_then(|attribute| DenseI64ArrayAttribute::try_from(attribute).ok());
         array
@@ -277,4 +335,8 @@ impl<'m> Value<'m> {
         let converted = convert_back(self);
         uses.into_iter().for_each(|(user, at)| user.set_operand(at, converted));
     }
+}
+
+fn arguments_of<'m>(block: BlockRef<'static, 'm>) -> impl Iterator<Item = Value<'m>> {
+    (0..block.argument_count()).filter_map(move |at| block.argument(at).ok()).map(|it| Value(it.into()))
 }

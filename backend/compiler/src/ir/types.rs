@@ -38,8 +38,12 @@ pub struct Lanes {
 
 pub trait TypeExt: Copy {
     fn shape(self) -> Option<Shape>;
+    /// The sizes of a shaped type, with `None` for `?`. Empty if it has no rank.
+    fn sizes(self) -> Vec<Option<u64>>;
     /// What a complex number's two parts are.
     fn complex_part(self) -> Option<Type>;
+    /// The dialect of a type that MLIR 22 does not know.
+    fn opaque_dialect(self) -> Option<String>;
     fn is_scalable(self) -> bool;
     fn is_sparse(self) -> bool;
     /// Whether its numbers are floats of under 16 bits, on which no processor computes.
@@ -52,6 +56,9 @@ pub trait TypeExt: Copy {
     fn struct_members(self) -> Option<Vec<Type>>;
     /// The type of an LLVM array's elements.
     fn array_element(self) -> Option<Type>;
+    fn array_length(self) -> Option<u64>;
+    /// Whether an LLVM struct has no padding.
+    fn is_packed(self) -> bool;
     /// The types inside an LLVM struct or array, one for each position.
     fn members(self) -> Option<Vec<Type>>;
     fn integer_bits(self) -> Option<u32>;
@@ -83,6 +90,10 @@ impl TypeExt for Type {
         })
     }
 
+    fn sizes(self) -> Vec<Option<u64>> {
+        self.shape().and_then(|shape| shape.sizes).unwrap_or_default()
+    }
+
     fn complex_part(self) -> Option<Type> {
         // SAFETY: the type is complex.
         self.is_complex().then(|| unsafe { Type::from_raw(mlirComplexTypeGetElementType(self.to_raw())) })
@@ -99,6 +110,11 @@ impl TypeExt for Type {
 
     fn element(self) -> Type {
         self.shape().map_or(self, |shape| shape.element)
+    }
+
+    fn opaque_dialect(self) -> Option<String> {
+        self.is_opaque()
+            .then(|| self.to_string()[1..].split(['.', '<']).next().unwrap_or_default().to_owned())
     }
 
     fn is_scalable(self) -> bool {
@@ -141,10 +157,19 @@ impl TypeExt for Type {
         }
     }
 
+    fn array_length(self) -> Option<u64> {
+        // The C API does not give it.
+        self.array_element()?;
+        self.to_string().strip_prefix("!llvm.array<")?.split(' ').next()?.parse().ok()
+    }
+
+    fn is_packed(self) -> bool {
+        // SAFETY: only a struct is asked.
+        unsafe { mlirTypeIsALLVMStructType(self.to_raw()) && mlirLLVMStructTypeIsPacked(self.to_raw()) }
+    }
+
     fn members(self) -> Option<Vec<Type>> {
-        // The C API does not give an array's length.
-        let length = || self.to_string().strip_prefix("!llvm.array<")?.split(' ').next()?.parse().ok();
-        self.struct_members().or_else(|| Some(vec![self.array_element()?; length()?]))
+        self.struct_members().or_else(|| Some(vec![self.array_element()?; self.array_length()? as usize]))
     }
 
     fn integer_bits(self) -> Option<u32> {

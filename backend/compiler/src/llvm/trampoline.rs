@@ -56,11 +56,25 @@ fn all_fit<'a>(abi: Abi, slots: &'a [Slot], types: &[Type]) -> bool {
     };
     let expected: Vec<(&Slot, Role)> = slots.iter().flat_map(fields).collect();
     let fits = |(&(slot, role), &ty): (&(&Slot, Role), &Type)| match (role, &slot.ty) {
-        (Role::Value, types::Type::Element(element)) => element_fits(abi, element, ty),
+        (Role::Value, whole) => value_fits(abi, whole, ty),
         (Role::Allocated | Role::Aligned | Role::Descriptor, _) => ty.is_pointer(),
         _ => scalar_fits(abi, Scalar::Index, ty),
     };
     expected.len() == types.len() && expected.iter().zip(types).all(fits)
+}
+
+fn value_fits(abi: Abi, whole: &types::Type, ty: Type) -> bool {
+    match whole {
+        types::Type::Element(element) => element_fits(abi, element, ty),
+        types::Type::Struct(members) => ty.as_struct().is_some_and(|own| {
+            own.len() == members.len()
+                && members.iter().zip(own).all(|(member, ty)| value_fits(abi, member, ty))
+        }),
+        types::Type::Array { count, of } => {
+            ty.as_array().is_some_and(|(length, ty)| length == *count && value_fits(abi, of, ty))
+        }
+        _ => ty.is_pointer(),
+    }
 }
 
 fn element_fits(abi: Abi, element: &Element, ty: Type) -> bool {
@@ -82,7 +96,9 @@ fn element_fits(abi: Abi, element: &Element, ty: Type) -> bool {
 
 fn scalar_fits(abi: Abi, scalar: Scalar, ty: Type) -> bool {
     match scalar {
-        Scalar::Integer { .. } | Scalar::Index => ty.integer_bits() == Some(abi.bits(scalar)),
+        Scalar::Integer { .. } | Scalar::Index | Scalar::Small(_) => {
+            ty.integer_bits() == Some(abi.bits(scalar))
+        }
         Scalar::F16 => ty.kind() == LLVMHalfTypeKind,
         // Where LLVM has no bf16, it travels as its bits.
         Scalar::Bf16 => ty.kind() == LLVMBFloatTypeKind || ty.integer_bits() == Some(16),

@@ -86,8 +86,7 @@ fn signature(
     job: &CompileJob,
 ) -> Result<Signature, Failure> {
     let bufferized = lowered.entry.clone().unwrap_or_else(|| written.clone());
-    let function = boundary::as_called(written, &bufferized);
-    boundary::check(&function).and(boundary::check(&bufferized)).map_err(Failure::unsupported)?;
+    boundary::check(written, &bufferized).map_err(Failure::unsupported)?;
     let passes = pipeline::parse(&lowered.stock_pipeline).unwrap_or_default();
     let index_bits = passes
         .iter()
@@ -107,7 +106,7 @@ fn signature(
             )
         },
     )?;
-    Ok(Signature { function, bufferized, abi })
+    Ok(boundary::signature(written, bufferized, abi))
 }
 
 /// Inline assembly is the one thing that LLVM refuses after MLIR has accepted it.

@@ -38,7 +38,7 @@ fn is_one_of(op: Op, wrong: &WrongInstructions) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::parse;
+    use crate::input::Reader;
     use crate::testing::with_compiler;
 
     fn refused_line(body: &str, version: Option<[u32; 3]>) -> Option<u32> {
@@ -50,7 +50,7 @@ mod tests {
         );
         with_compiler(|compiler| {
             let report = Report::new(&compiler.mlir, &source, &drop);
-            let module = parse(&report, u32::MAX).unwrap();
+            let module = Reader::new(&report, &compiler.environment).read(None, None).unwrap().module;
             check(module.root(), Target::Aarch64, version, &report).err()?.diagnostics[0].line
         })
     }

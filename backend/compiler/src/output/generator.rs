@@ -2,7 +2,7 @@
 
 use mlirplay_protocol::compile::CompileJob;
 
-use super::environment::Environment;
+use crate::environment::Environment;
 use crate::llvm::Machines;
 use crate::report::Report;
 

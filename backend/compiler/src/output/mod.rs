@@ -4,12 +4,10 @@
 
 mod codegen;
 mod emulation;
-mod environment;
 mod generator;
 mod kernel;
 mod routes;
 mod views;
 
 pub use codegen::Compiled;
-pub use environment::Environment;
 pub use generator::Generator;

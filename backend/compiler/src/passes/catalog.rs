@@ -1,10 +1,13 @@
 //! Every internal pass, for the pipelines that name them.
 
 use super::pass::InternalPass;
-use super::{expand, index32, prepare, schedule, workarounds};
+use super::{expand, import, index32, prepare, schedule, workarounds};
 
 pub fn all() -> impl Iterator<Item = &'static InternalPass> {
-    [prepare::ALL, expand::ALL, workarounds::ALL, index32::ALL, schedule::ALL].into_iter().flatten().copied()
+    [prepare::ALL, import::ALL, expand::ALL, workarounds::ALL, index32::ALL, schedule::ALL]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 pub fn find(name: &str) -> Option<&'static InternalPass> {
@@ -25,12 +28,12 @@ mod tests {
 
     #[test]
     fn each_has_a_name_of_its_own_and_is_in_the_manual() {
-        let manual = read("../../docs/lowering.md");
+        let manual = read("../../docs/lowering.md") + &read("../../docs/imports.md");
         with_compiler(|compiler| {
             for pass in all() {
                 assert!(std::ptr::eq(find(pass.name).unwrap(), pass), "{} is there twice", pass.name);
                 assert!(!compiler.mlir.passes.is_pass(pass.name), "MLIR has a pass {}", pass.name);
-                assert!(manual.contains(&format!("`{}`", pass.name)), "docs/lowering.md lacks {}", pass.name);
+                assert!(manual.contains(&format!("`{}`", pass.name)), "the manual lacks {}", pass.name);
             }
         });
     }

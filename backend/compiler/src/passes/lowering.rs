@@ -14,6 +14,7 @@ use mlirplay_values::signature::Function;
 
 use super::record::Record;
 use crate::entry::functions;
+use crate::environment::Environment;
 use crate::failure::Failure;
 use crate::ir::{Builder, Module, Op, SourceLocation};
 use crate::report::Report;
@@ -21,12 +22,13 @@ use crate::report::Report;
 pub struct Lowering<'a> {
     pub job: &'a CompileJob,
     pub report: &'a Report<'a>,
-    pub disabled_workaround: Option<&'a str>,
+    pub environment: &'a Environment,
     pub module: Module,
     /// The entry as it was when last seen as a `func.func`, under its current name.
     pub entry: Option<Function>,
     pub record: Record,
     pub has_safeguards: bool,
+
     /// The bounds checks are in the module.
     pub has_checks: bool,
     /// A pass has been asked for the bare-pointer convention.
@@ -68,16 +70,17 @@ impl<'a> Lowering<'a> {
         entry: Option<Function>,
         job: &'a CompileJob,
         report: &'a Report<'a>,
-        disabled_workaround: Option<&'a str>,
+        environment: &'a Environment,
     ) -> Self {
         Self {
             record: Record::new(&module, job, report),
             job,
             report,
-            disabled_workaround,
+            environment,
             module,
             entry,
             has_safeguards: false,
+
             has_checks: false,
             is_bare: false,
             own_allocations: None,
@@ -96,6 +99,10 @@ impl<'a> Lowering<'a> {
             stock_pipeline: spell(record.stock),
             recipe,
         }
+    }
+
+    pub fn disabled_workaround(&self) -> Option<&'a str> {
+        self.environment.disabled_workaround.as_deref()
     }
 
     pub fn root(&self) -> Op<'_> {

@@ -6,6 +6,7 @@
 //! | Folder | Its passes |
 //! | --- | --- |
 //! | `prepare` | Settle what the program is, and how it meets the libraries |
+//! | `import` | Take the dialects of JAX, PyTorch and ONNX to MLIR's own |
 //! | `expand` | Lower ops that no stock pass lowers |
 //! | `workarounds` | Steer around faults of MLIR and LLVM, and go once those are mended |
 //! | `index32` | Serve a target whose `index` has 32 bits |
@@ -15,6 +16,7 @@
 mod catalog;
 pub mod expand;
 mod floats;
+pub mod import;
 pub mod index32;
 pub mod instrument;
 mod lowering;

@@ -51,7 +51,7 @@ impl InternalPass {
         lowering: &mut Lowering,
         run: impl FnOnce(&mut Lowering) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        if lowering.disabled_workaround == Some(self.name) {
+        if lowering.disabled_workaround() == Some(self.name) {
             let stand_ins =
                 pipeline::parse(self.stand_in.unwrap_or_default()).expect("stand-ins are well-formed");
             return stand_ins.iter().try_for_each(|pass| lowering.run_stock(pass, self.reason));

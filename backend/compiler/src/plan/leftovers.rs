@@ -21,7 +21,9 @@ pub fn find<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
     let is_own_intrinsic =
         |op: &Op| index.lowering.job.target.dialects.contains(&op.dialect()) && op.name().contains(".intr.");
     let translates = |op: &Op| {
-        matches!(op.dialect(), "llvm" | "ptr") || op.name() == "builtin.module" || is_own_intrinsic(op)
+        matches!(op.dialect(), "llvm" | "omp" | "ptr")
+            || op.name() == "builtin.module"
+            || is_own_intrinsic(op)
     };
     let mut left: Vec<Op> = index.kinds().into_iter().filter(|op| !translates(op)).collect();
     if left.len() > 1 {

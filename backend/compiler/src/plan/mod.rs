@@ -18,6 +18,7 @@ mod tests;
 mod unsupported_ops;
 
 use crate::failure::Failure;
+use crate::passes::import::convert;
 use crate::passes::workarounds::safeguards;
 use crate::passes::{Lowered, Lowering};
 
@@ -28,10 +29,11 @@ pub fn lower(mut lowering: Lowering) -> Result<Lowered, Failure> {
 }
 
 fn run_phases(lowering: &mut Lowering) -> Result<(), Failure> {
-    if safeguards::cover_parser(lowering.job, lowering.disabled_workaround) {
+    if safeguards::cover_parser(lowering.job, lowering.disabled_workaround()) {
         safeguards::enable(lowering);
     }
     scheduler::apply(&rules::at_start(), lowering)?;
+    convert::refuse_leftovers(lowering)?;
     match lowering.job.options.own_pipeline() {
         Some(text) => own_pipeline::run(text, lowering)?,
         None => planner::lower_the_rest(lowering)?,

@@ -13,10 +13,10 @@ use crate::passes::expand::bf16;
 use crate::passes::index32::{conversion_options, index_width, resize_casts, vector_conversion};
 use crate::passes::prepare::{apply_pdl_patterns, export_entry};
 use crate::passes::workarounds::{bare_results, safeguards, uneven_bitcasts};
-use crate::passes::{self, InternalPass, Lowering, OpIndex};
+use crate::passes::{self, InternalPass, Lowering, OpIndex, import};
 use crate::report::Report;
 
-/// These run with every pipeline, at the one place where they are right and only if the program and the target need
+/// These, and those of an import, run with every pipeline, at the one place where they are right and only if the program and the target need
 /// them. Naming one changes nothing, which lets the pipeline of one target run on all.
 static IMPLIED: [&InternalPass; 7] = [
     &apply_pdl_patterns::PASS,
@@ -73,7 +73,7 @@ fn run_passes(written: &[Pass], lowering: &mut Lowering) -> Result<bool, Failure
 }
 
 fn is_implied(pass: &Pass) -> bool {
-    IMPLIED.iter().any(|implied| implied.name == pass.name)
+    IMPLIED.iter().chain(import::ALL).any(|implied| implied.name == pass.name)
 }
 
 fn is_safeguards(pass: &Pass) -> bool {

@@ -20,7 +20,7 @@ use crate::passes::prepare::*;
 use crate::passes::schedule::*;
 use crate::passes::workarounds::tosa_extrema::{TOSA_REASON, TOSA_TO_LINALG};
 use crate::passes::workarounds::*;
-use crate::passes::{Lowering, OpIndex, Predicate};
+use crate::passes::{Lowering, OpIndex, Predicate, import};
 
 /// Folds ops and drops unused ones. No pattern is named `none`, so none of them runs.
 const FOLDING: &str = "canonicalize{enable-patterns=none region-simplify=disabled}";
@@ -51,9 +51,9 @@ const fn dialects(names: &'static [&'static str]) -> Predicate {
 // These apply to every pipeline, the user's own too.
 
 pub fn at_start() -> Vec<Rule> {
-    [&apply_pdl_patterns::PASS, &export_entry::PASS, &index_width::PASS]
-        .map(|pass| internal(pass).once())
-        .into()
+    let passes =
+        [&[&apply_pdl_patterns::PASS], import::ALL, &[&export_entry::PASS, &index_width::PASS]].concat();
+    passes.into_iter().map(|pass| internal(pass).once()).collect()
 }
 
 pub fn before(pass: &Pass) -> Vec<Rule> {
@@ -135,6 +135,8 @@ fn tensors() -> Vec<Rule> {
             "func.func(shape-to-shape-lowering)"),
         rule([shape_ops::PASS.predicate], "Shape computations become arithmetic on indices, and constraints become assertions.",
             vec![Stock("convert-shape-constraints"), Internal(&shape_ops::PASS), Stock("convert-shape-to-std"), Stock(FOLDING)]),
+        internal(&indirect_calls::PASS),
+        internal(&tensor_gathers::PASS),
         internal(&packing::PASS),
         internal(&softmax::PASS),
         stock(dialects(&["linalg"]).that(|op| op.name().starts_with("linalg.winograd_")),
@@ -153,6 +155,8 @@ fn tensors() -> Vec<Rule> {
         internal(&nested_masks::PASS),
         stock(ops(&["vector.mask"]), "A masked transfer takes its mask as an operand.", "func.func(lower-vector-mask)"),
         internal(&mark_readers::PASS),
+        internal(&aliased_tensors::PASS).once(),
+        internal(&returned_aliases::PASS),
         stock(Predicate::types(Type::is_sparse).that(is_named_linalg_op_on_sparse),
             "The sparsifier knows only the generic form of a linalg op.", "func.func(linalg-generalize-named-ops)"),
         internal(&sparse_zeros::PASS),
@@ -171,6 +175,7 @@ fn tensors() -> Vec<Rule> {
 #[rustfmt::skip]
 fn buffers() -> Vec<Rule> {
     vec![
+        internal(&strided_casts::PASS).once(),
         internal(&free_temporaries::PASS).once(),
         stock(dialects(&["bufferization"]), "Clones and deallocations become memref ops.", "convert-bufferization-to-memref"),
         stock(dialects(&["linalg"]), "Structured ops become loops over their elements.", "convert-linalg-to-loops"),
@@ -192,6 +197,7 @@ fn vectors_and_views() -> Vec<Rule> {
         stock(ops(&["vector.multi_reduction"]), "A reduction over several dimensions becomes one-dimensional ones.",
             "func.func(lower-vector-multi-reduction)"),
         stock(ops(&["vector.scan"]), "A scan becomes slices and arithmetic.", "func.func(test-vector-scan-lowering)"),
+        internal(&dynamic_rows::PASS),
         internal(&vector_type_casts::PASS),
         internal(&permuted_masks::PASS),
         internal(&nd_vector_access::PASS),

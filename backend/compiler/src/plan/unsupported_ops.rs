@@ -2,9 +2,11 @@
 
 use melior::ir::TypeLike;
 use melior::ir::r#type::IntegerType;
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_targets::{Capability, Defect, Target};
 
 use crate::failure::Failure;
+use crate::hints;
 use crate::ir::{Op, Type, TypeExt};
 use crate::passes::{Lowering, OpIndex, Predicate};
 
@@ -13,7 +15,6 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu", "xevm", "spirv", "acc"], "a GPU"),
     (&["amx"], "Intel's AMX tiles"),
     (&["mpi", "shard"], "several processes"),
-    (&["omp"], "an OpenMP runtime"),
     (&["emitc"], "a C compiler"),
     (&["smt"], "an SMT solver"),
 ];
@@ -31,8 +32,12 @@ const UNSIGNED_EXTREMA: Predicate = Predicate::ops(&["tosa.reduce_max", "tosa.re
 /// How the intrinsics of the architectures start that are no target.
 const FOREIGN_INTRINSICS: &[&str] = &["llvm.arm.", "llvm.amdgcn.", "llvm.nvvm."];
 
+const OPENMP: Predicate = Predicate::dialects(&["omp"]);
+const OFFLOADING: Predicate = OPENMP.that(|op| op.name().starts_with("omp.target"));
+
 /// What needs a capability of the target, and what to call it.
-const NEEDS: [(Predicate, Capability, &str); 3] = [
+const NEEDS: [(Predicate, Capability, &str); 4] = [
+    (OPENMP, Capability::OpenMp, "OpenMP"),
     (Predicate::types(Type::is_scalable), Capability::ScalableVectors, "scalable vectors"),
     (Predicate::ops(&["llvm.intr.vscale"]), Capability::ScalableVectors, "scalable vectors"),
     (Predicate::types(|ty| ty.scalar().float_bits() == Some(80)), Capability::F80, "f80"),
@@ -68,7 +73,9 @@ pub fn check_source(index: &OpIndex) -> Result<(), Failure> {
     if let Some(&unknown) = kinds.iter().find(|op| !op.is_registered()) {
         let message =
             format!("{} cannot run: `{}` is no dialect of MLIR 22", unknown.name(), unknown.dialect());
-        let help = "PDL patterns in a nested `module @patterns` can rewrite it into ops that can.".to_owned();
+        let help = hints::export_advice(unknown.dialect()).unwrap_or(
+            "PDL patterns in a nested `module @patterns` can rewrite it into ops that can.".to_owned(),
+        );
         return Err(Failure::compile_error(report.error_at(unknown, message).with_help(help)));
     }
     if let Some(op) = UNSIGNED_EXTREMA.first_in(index) {
@@ -116,6 +123,14 @@ pub fn check_lowered(lowering: &Lowering) -> Result<(), Failure> {
             let able = Target::labels("or", |other| other.has(*capability));
             return refuse(op, format!("{label} has no {what}; run this on {able}"));
         }
+    }
+    if let Some(op) = OFFLOADING.first_in(&index) {
+        return refuse(op, format!("{} cannot run here: it needs a device to offload to", op.name()));
+    }
+    if let Some(op) = Predicate::ops(&["omp.parallel", "omp.teams"]).first_in(&index) {
+        let note =
+            Diagnostic::note("OpenMP runs here with a team of one thread, so a data race does not show");
+        lowering.report.say(note.at(lowering.report.position(op.location())));
     }
     if let Some(op) = MEMORY_SPACE_ONE.first_in(&index) {
         return refuse(op, format!("{label} has no memory space 1; leave the space out of the type"));

@@ -16,7 +16,7 @@ use mlirplay_values::signature::Function;
 
 use crate::compiler::Compiler;
 use crate::entry::functions;
-use crate::input::parse;
+use crate::input::{Program, Reader};
 use crate::passes::prepare::apply_pdl_patterns;
 use crate::passes::workarounds::safeguards;
 use crate::passes::{Lowering, Stage};
@@ -32,10 +32,10 @@ impl Compiler {
         let report = Report::new(&self.mlir, &job.compile.source, &drop);
         // As it is written, a sum is no modulo, whatever the stock parser makes of it.
         self.mlir.set_safeguards(true, job.compile.target);
-        let Ok(module) = parse(&report, self.environment.nesting_limit) else {
+        let Some(Program { module, functions: all }) = self.read(job, &report) else {
             return Interpretation::NeedsSignature;
         };
-        let all = functions::describe_all(module.root(), &report.source);
+
         let Ok(written) = functions::choose(&all, job.compile.entry.as_deref()) else {
             return Interpretation::NeedsSignature;
         };
@@ -80,6 +80,12 @@ impl Compiler {
         }
     }
 
+    fn read(&self, job: &InterpretJob, report: &Report) -> Option<Program> {
+        Reader::new(report, &self.environment)
+            .read(job.compile.entry.as_deref(), job.compile.options.section)
+            .ok()
+    }
+
     /// Lowers the source as the compiler does, and shows `visit` the parsed module and each stage, until it has enough.
     fn visit_stages(
         &self,
@@ -91,11 +97,11 @@ impl Compiler {
         let disabled_workaround = self.environment.disabled_workaround.as_deref();
         self.mlir
             .set_safeguards(safeguards::cover_parser(&job.compile, disabled_workaround), job.compile.target);
-        let Ok(module) = parse(report, self.environment.nesting_limit) else { return };
+        let Some(Program { module, .. }) = self.read(job, report) else { return };
         let visit = RefCell::new(visit);
         let observer = |stage: Stage| visit.borrow_mut()(stage);
         let mut lowering =
-            Lowering::new(module, Some(written.clone()), &job.compile, report, disabled_workaround);
+            Lowering::new(module, Some(written.clone()), &job.compile, report, &self.environment);
         lowering.observer = Some(&observer);
         // A failure ends the visit as well as the observer can, and is the compiler's to report.
         _ = lowering.show_stage(None).and_then(|()| plan::lower(lowering));

@@ -4,10 +4,11 @@ use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_interpreter::ir::Location;
 use mlirplay_interpreter::{Architecture, BUDGET, Fault, Program, Stop, Unfinished, Unknown};
 use mlirplay_protocol::interpret::{InterpretJob, InterpretedCall, ProgramFault, Purpose};
-use mlirplay_values::arguments;
+use mlirplay_values::cancellation::Cancellation;
 use mlirplay_values::layout::Abi;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::signature::{Function, Signature};
+use mlirplay_values::{arguments, marshal};
 
 use crate::entry::{boundary, functions};
 use crate::ir::{Module, SourceLocation, export};
@@ -76,17 +77,11 @@ impl Interpreter<'_> {
         let program = Program::resolve(symbols, entry, architecture, is_lenient).map_err(NotRun::Unknown)?;
 
         let signature = self.signature(functions::describe(function, &self.report.source), abi)?;
-        let (slots, texts) = (
-            signature.passed().0,
-            job.args.clone().unwrap_or_else(|| arguments::made_up(&signature.function)),
-        );
-        let parsed =
-            slots.iter().zip(&texts).map(|(slot, text)| arguments::parse(slot, text, abi, limits).ok());
-        let arguments = parsed
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| texts.len() == slots.len())
-            .ok_or(NotRun::BadArguments)?;
-
+        let texts = job.args.clone().unwrap_or_else(|| arguments::made_up(signature.shown()));
+        let read =
+            marshal::read_arguments(&signature, (&texts, &job.files), limits, &Cancellation::default());
+        let arguments: Vec<_> =
+            read.map_err(|_| NotRun::BadArguments)?.into_iter().map(|(it, _)| it).collect();
         let steps = if job.thorough { THOROUGH_STEPS } else { BUDGET * budgets };
         let ending = match program.run(&signature, &arguments, steps, limits) {
             Ok(expected) => Ok(expected),
@@ -103,12 +98,11 @@ impl Interpreter<'_> {
 
     /// `current` is the entry as the module has it.
     fn signature(&self, current: Function, abi: Abi) -> Result<Signature, NotRun> {
-        let function = boundary::as_called(self.written, &current);
+        let can_pass = boundary::check(self.written, &current).is_ok();
+        let signature = boundary::signature(self.written, current, abi);
         match &self.job.compiled {
-            Some(compiled) if compiled.function == function => Ok(compiled.clone()),
-            None if boundary::check(&function).and(boundary::check(&current)).is_ok() => {
-                Ok(Signature { function, bufferized: current, abi })
-            }
+            Some(compiled) if compiled.function == signature.function => Ok(compiled.clone()),
+            None if can_pass => Ok(signature),
             _ => Err(NotRun::OtherTypes),
         }
     }

@@ -19,13 +19,12 @@ use super::embedded;
 use super::lld::Lld;
 use super::symbols::{LinkError, check_elf_imports, provided, wrapped};
 use crate::descriptors::{self, memory_file, path_of, sealed_file};
+use crate::host::{HOST_LIBRARIES, HOST_LOADER};
 
 /// What QEMU maps for itself: its libraries, its cache of translated code, and the guest's stack.
 pub const QEMU_BYTES: u64 = 320 * MIB;
 
 const PROGRAMS: &str = "/usr/bin";
-const HOST_LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
-const HOST_LIBRARIES: &str = "/usr/lib/x86_64-linux-gnu";
 
 pub struct Linker {
     lld: Lld,

@@ -11,6 +11,7 @@ use mlirplay_values::limits::Limits;
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
+use super::files::Reader;
 use super::limits::LimitFlags;
 use super::loaded::Input;
 use super::rewrite::write_expectations;
@@ -110,12 +111,15 @@ fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags) -> Result<Finding> {
-    let input = Input::load(path, limits).await?;
-    let snippet = &input.snippet;
+    let mut input = Input::load(path, limits).await?;
+    let snippet = input.snippet.clone();
+    if let Some(folder) = &input.folder {
+        input.snippet = Reader { folder: Some(folder), limits }.complete(&snippet)?;
+    }
     if let Some(error) = input.unread_expectation() {
         return Ok(Finding::Failed(diagnostics::render(&error, &input, "")));
     }
-    let events: Vec<_> = runner.run(snippet.request.clone()).collect().await;
+    let events: Vec<_> = runner.run(input.snippet.request.clone()).collect().await;
     let outcomes = Outcome::collect(&events);
     ensure!(outcomes.len() == snippet.request.targets.len(), "the run broke off");
 

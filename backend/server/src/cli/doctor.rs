@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use futures_util::StreamExt;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Outcome;
+use mlirplay_protocol::convert::IREE_VERSION;
 use mlirplay_targets::Target;
 
 use super::diagnostics::{GREEN, RED, causes};
@@ -21,6 +22,11 @@ const PROGRAM: &str = "func.func @root(%x: f64) -> f64 {
   return %root : f64
 }";
 
+const EXPORT: &str = "func.func @negate(%x: tensor<f64>) -> tensor<f64> {
+  %negated = stablehlo.negate %x : tensor<f64>
+  return %negated : tensor<f64>
+}";
+
 #[derive(clap::Args)]
 pub struct Flags {
     #[command(flatten)]
@@ -29,6 +35,7 @@ pub struct Flags {
 
 pub async fn doctor(flags: Flags) -> Result<Verdict> {
     let mut findings = vec![("mlirplay", Ok(env!("CARGO_PKG_VERSION").to_owned()))];
+    let mut absent = None;
     match Runner::start(RunnerSettings::brief(Default::default())).await {
         Ok(runner) => {
             findings.push(("toolchain", Ok(runner.greeting().toolchain.clone())));
@@ -36,6 +43,10 @@ pub async fn doctor(flags: Flags) -> Result<Verdict> {
             findings.push(("sandbox", Ok("workers are confined by Landlock, seccomp and limits".to_owned())));
             for target in Target::ALL {
                 findings.push((target.name(), try_target(&runner, target).await));
+            }
+            match runner.converter_advice() {
+                Some(advice) => absent = Some(advice.to_owned()),
+                None => findings.push(("converter", try_converter(&runner).await)),
             }
             runner.shut_down().await;
         }
@@ -51,20 +62,38 @@ pub async fn doctor(flags: Flags) -> Result<Verdict> {
             Err(error) => writeln!(anstream::stdout(), "{RED}FAILED{RED:#}  {part:10} {}", causes(error))?,
         }
     }
+    // A server is of use without it, so this is no failure.
+    if let Some(advice) = absent {
+        writeln!(
+            anstream::stdout(),
+            "absent  converter  Exports from JAX, PyTorch and ONNX do not run. {advice}"
+        )?;
+    }
     Ok(Verdict::of(findings.iter().all(|(_, finding)| finding.is_ok())))
 }
 
 async fn try_target(runner: &Runner, target: Target) -> Result<String> {
+    try_program(runner, PROGRAM, target, ("2", "8\n")).await?;
+    Ok(format!("compiled and ran a program for {}", target.triple))
+}
+
+async fn try_converter(runner: &Runner) -> Result<String> {
+    try_program(runner, EXPORT, Target::HOST, ("-8", "")).await?;
+    Ok(format!("IREE {IREE_VERSION} converted a program from StableHLO"))
+}
+
+/// `expected` is the result for 8, and the output.
+async fn try_program(runner: &Runner, source: &str, target: Target, expected: (&str, &str)) -> Result<()> {
     let request =
-        RunRequest { args: Some(vec!["8".to_owned()]), targets: vec![target], ..RunRequest::new(PROGRAM) };
+        RunRequest { args: Some(vec!["8".to_owned()]), targets: vec![target], ..RunRequest::new(source) };
     let events: Vec<_> = runner.run(request).collect().await;
     let outcome = Outcome::of(0, &events).context("the test run broke off")?;
     if let Some(error) = outcome.error() {
         bail!("{}{}", error.message, error.help.as_ref().map(|help| format!(". {help}")).unwrap_or_default());
     }
     let result: Vec<_> = outcome.results.iter().flat_map(|value| value.elements.iter()).collect();
-    ensure!(result == ["2"] && outcome.stdout == "8\n", "the test run went wrong: {outcome:?}");
-    Ok(format!("compiled and ran a program for {}", target.triple))
+    ensure!(result == [expected.0] && outcome.stdout == expected.1, "the test run went wrong: {outcome:?}");
+    Ok(())
 }
 
 async fn try_store(flags: &StoreFlags) -> Result<String> {

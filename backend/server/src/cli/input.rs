@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
 use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::request::Disassembly;
 use mlirplay_api::snippet::{HeaderSpan, Snippet};
 use mlirplay_values::limits::Limits;
 
@@ -14,6 +15,7 @@ use super::diagnostics;
 use super::link::{Link, is_link};
 use super::loaded::Input;
 use super::verdict::misuse;
+use crate::runner::{Runner, RunnerSettings};
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -23,13 +25,27 @@ impl Input {
             let link = Link::parse(link)?;
             let share = link.open().await?;
             let (snippet, recorded) = (share.snippet(), Some(share.recorded));
-            return Ok(Self { name: link.id.to_string(), snippet, header: HeaderSpan::default(), recorded });
+            return Ok(Self {
+                name: link.id.to_string(),
+                snippet,
+                header: HeaderSpan::default(),
+                recorded,
+                folder: None,
+            });
         }
         let name = if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() };
-        let bytes = read(path, limits.request_bytes, "--max-request")?;
+        let mut bytes = read(path, limits.request_bytes, "--max-request")?;
+        if bytes.starts_with(Disassembly::MAGIC) {
+            let runner = Runner::start(RunnerSettings::brief(*limits)).await?;
+            let text = runner.disassemble(&bytes).await;
+            runner.shut_down().await;
+            bytes = text.map_err(|cause| anyhow!("{name}: {cause}"))?.source.into_bytes();
+        }
         let (text, _, replaced) = encoding_rs::UTF_8.decode(&bytes);
         let (snippet, header) = Snippet::parse_with_span(&text).with_context(|| name.clone())?;
-        let input = Self { name, snippet, header, recorded: None };
+        let on_disk = Some(path).filter(|path| *path != STANDARD_INPUT && path.is_file());
+        let folder = on_disk.and_then(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
+        let input = Self { name, snippet, header, recorded: None, folder };
         if replaced {
             let warning = format!("{} is not all UTF-8; other bytes were read as U+FFFD", input.name);
             anstream::eprint!("{}", diagnostics::render(&Diagnostic::warning(warning), &input, ""));

@@ -6,19 +6,23 @@
 mod check;
 mod diagnostics;
 mod doctor;
+mod files;
 mod input;
 mod limits;
 mod link;
 mod loaded;
 mod options;
+mod references;
 mod report;
 mod request;
 mod rewrite;
 mod run;
+mod sections;
 mod serve;
 mod share;
 mod table;
 mod verdict;
+mod weights;
 
 use std::io;
 use std::process::ExitCode;

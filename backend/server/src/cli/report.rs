@@ -157,7 +157,7 @@ impl<'a> Report<'a> {
 /// The results, and the arguments that the call changed.
 fn labelled<'v>(call: &Call, results: &'v [Value], arguments: &'v [Value]) -> Vec<(String, &'v Value)> {
     let results = results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
-    let changed = call.signature.function.arguments.iter().zip(arguments).filter(|(_, value)| value.changed);
+    let changed = call.signature.shown().arguments.iter().zip(arguments).filter(|(_, value)| value.changed);
     results.chain(changed.map(|(slot, value)| (format!("{} after the call", slot.name), value))).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The flags that make up a request, or override a snippet's header.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueHint;
@@ -9,13 +9,13 @@ use mlirplay_api::diagnostic::{Diagnostic, Severity};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
-use mlirplay_values::import;
 use mlirplay_values::limits::Limits;
 
+use super::diagnostics;
+use super::files::Reader;
 use super::loaded::Input;
 use super::options::OptionFlags;
 use super::verdict::misuse;
-use super::{diagnostics, input};
 
 #[derive(clap::Args)]
 pub struct RequestFlags {
@@ -25,7 +25,7 @@ pub struct RequestFlags {
     /// The function to call [default: main, else the first public one]
     #[arg(long, short, value_name = "NAME")]
     entry: Option<String>,
-    /// The next argument, such as 3, '[[1, 2], [3, 4]]', iota, @x.npy or @x.csv [default: made up]
+    /// The next argument, such as 3, '[[1, 2], [3, 4]]', iota, @x.npy, @w.npz:NAME or @x.csv [default: made up]
     #[arg(long = "arg", short, value_name = "VALUE", allow_hyphen_values = true)]
     args: Vec<String>,
     /// Where to run; may be repeated [default: x86_64]
@@ -54,8 +54,9 @@ fn targets() -> impl TypedValueParser<Value = &'static [Target]> {
 }
 
 impl RequestFlags {
-    /// The input as it was, and the request that these flags make of it.
-    pub async fn load(self, limits: &Limits) -> Result<(Input, RunRequest)> {
+    /// The input as it was, and the request that these flags make of it. Unless the request `is_local`, what its
+    /// header names is not read: a snippet from elsewhere must not send the files beside it to a server.
+    pub async fn load(self, limits: &Limits, is_local: bool) -> Result<(Input, RunRequest)> {
         let input = Input::load(&self.input, limits).await?;
         // Its `arg` lines are likely to be unread too.
         if let Some(unread) = input.unread_expectation() {
@@ -71,8 +72,10 @@ impl RequestFlags {
             }
         }
         if !self.args.is_empty() {
-            request.args =
-                Some(self.args.into_iter().map(|arg| argument(arg, limits)).collect::<Result<_>>()?);
+            request.args = Some(self.args);
+            Reader { folder: None, limits }.attach(&mut request)?;
+        } else if let Some(folder) = input.folder.as_deref().filter(|_| is_local) {
+            Reader { folder: Some(folder), limits }.attach(&mut request)?;
         }
         if !self.targets.is_empty() {
             request.targets.clear();
@@ -90,14 +93,4 @@ impl RequestFlags {
         request.validate().map_err(misuse)?;
         Ok((input, request))
     }
-}
-
-/// Only a flag can name a file. A header cannot, or running a link could read the user's files.
-fn argument(text: String, limits: &Limits) -> Result<String> {
-    let Some(file) = text.strip_prefix('@') else { return Ok(text) };
-    let bytes = input::read(Path::new(file), limits.argument_bytes, "--max-arguments")?;
-    Ok(match import::binary_argument(file, &bytes)? {
-        Some(array) => array,
-        None => import::text_argument(file, &encoding_rs::UTF_8.decode(&bytes).0)?,
-    })
 }

@@ -7,11 +7,11 @@ use mlirplay_api::snippet::Share;
 use mlirplay_values::limits::Limits;
 use reqwest::Url;
 
-use super::diagnostics;
 use super::link::{Link, is_link, server_url};
 use super::loaded::Input;
 use super::request::RequestFlags;
 use super::verdict::{Verdict, misuse, print};
+use super::{diagnostics, files};
 use crate::store::{Store, StoreFlags};
 
 #[derive(clap::Args)]
@@ -34,7 +34,8 @@ pub struct DeleteFlags {
 
 /// People share failing programs on purpose, so a failed run is told but is no failure of the command.
 pub async fn share(flags: ShareFlags) -> Result<Verdict> {
-    let (input, request) = flags.request.load(&Limits::default()).await?;
+    let (input, mut request) = flags.request.load(&Limits::default(), false).await?;
+    request.args.iter_mut().flatten().try_for_each(|text| files::spell_out(text, &request.files))?;
     let link = Link::create(flags.server, &request).await?;
     print(link.url())?;
     let warn = |text: String| diagnostics::render(&Diagnostic::warning(text), &input, "");

@@ -20,6 +20,8 @@ pub struct App {
     pub page: Page,
     pub guard: Guard,
     pub uploads: Uploads,
+    /// For the requests that bring arrays, which may be far larger than any other.
+    pub files: Uploads,
     pub runs: Arc<Queue>,
     /// Apart from `runs`, so that typing never waits for somebody's endless loop.
     pub inspections: Arc<Queue>,
@@ -27,6 +29,8 @@ pub struct App {
     pub formatters: Threads,
     /// These turn shares into snippet files. Apart from `formatters`, since they wait for the store.
     pub exporters: Threads,
+    /// These read files of arrays. Each may inflate one to `--max-arguments` before that is reserved.
+    pub unpackers: Threads,
     pub run_rate: RateLimit,
     pub share_rate: RateLimit,
     pub metrics: Metrics,

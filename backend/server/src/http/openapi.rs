@@ -6,7 +6,7 @@ use utoipa::OpenApi;
 use utoipa::openapi::schema::AdditionalProperties;
 use utoipa::openapi::{Object, RefOr, Schema};
 
-use super::{run, snippets, status};
+use super::{files, run, snippets, status};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -15,6 +15,8 @@ use super::{run, snippets, status};
         run::run,
         run::views,
         run::inspect,
+        files::disassemble,
+        files::arrays,
         snippets::share,
         snippets::fetch,
         snippets::open,

@@ -9,13 +9,15 @@ use axum::routing::{get, post};
 
 use super::app::{App, HEALTH_ROUTE};
 use super::refusal::Refused;
-use super::{access, navigation, observe, openapi, page_routes, run, snippets, status};
+use super::{access, files, navigation, observe, openapi, page_routes, run, snippets, status};
 
 pub(super) fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/api/v1/run", post(run::run))
         .route("/api/v1/views", post(run::views))
         .route("/api/v1/inspect", post(run::inspect))
+        .route("/api/v1/disassemble", post(files::disassemble))
+        .route("/api/v1/arrays", post(files::arrays))
         .route("/api/v1/snippets", post(snippets::share))
         .route("/api/v1/snippets/{id}", get(snippets::fetch))
         .route("/api/v1/info", get(status::info))

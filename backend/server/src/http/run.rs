@@ -16,6 +16,7 @@ use tracing::Instrument;
 
 use super::app::{App, AppState};
 use super::body::JsonBody;
+use super::multipart::WithFiles;
 use super::ndjson::{self, Unread, Writer};
 use super::observe::note_ending;
 use super::refusal::Refused;
@@ -27,7 +28,8 @@ const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
 
 /// Run a function
 ///
-/// Events are sent as they happen, one a line. Closing the connection cancels the run.
+/// Events are sent as they happen, one a line. Closing the connection cancels the run. To bring files
+/// of arrays, send `multipart/form-data` with the JSON as the part `request`.
 #[utoipa::path(post, path = "/api/v1/run", request_body = RunRequest, responses(
     (status = 200, description = "A stream of events", body = Event, content_type = "application/x-ndjson"),
     (status = "default", description = "A refusal", body = Refusal),
@@ -35,8 +37,9 @@ const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
 pub async fn run(
     State(app): AppState,
     Extension(client): Extension<Client>,
-    JsonBody(request, reservation): JsonBody<RunRequest>,
+    WithFiles(request, files, reservation): WithFiles<RunRequest>,
 ) -> Result<Response, Refused> {
+    let request = RunRequest { files, ..request };
     stream(app, &client, Work { request, last_phase: Phase::Call, memory: Vec::new() }, reservation)
 }
 
@@ -50,8 +53,9 @@ pub async fn run(
 pub async fn views(
     State(app): AppState,
     Extension(client): Extension<Client>,
-    JsonBody(ViewsRequest { request, memory }, reservation): JsonBody<ViewsRequest>,
+    WithFiles(ViewsRequest { request, memory }, files, reservation): WithFiles<ViewsRequest>,
 ) -> Result<Response, Refused> {
+    let request = RunRequest { files, ..request };
     if !memory.is_empty() && memory.len() != request.targets.len() {
         return Err(Refused::malformed("`memory` must have one item for each of the request's `targets`"));
     }
@@ -132,5 +136,5 @@ pub async fn inspect(
 ) -> Result<Json<Inspection>, Refused> {
     let mut ticket = app.inspections.join(&client).ok_or_else(Refused::queue_full)?;
     ticket.turn().await;
-    Ok(Json(app.runner.inspect(request.source).await))
+    Ok(Json(app.runner.inspect(&request).await))
 }

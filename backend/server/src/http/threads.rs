@@ -1,4 +1,4 @@
-//! Bounds the work that replies take outside a slot of the queue.
+//! Bounds the work that requests and replies take outside a slot of the queue.
 
 use std::sync::Arc;
 

@@ -61,8 +61,7 @@ pub async fn make(
     let summary = running.follow(upload, fill).await?;
     let RunningCall { reply, output, load_ns, .. } = running;
     let damaged = |error: ReplyError| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string()));
-    let mut returned = upload.plan.decode(reply).map_err(damaged)?;
-    returned.mark_changed(&summary.observed.blocks);
+    let returned = upload.plan.decode(reply, &summary.observed.blocks).map_err(damaged)?;
     job.idle.push(worker);
     Ok(Finished { returned, summary, stdout: output.printed, load_ns })
 }

@@ -1,13 +1,15 @@
 //! Follows a worker while it parses, compiles or interprets.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::EventBody;
-use mlirplay_api::request::Inspection;
+use mlirplay_api::request::{Disassembly, InspectRequest, Inspection};
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::compiling::{CompileReport, NOTE_BYTES};
+use mlirplay_protocol::convert::Conversion;
 use mlirplay_protocol::frame::{FrameError, FrameKind};
 use mlirplay_protocol::order::Order;
 use mlirplay_protocol::process::WorkerRole;
@@ -26,6 +28,7 @@ const ARTIFACT_BYTES: usize = 1024;
 
 pub struct Compilation<'a> {
     worker: &'a mut Worker,
+    shared: Arc<Shared>,
     limits: Limits,
     activity: String,
     /// Both output streams: what passes print, and the last words of an abort.
@@ -34,18 +37,37 @@ pub struct Compilation<'a> {
     note_bytes: usize,
 }
 
-pub async fn inspect(shared: &Shared, source: &str) -> Result<Inspection, Stop> {
+pub async fn inspect(shared: &Arc<Shared>, request: &InspectRequest) -> Result<Inspection, Stop> {
     let _busy = shared.pool.begin_job();
     let mut worker = shared.pool.take(WorkerRole::Inspector).await?;
-    let mut compilation = Compilation::new(&mut worker, shared.limits);
-    match compilation.follow(&Order::Inspect(source), drop).await? {
+    let mut compilation = Compilation::new(&mut worker, shared.clone(), shared.limits);
+    match compilation.follow(&Order::Inspect(Cow::Borrowed(request)), drop).await? {
         CompileReport::Inspected(inspection) => Ok(inspection),
         _ => Err(FrameError::Malformed.into()),
     }
 }
 
+pub async fn disassemble(shared: &Arc<Shared>, bytecode: &[u8]) -> Result<Disassembly, Stop> {
+    let _busy = shared.pool.begin_job();
+    let mut worker = shared.pool.take(WorkerRole::Inspector).await?;
+    let mut said = Vec::new();
+    let keep = |note| {
+        if let CompileNote::Diagnostic(diagnostic) = note {
+            said.push(diagnostic);
+        }
+    };
+    match Compilation::new(&mut worker, shared.clone(), shared.limits)
+        .follow(&Order::Disassemble(bytecode), keep)
+        .await?
+    {
+        CompileReport::Disassembled(disassembly) => Ok(disassembly),
+        CompileReport::Refused(status) => Err(Stop::Explained(status, said)),
+        _ => Err(FrameError::Malformed.into()),
+    }
+}
+
 pub async fn compile(job: &mut Job, compile_job: &CompileJob, worker: &mut Worker) -> Result<Artifact, Stop> {
-    let mut compilation = Compilation::new(worker, job.shared.limits);
+    let mut compilation = Compilation::new(worker, job.shared.clone(), job.shared.limits);
     let (mut notes, mut routes, mut kernel) = (Vec::new(), None, None);
     let order = Order::Compile(Cow::Borrowed(compile_job));
     let forward = |note| match note {
@@ -88,9 +110,10 @@ pub fn emit_printed(job: &mut Job, printed: &str) {
 }
 
 impl<'a> Compilation<'a> {
-    pub fn new(worker: &'a mut Worker, limits: Limits) -> Self {
+    pub fn new(worker: &'a mut Worker, shared: Arc<Shared>, limits: Limits) -> Self {
         Self {
             worker,
+            shared,
             limits,
             activity: "parsing".to_owned(),
             printed: Vec::new(),
@@ -124,6 +147,13 @@ impl<'a> Compilation<'a> {
         let max_frame_bytes = NOTE_BYTES.max(self.limits.file_bytes as usize);
         let last = loop {
             let (kind, payload) = match self.worker.listen(max_frame_bytes).await? {
+                Heard::Frame { kind: FrameKind::Convert, payload } => {
+                    let Shared { converter, pool, .. } = &*self.shared;
+                    let converted =
+                        converter.convert(Conversion::decode(&payload)?, pool, &self.limits).await?;
+                    self.worker.send(&converted.encode()).await;
+                    continue;
+                }
                 Heard::Frame { kind, payload } => (kind, payload),
                 Heard::Output(_, bytes) => {
                     self.print(&bytes)?;
@@ -147,6 +177,7 @@ impl<'a> Compilation<'a> {
                 CompileReport::Compiled(entry) => break CompileReport::Compiled(entry),
                 CompileReport::Refused(status) => break CompileReport::Refused(status),
                 CompileReport::Inspected(inspection) => break CompileReport::Inspected(inspection),
+                CompileReport::Disassembled(text) => break CompileReport::Disassembled(text),
                 CompileReport::Interpreted(found) => break CompileReport::Interpreted(found),
                 CompileReport::Unavailable(reason) => return Err(Stop::Unavailable(reason)),
             }

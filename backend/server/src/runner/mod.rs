@@ -12,6 +12,7 @@ mod call;
 mod code;
 mod compile;
 mod compute;
+mod converter;
 mod faults;
 mod job;
 mod output;
@@ -39,14 +40,16 @@ use std::task::{Context, Poll};
 use anyhow::{Result, anyhow};
 use futures_util::Stream;
 use mlirplay_api::convention::Memory;
+use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::Event;
-use mlirplay_api::request::{Inspection, RunRequest};
+use mlirplay_api::request::{Disassembly, InspectRequest, Inspection, RunRequest};
 use mlirplay_api::variant::Phase;
 use mlirplay_protocol::process::Greeting;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use self::cache::Cache;
+use self::converter::Converter;
 use self::job::Job;
 use self::parent::Parent;
 use self::pool::Pool;
@@ -59,14 +62,21 @@ pub struct Runner(Arc<Shared>);
 impl Runner {
     /// Fails with the reason if workers cannot be started and confined.
     pub async fn start(settings: RunnerSettings) -> Result<Self> {
-        let pool = Pool::start(Parent::start(&settings).await?, settings.spares);
-        let shared = Shared { limits: settings.limits, pool, cache: Cache::new(settings.cache_bytes) };
+        let worker = parent::find_executable()?;
+        let found = converter::find(&worker);
+        let pool = Pool::start(Parent::start(worker, found.clone().ok(), &settings).await?, settings.spares);
+        let shared = Arc::new(Shared {
+            limits: settings.limits,
+            pool,
+            cache: Cache::new(settings.cache_bytes),
+            converter: Converter::new(found.err()),
+        });
         // Every worker confines itself before it reads, so one that answers shows that they can.
-        if let Err(stop) = compile::inspect(&shared, "").await {
+        if let Err(stop) = compile::inspect(&shared, &InspectRequest::new("")).await {
             shared.pool.shut_down().await;
             return Err(anyhow!("cannot run programs safely here: {stop}"));
         }
-        Ok(Self(Arc::new(shared)))
+        Ok(Self(shared))
     }
 
     /// Runs all the variants of a validated request at once.
@@ -94,10 +104,25 @@ impl Runner {
         Events { events, _jobs: request.variants(last_phase).into_iter().enumerate().map(start).collect() }
     }
 
-    pub async fn inspect(&self, source: String) -> Inspection {
-        compile::inspect(&self.0, &source)
+    pub async fn inspect(&self, request: &InspectRequest) -> Inspection {
+        compile::inspect(&self.0, request)
             .await
             .unwrap_or_else(|stop| Inspection { diagnostics: stop.verdict().1, ..Inspection::default() })
+    }
+
+    /// The error says why the bytecode cannot be read.
+    pub async fn disassemble(&self, bytecode: &[u8]) -> Result<Disassembly, String> {
+        compile::disassemble(&self.0, bytecode).await.map_err(|stop| {
+            let error = stop.verdict().1.into_iter().find(|it| it.severity == Severity::Error);
+            error
+                .map(|it| [it.message].into_iter().chain(it.help).collect::<Vec<_>>().join(". "))
+                .unwrap_or_default()
+        })
+    }
+
+    /// How to get the converter, if it is not installed.
+    pub fn converter_advice(&self) -> Option<&str> {
+        self.0.converter.absence.as_deref()
     }
 
     /// What the workers have said about themselves.

@@ -44,10 +44,10 @@ struct Process {
 }
 
 impl Parent {
-    pub async fn start(runner: &RunnerSettings) -> Result<Self> {
+    pub async fn start(path: PathBuf, converter: Option<PathBuf>, runner: &RunnerSettings) -> Result<Self> {
         let RunnerSettings { limits, long_lived, disabled_workaround, .. } = runner.clone();
-        let settings = Settings { limits, cache: cache_folder(), long_lived, disabled_workaround };
-        let path = find_executable()?;
+        let settings = Settings { limits, cache: cache_folder(), converter, long_lived, disabled_workaround };
+
         let (process, greeting) = launch(&path, &settings).await?;
         let (publish, control) = watch::channel(Some(process.control.clone()));
         let (restarts, stop) = (Arc::<AtomicU64>::default(), CancellationToken::new());
@@ -164,7 +164,7 @@ async fn launch(path: &Path, settings: &Settings) -> Result<(Process, Greeting)>
     ))
 }
 
-fn find_executable() -> Result<PathBuf> {
+pub fn find_executable() -> Result<PathBuf> {
     let server = std::env::current_exe().context("cannot find this program's own path")?;
     let places =
         [server.with_file_name(EXECUTABLE), server.with_file_name("../lib/mlirplay").join(EXECUTABLE)];

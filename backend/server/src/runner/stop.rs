@@ -193,6 +193,27 @@ impl Stop {
         Self::new(Status::CompileError, message, help)
     }
 
+    pub fn converter_exit(status: Option<ExitStatus>, printed: &[u8], limits: &Limits) -> Self {
+        let status = match own_exit(status) {
+            Ok(status) => status,
+            Err(stop) => return stop,
+        };
+        let printed = String::from_utf8_lossy(printed);
+        // It has no status of its own for this.
+        if ["LLVM ERROR: out of memory", "std::bad_alloc"].iter().any(|words| printed.contains(words)) {
+            let message = format!(
+                "the converter needed more than {}, the limit (--max-memory)",
+                size(limits.memory_bytes)
+            );
+            return Self::new(Status::OutOfMemory, message, "Large constants take the most.");
+        }
+        let first = printed.lines().find(|line| line.contains("Assertion") || line.contains("ERROR"));
+        let words =
+            first.map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
+        let help = "IREE stops like this on some inputs that it does not expect.";
+        Self::new(Status::CompileError, format!("the converter crashed: {words}"), help)
+    }
+
     /// The worker ended before any of the program ran.
     pub fn loader_exit(status: Option<ExitStatus>, limits: &Limits) -> Self {
         match status.and_then(|status| status.code()) {

@@ -31,11 +31,11 @@ impl Upload {
     pub async fn prepare(job: &Job, artifact: Arc<Artifact>) -> Result<Self, Stop> {
         let (request, limits, started) = (job.request.clone(), job.shared.limits, Instant::now());
         let made_up_args =
-            request.args.is_none().then(|| arguments::made_up(&artifact.entry.signature.function));
+            request.args.is_none().then(|| arguments::made_up(artifact.entry.signature.shown()));
         let made_up = made_up_args.clone();
         let prepared = job.compute(move |cancellation| {
             let args = request.args.as_deref().or(made_up.as_deref()).unwrap_or_default();
-            Ok(marshal::prepare(&artifact.entry.signature, args, &limits, cancellation))
+            Ok(marshal::prepare(&artifact.entry.signature, (args, &request.files), &limits, cancellation))
         });
         let prepared = timeout(limits.compile_time, prepared).await.map_err(|_| too_slow(job))??;
         let (image, plan) = prepared.map_err(|error| Stop::Ended(Status::InvalidArguments, error.into()))?;

@@ -88,6 +88,11 @@ impl Reader<'_> {
         let bytes: Vec<u8> =
             bytes.ok_or_else(|| Problem::new("the data is not `0x` and pairs of hex digits"))?;
         let (stored, count) = (Format::widest(element.scalar()), product(shape));
+        if element.scalar().is_wide() {
+            return Err(Problem::new(format!(
+                "hexadecimal data is not read for {element}; list the numbers"
+            )));
+        }
         let mut numbers = self.numbers();
         if stored.bits() == 1 && !self.cell.complex && bytes.len() as u64 == count.div_ceil(8) {
             (0..count as usize).for_each(|at| numbers.push((bytes[at / 8] >> (at % 8) & 1).into()));
@@ -110,7 +115,7 @@ impl Reader<'_> {
         Ok(Literal { source, outline: Outline::Open })
     }
 
-    fn check_stated(&self, stated: &Element) -> Result<(), Problem> {
+    pub fn check_stated(&self, stated: &Element) -> Result<(), Problem> {
         if self.takes(stated) {
             return Ok(());
         }

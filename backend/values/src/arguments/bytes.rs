@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::numbers::Contents;
 use super::{Argument, Storage};
 use crate::cancellation::{Cancellation, Cancelled};
 
@@ -45,6 +46,10 @@ impl Argument {
             return Ok(());
         }
 
+        if let (Contents::Stored(array), None) = (&self.source, scattered) {
+            window.copy_from_slice(&array.data[start as usize..][..window.len()]);
+            return Ok(());
+        }
         let end = start + window.len() as u64;
         let mut put = |position: u64, from: u64| {
             let at = position * size;

@@ -36,8 +36,11 @@ impl Reader<'_> {
             );
         }
         if bare.starts_with('@') {
-            return Err(Problem::new(format!("{} names a file, and the server reads none", quoted(bare)))
-                .help("Drop the file on the argument's field, or pass it to `mlirplay run --arg`."));
+            return Err(Problem::new(format!(
+                "{} names a file that did not come with the request",
+                quoted(bare)
+            ))
+            .help("Drop the file on the argument's field, or pass it to `mlirplay run --arg`."));
         }
         let flag = scan::unquoted(bare.strip_prefix("--input=").unwrap_or(bare));
         let (before, after) = flag.split_once('=').map_or((flag, None), |(ty, values)| (ty, Some(values)));
@@ -84,9 +87,9 @@ impl Reader<'_> {
         Numbers::new(self.cell.format)
     }
 
-    /// How many elements, of one or two parts each, have been read.
+    /// How many elements, of one or more parts each, have been read.
     pub fn elements(&self, numbers: &Numbers) -> u64 {
-        numbers.len() >> u32::from(self.cell.complex)
+        numbers.len() / self.cell.width()
     }
 }
 

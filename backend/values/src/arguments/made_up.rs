@@ -1,10 +1,11 @@
 //! Arguments for a function whose caller gave none, chosen so that most programs run sensibly on them.
 
+use super::aggregate::NULL;
 use super::storage::Storage;
 use crate::cell::product;
-use crate::number::Format;
+use crate::number::{Float, Format};
 use crate::signature::Function;
-use crate::types::{Buffer, Element, Scalar, Slot, Type};
+use crate::types::{Buffer, Element, Scalar, Type};
 use crate::value::nested;
 
 const DYNAMIC_SIZE: u64 = 4;
@@ -30,12 +31,7 @@ pub fn made_up(function: &Function) -> Vec<String> {
         _ => None,
     });
     let setting = Setting::new(&buffers.collect::<Vec<_>>());
-    let text = |(at, slot): (u64, &Slot)| match &slot.ty {
-        Type::Element(element) => setting.text(at, element, None),
-        Type::Buffer(buffer) => setting.text(at, &buffer.element, Some(buffer)),
-        Type::Unsupported { .. } => String::new(),
-    };
-    (0..).zip(&function.arguments).map(text).collect()
+    (0..).zip(&function.arguments).map(|(at, slot)| setting.of_type(at, &slot.ty)).collect()
 }
 
 fn sizes(buffer: &Buffer, dynamic_size: u64) -> Vec<u64> {
@@ -64,6 +60,24 @@ impl Setting {
         let is_float = |buffer: &&Buffer| matches!(Format::widest(buffer.element.scalar()), Format::Float(_));
         let last_index = smallest.map(|size| size.saturating_sub(1));
         Self { dynamic_size, last_index, has_floats: buffers.iter().any(is_float) }
+    }
+
+    fn of_type(&self, argument: u64, ty: &Type) -> String {
+        let member = |(at, member): (u64, &Type)| match member {
+            Type::Pointer => NULL.to_owned(),
+            _ => self.of_type(at, member),
+        };
+        let members =
+            || (argument..).zip(ty.members().unwrap_or_default()).map(member).collect::<Vec<_>>().join(", ");
+        match ty {
+            Type::Element(element) => self.text(argument, element, None),
+            Type::Buffer(buffer) => self.text(argument, &buffer.element, Some(buffer)),
+            // Zeros are valid as any type that the function may read there.
+            Type::Pointer => "64xi32=0".to_owned(),
+            Type::Struct(_) => format!("{{{}}}", members()),
+            Type::Array { .. } => format!("[{}]", members()),
+            Type::Unsupported { .. } => String::new(),
+        }
     }
 
     fn text(&self, argument: u64, element: &Element, buffer: Option<&Buffer>) -> String {
@@ -110,6 +124,8 @@ impl Setting {
         // Lone numbers start with a large one, so that a quotient or a difference is interesting.
         let free = at.map_or([7, 3, 2, 5][argument as usize % 4], |at| (at + argument) % 9 + 1);
         match Format::widest(scalar) {
+            // Every small float has these.
+            Format::Float(Float::Small(_)) => (1 << (free % 3)).to_string(),
             Format::Float(_) if at.is_none() => format!("{}.5", argument % 9 + 1),
             Format::Float(_) => free.to_string(),
             Format::Integer(integer) if integer.is_bool() => at.unwrap_or(0).is_multiple_of(2).to_string(),

@@ -1,10 +1,14 @@
 //! The numbers that an argument holds, listed or generated.
 
+use std::sync::Arc;
+
 use super::error::{Problem, quoted};
 use super::reader::Reader;
 use crate::cell::{Cell, little_endian};
+use crate::files::Array;
 use crate::number::{Format, Misfit};
 use crate::spelling::nearest;
+use crate::types::LIMB_BITS;
 
 /// The largest integer that `random` gives: small, so that sums and products stay in range.
 const RANDOM_INTEGERS: u128 = 9;
@@ -19,6 +23,8 @@ pub(super) struct Numbers {
 #[derive(Clone, Debug)]
 pub(super) enum Contents {
     Listed(Numbers),
+    /// An array of a file, whose numbers have the very bits that are wanted.
+    Stored(Arc<Array>),
     /// One element, for every position.
     Uniform(Numbers),
     Iota,
@@ -27,7 +33,7 @@ pub(super) enum Contents {
 
 impl Numbers {
     pub fn new(format: Format) -> Self {
-        Self { width: format.bits().div_ceil(8).max(1) as usize, bytes: Vec::new() }
+        Self { width: format.bits().clamp(1, LIMB_BITS).div_ceil(8) as usize, bytes: Vec::new() }
     }
 
     pub fn len(&self) -> u64 {
@@ -50,13 +56,16 @@ impl Contents {
 
     /// Counts through the parts of all cells.
     pub fn part(&self, at: u64, cell: Cell) -> u128 {
-        let halves = u64::from(cell.complex);
+        let width = cell.width();
         match self {
             Self::Listed(numbers) => numbers.get(at),
-            Self::Uniform(numbers) => numbers.get(at & halves),
-            Self::Iota if at & halves == 1 => 0,
-            Self::Iota => cell.format.count(at >> halves).unwrap_or(0),
-            Self::Random(seed) => random(cell.format, split_mix(*seed, at)),
+            Self::Stored(array) => array.part(at),
+            Self::Uniform(numbers) => numbers.get(at % width),
+            Self::Random(seed) if cell.complex || at.is_multiple_of(width) => {
+                random(cell.format, split_mix(*seed, at))
+            }
+            Self::Iota if at.is_multiple_of(width) => cell.format.count(at / width).unwrap_or(0),
+            Self::Iota | Self::Random(_) => 0,
         }
     }
 
@@ -87,7 +96,7 @@ fn random(format: Format, noise: u64) -> u128 {
             largest => (1 + noise % largest).into(),
         },
         Format::Float(float) => {
-            let bits = float.fraction_bits();
+            let bits = float.fraction_bits().max(1);
             let fraction = ((noise >> (64 - bits)) + 1) as f64 / (1u64 << bits) as f64;
             float.round(fraction).unwrap_or(0).into()
         }
@@ -99,6 +108,13 @@ impl Reader<'_> {
     pub fn push_element(&self, word: &str, numbers: &mut Numbers) -> Result<(), Problem> {
         self.cancellation.check()?;
         let word = self.unwrapped(word)?;
+        if let Format::Integer(integer) = self.cell.format
+            && integer.bits > LIMB_BITS
+        {
+            let limbs = integer.parse_limbs(word).map_err(|misfit| self.misfit(misfit, word))?;
+            limbs.into_iter().for_each(|limb| numbers.push(limb));
+            return Ok(());
+        }
         let mut push = |part: &str| {
             numbers.push(self.cell.format.parse(part).map_err(|misfit| self.misfit(misfit, part))?);
             Ok(())
@@ -125,7 +141,7 @@ impl Reader<'_> {
             Misfit::ShortHex => {
                 Problem::new(format!("{shown} could be a value or a bit pattern")).help(format!(
                     "Write the value in decimal, or all {} hexadecimal digits of the {scalar}'s bits.",
-                    format.bits() / 4
+                    format.bits().div_ceil(4)
                 ))
             }
             Misfit::NotANumber => {

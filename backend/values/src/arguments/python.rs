@@ -57,7 +57,7 @@ impl Reader<'_> {
         }
     }
 
-    fn check_dtype(&self, name: &str) -> Result<(), Problem> {
+    pub fn check_dtype(&self, name: &str) -> Result<(), Problem> {
         let own = number_type(self.element);
         let fitting = Dtype::holding(&own);
         let stated = dtype(name);

@@ -2,8 +2,12 @@
 
 use super::returned::Block;
 use crate::cell::Cell;
-use crate::layout::Frame;
+use crate::layout::{Frame, Leaf};
+use crate::signature::Function;
 use crate::value::ValueType;
+
+/// How much is reported of a weight that the call left alone. The client has the file, and a model has millions.
+pub(super) const WEIGHT_ELEMENTS: u64 = 1024;
 
 /// What it takes to understand a guest's reply.
 #[derive(Clone, Debug)]
@@ -13,6 +17,8 @@ pub struct Plan {
     pub(super) arguments: Side,
     pub(super) results: Side,
     pub(super) element_limit: u64,
+    /// As in the signature.
+    pub(super) sparse: Option<Function>,
 }
 
 /// The arguments or the results.
@@ -32,4 +38,8 @@ pub(super) struct Member {
     pub(super) max_cells: Option<u64>,
     /// The sizes that the type fixes; `None` if it is unranked.
     pub(super) sizes: Option<Vec<Option<u64>>>,
+    /// For a struct, an array or a pointer that lies in the frame. A pointer has no cell.
+    pub(super) leaves: Option<Vec<(Option<Cell>, Leaf)>>,
+    /// It was picked from a file by name.
+    pub(super) is_weight: bool,
 }

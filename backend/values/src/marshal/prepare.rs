@@ -1,15 +1,17 @@
 //! Builds the image of a call from its signature and the text of its arguments.
 
+use super::arguments::read_arguments;
 use super::image::{Content, Image, ReadKind};
-use super::plan::{Member, Plan, Side};
+use super::plan::{Member, Plan, Side, WEIGHT_ELEMENTS};
 use super::returned::{Block, BlockKind};
-use crate::arguments::{self, Argument, ArgumentError, Problem, Storage, check_size};
+use crate::arguments::{Argument, ArgumentError, Problem, Storage, check_size, shape_of};
 use crate::cancellation::Cancellation;
 use crate::cell::{Cell, product};
-use crate::layout::{Abi, Record, Role};
+use crate::files::Files;
+use crate::layout::{Abi, Leaf, Record, Role};
 use crate::limits::Limits;
-use crate::signature::{Function, Signature};
-use crate::types::{Buffer, Slot, Type};
+use crate::signature::Signature;
+use crate::types::{Buffer, BufferKind, Element, Scalar, Slot, Type};
 
 /// A cache line, and what MLIR's bufferization gives its own allocations.
 const BLOCK_ALIGN: u64 = 64;
@@ -19,28 +21,26 @@ const FULL_VALUES_PER_REPLY: u64 = 8;
 /// The image for the guest, and the plan for reading its reply.
 pub fn prepare(
     signature: &Signature,
-    args: &[String],
+    given: (&[String], &Files),
     limits: &Limits,
     cancellation: &Cancellation,
 ) -> Result<(Image, Plan), ArgumentError> {
-    let Signature { function, abi, .. } = signature;
-    check_count(function, args.len())?;
-    let (slots, result_slots) = signature.passed();
-    let mut values = Vec::new();
-    let mut bytes = 0u64;
-    for (slot, text) in slots.iter().zip(args) {
-        let value =
-            arguments::read(slot, text, *abi, limits, cancellation).map_err(|problem| problem.of(slot))?;
-        bytes = bytes.saturating_add(value.bytes());
-        check_size(bytes, limits).map_err(|problem| problem.of(slot))?;
-        values.push(value);
-    }
+    let (abi, (slots, result_slots)) = (&signature.abi, signature.passed());
+    let (values, weights): (Vec<_>, Vec<_>) =
+        read_arguments(signature, given, limits, cancellation)?.into_iter().unzip();
     let mut plan = Plan {
         blocks: Vec::new(),
         arguments: side(&slots, *abi)?,
         results: side(&result_slots, *abi)?,
         element_limit: limits.elements,
+        sparse: signature.sparse.clone(),
     };
+    for ((member, value), is_weight) in plan.arguments.members.iter_mut().zip(&values).zip(weights) {
+        member.is_weight = is_weight;
+        if member.leaves.is_some() && value.leaves().is_none() {
+            member.point_at(value);
+        }
+    }
     check_size(plan.arguments.frame.extent.size.max(plan.results.frame.extent.size), limits)?;
     plan.share_elements(&values);
 
@@ -52,8 +52,12 @@ pub fn prepare(
     }
     for (number, (side, slots)) in (0..).zip([(&plan.arguments, &slots), (&plan.results, &result_slots)]) {
         for ((member, (at, record)), slot) in side.members.iter().zip(&side.frame.members).zip(slots) {
-            if let Type::Buffer(buffer) = &slot.ty {
-                image.read(number, member, (*at, record), buffer)?;
+            match &slot.ty {
+                Type::Buffer(buffer) => image.read(number, member, (*at, record), buffer)?,
+                Type::Pointer if member.max_cells.is_some() => {
+                    image.read(number, member, (*at, record), &member.pointee())?
+                }
+                _ => {}
             }
         }
     }
@@ -62,30 +66,21 @@ pub fn prepare(
     Ok((image.finish([abi.index_bytes, results.size, results.align], values), plan))
 }
 
-fn check_count(function: &Function, given: usize) -> Result<(), Problem> {
-    let (name, wanted) = (&function.name, function.arguments.len());
-    if given == wanted {
-        return Ok(());
-    }
-    let (plural, verb) = (if wanted == 1 { "" } else { "s" }, if given == 1 { "was" } else { "were" });
-    let slots: Vec<_> =
-        function.arguments.iter().map(|slot| format!("{}: {}", slot.name, slot.text)).collect();
-    Err(Problem::new(format!("@{name} takes {wanted} argument{plural}, but {given} {verb} given"))
-        .help(format!("Its signature is @{name}({}).", slots.join(", "))))
-}
-
 fn side(slots: &[Slot], abi: Abi) -> Result<Side, Problem> {
     let member = |slot: &Slot| {
-        let (element, buffer) = match &slot.ty {
-            Type::Element(element) => (element, None),
-            Type::Buffer(buffer) => (&buffer.element, Some(buffer)),
-            Type::Unsupported { .. } => return None,
-        };
+        let numeric = slot.ty.numeric();
+        let (element, buffer) = numeric.unwrap_or((&Element::Scalar(Scalar::Index), None));
+        let leaves = numeric.is_none().then(|| abi.leaves(&slot.ty).0);
+        let lanes =
+            leaves.as_ref().map_or(element.shape().to_vec(), |leaves| shape_of(&slot.ty, leaves.len()));
+        let with_cell = |leaf: Leaf| (leaf.element.as_ref().map(|element| Cell::new(element, abi)), leaf);
         Some(Member {
+            leaves: leaves.map(|leaves| leaves.into_iter().map(with_cell).collect()),
+            is_weight: false,
             name: slot.name.clone(),
             ty: slot.into(),
             cell: Cell::new(element, abi),
-            lanes: element.shape().to_vec(),
+            lanes,
             max_cells: buffer.map(|_| 0),
             sizes: buffer.map_or(Some(Vec::new()), |buffer| buffer.shape.clone()),
         })
@@ -94,6 +89,22 @@ fn side(slots: &[Slot], abi: Abi) -> Result<Side, Problem> {
     let (frame, members) =
         side.ok_or_else(|| Problem::new("the function has a type that cannot be passed"))?;
     Ok(Side { frame, members })
+}
+
+impl Member {
+    /// Makes a pointer come back as the buffer that it was given.
+    fn point_at(&mut self, buffer: &Argument) {
+        let sizes = buffer.storage().map(|storage| storage.sizes.clone()).unwrap_or_default();
+        (self.ty, self.cell, self.lanes) =
+            (buffer.ty().clone(), buffer.cell(), buffer.shape()[sizes.len()..].to_vec());
+        (self.leaves, self.max_cells, self.sizes) =
+            (None, Some(0), Some(sizes.into_iter().map(Some).collect()));
+    }
+
+    fn pointee(&self) -> Buffer {
+        let element = self.ty.element.clone().expect("a buffer has elements");
+        Buffer { kind: BufferKind::Memref, shape: self.sizes.clone(), element, layout: None }
+    }
 }
 
 impl Plan {
@@ -111,6 +122,9 @@ impl Plan {
         buffers.sort_by_key(|&(elements, _)| elements);
         let mut left = self.element_limit.saturating_mul(FULL_VALUES_PER_REPLY);
         for (sharers, (elements, member)) in (1..=buffers.len() as u64).rev().zip(buffers) {
+            // What a call leaves in a tensor means nothing.
+            let is_unwanted = member.is_weight && member.ty.buffer == Some(BufferKind::Tensor);
+            let elements = if is_unwanted { elements.min(WEIGHT_ELEMENTS) } else { elements };
             let granted = elements.min(self.element_limit).min(left / sharers);
             left -= granted;
             member.max_cells = Some(granted / member.cell.lanes.max(1));
@@ -143,6 +157,14 @@ impl Builder {
         abi: Abi,
     ) {
         let (at, record) = place;
+        if let Some(leaves) = value.leaves() {
+            // A null pointer is the zeros that are there already.
+            let numbers = leaves.iter().filter_map(|(offset, leaf)| Some((at + offset, leaf.as_ref()?)));
+            let bytes = |leaf: &Argument| {
+                leaf.read(0..leaf.bytes(), &Cancellation::default()).expect("nothing cancels it")
+            };
+            return self.contents.extend(numbers.map(|(at, leaf)| (0, at, Content::Bytes(bytes(leaf)))));
+        }
         let Some(storage) = value.storage() else {
             return self.contents.push((0, at, Content::Argument(number)));
         };

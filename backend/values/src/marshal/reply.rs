@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::plan::{Member, Plan, Side};
-use super::returned::{Block, BlockKind, Descriptor, GuestMemory, Returned};
-use crate::arguments::MAX_RANK;
-use crate::cell::{little_endian, product};
-use crate::marshal::BlockUse;
-use crate::value::{Elements, Value};
+use super::plan::{Member, Plan, Side, WEIGHT_ELEMENTS};
+use super::returned::{Block, BlockKind, BlockUse, Descriptor, GuestMemory, Returned};
+use crate::arguments::{MAX_RANK, NULL};
+use crate::cell::{Cell, little_endian, product};
+use crate::layout::Leaf;
+use crate::sparse;
+use crate::value::{Elements, Value, literal};
 
 const WORD: u64 = 8;
 /// In place of a count: the buffer's memory is gone.
@@ -24,6 +25,8 @@ pub enum ReplyError {
     Sizes { name: String, ty: String, sizes: Vec<i64> },
     #[error("{name} points at memory that was freed or never allocated")]
     Dangling { name: String },
+    #[error("the positions and coordinates of {name} do not make a sparse tensor")]
+    Sparse { name: String },
 }
 
 impl Plan {
@@ -39,33 +42,65 @@ impl Plan {
     }
 
     /// The values keep their elements in `reply`, so this takes no time or memory for each element.
-    pub fn decode(&self, reply: Vec<u8>) -> Result<Returned, ReplyError> {
+    /// `uses` has an entry for each block.
+    pub fn decode(&self, reply: Vec<u8>, uses: &[BlockUse]) -> Result<Returned, ReplyError> {
         let mut reply = Reply { bytes: Arc::new(reply), read: 0 };
         let placed = |block: &Block| Ok(Block { address: reply.word()?, ..*block });
-        let blocks = self.blocks.iter().map(placed).collect::<Result<_, ReplyError>>()?;
+        let blocks: Vec<_> = self.blocks.iter().map(placed).collect::<Result<_, ReplyError>>()?;
         let arguments_frame = reply.take(self.arguments.frame.extent.size)?;
         let results_frame = reply.take(self.results.frame.extent.size)?;
-        let (arguments, passed) = self.values(&self.arguments, arguments_frame.start, &mut reply)?;
-        let (results, returned) = self.values(&self.results, results_frame.start, &mut reply)?;
+        let (mut arguments, passed) =
+            self.values(&self.arguments, arguments_frame.start, &blocks, &mut reply)?;
+        let (mut results, returned) = self.values(&self.results, results_frame.start, &blocks, &mut reply)?;
         if reply.read < reply.bytes.len() {
             return Err(ReplyError::Malformed);
+        }
+        for (block, usage) in blocks.iter().zip(uses) {
+            if let (BlockKind::Data, Some(argument)) = (block.kind, block.argument) {
+                arguments[argument].changed = usage.written;
+            }
+        }
+        for (value, _) in arguments
+            .iter_mut()
+            .zip(&self.arguments.members)
+            .filter(|(it, member)| member.is_weight && !it.changed)
+        {
+            value.elements.truncate(WEIGHT_ELEMENTS as usize);
+            value.cut = !value.is_whole();
+        }
+        let mut pieces = Vec::new();
+        if let Some(function) = &self.sparse {
+            let mut join = |slots, mut values: Vec<Value>| {
+                let joined = sparse::join(slots, &mut values, self.element_limit);
+                pieces.append(&mut values);
+                joined.map_err(|name| ReplyError::Sparse { name })
+            };
+            (arguments, results) = (join(&function.arguments, arguments)?, join(&function.results, results)?);
         }
         let [arguments_frame, results_frame] =
             [arguments_frame, results_frame].map(|at| reply.bytes[at].to_vec());
         let memory =
             GuestMemory { arguments_frame, results_frame, blocks, arguments: passed, results: returned };
-        Ok(Returned { results, arguments, memory })
+        Ok(Returned { results, arguments, pieces, memory })
     }
 
     fn values(
         &self,
         side: &Side,
         frame_start: usize,
+        blocks: &[Block],
         reply: &mut Reply,
     ) -> Result<(Vec<Value>, Vec<Option<Descriptor>>), ReplyError> {
         let read = |(member, (at, _)): (&Member, &(u64, _))| {
             let Some(max_cells) = member.max_cells else {
                 let start = frame_start + *at as usize;
+                if let Some(leaves) = &member.leaves {
+                    let text = |(cell, leaf): &(_, Leaf)| {
+                        self.leaf_text(*cell, leaf, &reply.bytes[start + leaf.offset as usize..], blocks)
+                    };
+                    let elements = leaves.iter().map(text).collect();
+                    return Ok((Value::new(member.ty.clone(), member.lanes.clone(), elements), None));
+                }
                 let cell = start..start + member.cell.size as usize;
                 return Ok((member.value(&[], reply, cell, self.element_limit), None));
             };
@@ -82,15 +117,23 @@ impl Plan {
         };
         side.members.iter().zip(&side.frame.members).map(read).collect()
     }
-}
 
-impl Returned {
-    /// Marks the arguments whose buffers the call changed. `uses` has an entry for each block.
-    pub fn mark_changed(&mut self, uses: &[BlockUse]) {
-        for (block, usage) in self.memory.blocks.iter().zip(uses) {
-            if let (BlockKind::Data, Some(argument)) = (block.kind, block.argument) {
-                self.arguments[argument].changed = usage.written;
-            }
+    /// An address differs from run to run, so a pointer is told by the argument that it points into.
+    fn leaf_text(&self, cell: Option<Cell>, leaf: &Leaf, bytes: &[u8], blocks: &[Block]) -> String {
+        if let Some((cell, element)) = cell.zip(leaf.element.as_ref()) {
+            let lanes = (0..cell.lanes).map(|lane| cell.text(lane, |part| cell.read(bytes, part)));
+            return literal(element.shape(), lanes, " ");
+        }
+        let address = little_endian(&bytes[..leaf.size as usize]) as u64;
+        let within = blocks.iter().filter(|block| block.kind == BlockKind::Data).find_map(|block| {
+            let offset = address.checked_sub(block.address).filter(|&offset| offset <= block.size)?;
+            Some((&self.arguments.members[block.argument?].name, offset))
+        });
+        match within {
+            _ if address == 0 => NULL.to_owned(),
+            Some((name, 0)) => name.clone(),
+            Some((name, offset)) => format!("{name} + {offset} bytes"),
+            None => "not null".to_owned(),
         }
     }
 }

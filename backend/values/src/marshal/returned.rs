@@ -7,6 +7,8 @@ pub struct Returned {
     pub results: Vec<Value>,
     /// As they are after the call.
     pub arguments: Vec<Value>,
+    /// If the function has sparse tensors: the arguments and results as they crossed the call, slot for slot.
+    pub pieces: Vec<Value>,
     pub memory: GuestMemory,
 }
 

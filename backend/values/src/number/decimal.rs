@@ -1,6 +1,7 @@
 //! Decimal numerals read exactly, for the questions that going through an `f64` would answer wrongly.
 
 use super::text::Misfit;
+use crate::types::MAX_INTEGER_BITS;
 
 /// `0.digits × 10^exponent`, without leading or trailing zeros. The derived order is that of positive values.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,14 +25,16 @@ impl Decimal {
     }
 
     pub fn whole(&self) -> Result<u128, Misfit> {
-        if self.digits.is_empty() {
-            return Ok(0);
+        self.whole_digits()?.parse().map_err(|_| Misfit::OutOfRange)
+    }
+
+    /// Spelled out without a point or an exponent.
+    pub fn whole_digits(&self) -> Result<String, Misfit> {
+        match self.exponent.saturating_sub(self.digits.len() as i64) {
+            _ if self.digits.is_empty() => Ok("0".to_owned()),
+            ..0 => Err(Misfit::Fraction),
+            _ if self.exponent > MAX_INTEGER_BITS.into() => Err(Misfit::OutOfRange),
+            zeros => Ok(self.digits.clone() + &"0".repeat(zeros as usize)),
         }
-        let zeros = self.exponent.saturating_sub(self.digits.len() as i64);
-        if zeros < 0 {
-            return Err(Misfit::Fraction);
-        }
-        let scale = u32::try_from(zeros).ok().and_then(|zeros| 10u128.checked_pow(zeros));
-        scale.and_then(|scale| scale.checked_mul(self.digits.parse().ok()?)).ok_or(Misfit::OutOfRange)
     }
 }

@@ -1,8 +1,8 @@
-//! Integers of any width up to 128 bits.
+//! Integers of any width up to 128 bits. `wide` has the wider ones.
 
 use super::decimal::Decimal;
 use super::text::{Misfit, hex_digits, mask};
-use crate::types::Signedness;
+use crate::types::{LIMB_BITS, Signedness};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Integer {
@@ -32,6 +32,9 @@ impl Integer {
     }
 
     pub fn parse(self, negative: bool, unsigned: &str) -> Result<u128, Misfit> {
+        if self.bits > LIMB_BITS {
+            return Err(Misfit::OutOfRange);
+        }
         let truth = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(unsigned));
         let magnitude = match (truth, hex_digits(unsigned)) {
             (Some(truth), _) if self.bits == 1 && !negative => return Ok(truth as u128),
@@ -64,7 +67,13 @@ impl Integer {
     }
 
     pub fn range(self) -> String {
+        let half = self.bits.saturating_sub(1);
         match self.bounds() {
+            _ if self.bits > LIMB_BITS => match self.sign {
+                Signedness::Signless => format!("-2^{half} to 2^{} - 1", self.bits),
+                Signedness::Signed => format!("-2^{half} to 2^{half} - 1"),
+                Signedness::Unsigned => format!("0 to 2^{} - 1", self.bits),
+            },
             _ if self.is_bool() => "true or false".to_owned(),
             (0, highest) => format!("0 to {highest}"),
             (lowest, highest) => format!("-{lowest} to {highest}"),

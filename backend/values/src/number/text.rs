@@ -25,3 +25,12 @@ pub fn hex_digits(text: &str) -> Option<&str> {
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))?;
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(digits)
 }
+
+/// Whether a number is negative, and the rest of its text.
+pub(super) fn signed(text: &str) -> Result<(bool, &str), Misfit> {
+    let (negative, unsigned) = match text.strip_prefix(MINUS_SIGNS) {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    };
+    if unsigned.starts_with(['+', '-']) { Err(Misfit::NotANumber) } else { Ok((negative, unsigned)) }
+}

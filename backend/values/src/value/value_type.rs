@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::type_text;
-use crate::types::{BufferKind, Element, Slot, Type};
+use crate::types::{BufferKind, Element, Slot};
 
 /// In JSON it is the text alone, which is parsed once, on arrival.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct ValueType {
     text: String,
     /// `None` for a value that is no tensor or memref.
     pub buffer: Option<BufferKind>,
-    /// The type of its cells; `None` if the text is no type that crosses a call.
+    /// The type of its cells; `None` for a pointer, a struct or an array, whose elements are plain text.
     pub element: Option<Element>,
 }
 
@@ -25,11 +25,8 @@ impl ValueType {
 
 impl From<&Slot> for ValueType {
     fn from(slot: &Slot) -> Self {
-        let (buffer, element) = match &slot.ty {
-            Type::Element(element) => (None, Some(element.clone())),
-            Type::Buffer(buffer) => (Some(buffer.kind), Some(buffer.element.clone())),
-            Type::Unsupported { .. } => (None, None),
-        };
+        let (element, buffer) = slot.ty.numeric().unzip();
+        let (element, buffer) = (element.cloned(), buffer.flatten().map(|buffer| buffer.kind));
         Self { text: slot.text.clone(), buffer, element }
     }
 }

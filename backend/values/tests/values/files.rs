@@ -2,11 +2,15 @@
 
 use std::fs;
 
+use mlirplay_targets::Target;
 use mlirplay_values::export::{self, ExportError};
-use mlirplay_values::import::{binary_argument, text_argument};
+use mlirplay_values::files::{Files, assign};
+use mlirplay_values::import::{Kind, npy, text_argument};
+use mlirplay_values::limits::Limits;
+use mlirplay_values::marshal::read_arguments;
 use mlirplay_values::value::Value;
 
-use crate::support::{assert_read, assert_refused, value};
+use crate::support::{assert_read, assert_refused, function, signature, value};
 
 const FLOATS: &str = "[[1.5, -2, 0.1], [4, inf, nan]]";
 
@@ -30,7 +34,13 @@ fn numpys_files_are_read() {
         ("i16-fortran", "tensor<*xi16>", "[[[-1, 0], [1, 2], [3, 4]], [[5, 6], [7, 8], [9, 10]]]"),
     ];
     for (name, ty, meaning) in WRITTEN_ALIKE.into_iter().chain(other_orders) {
-        assert_read(&[(ty, &binary_argument("x.npy", &npy_file(name)).unwrap().unwrap(), meaning)]);
+        let array = npy("x.npy", &npy_file(name)).unwrap();
+        assert_read(&[(ty, &array.literal(), meaning)]);
+        let files = Files(vec![("x.npy".to_owned(), vec![array.into()])]);
+        let (signature, given) =
+            (signature(Target::X86_64, &[ty], &[]), (&["@x.npy".to_owned()][..], &files));
+        let read = read_arguments(&signature, given, &Limits::default(), &Default::default()).unwrap();
+        assert_eq!(read[0].0.value(u64::MAX).literal(), meaning, "{name} as bytes");
     }
 }
 
@@ -44,7 +54,7 @@ fn a_saved_file_is_byte_for_byte_numpys() {
 #[test]
 fn a_type_that_numpy_lacks_is_widened_exactly() {
     let file = export::npy(&value("tensor<1xbf16>", "0.1")).unwrap();
-    assert_eq!(binary_argument("x.npy", &file).unwrap().unwrap(), "array([0.100097656], dtype=float32)");
+    assert_eq!(npy("x.npy", &file).unwrap().literal(), "array([0.100097656], dtype=float32)");
     assert!(matches!(export::npy(&value("i128", "1")), Err(ExportError::NoDtype(_))));
 }
 
@@ -56,16 +66,15 @@ fn a_file_that_is_no_array_says_what_it_is() {
         ("x.npy", &whole[..20], "damaged"),
         ("x.npy", &npy_file("text"), "dtype"),
         ("x.NPY", b"1,2", "does not start as a .npy file"),
-        ("x.xlsx", b"PK\x03\x04", "zip archive"),
     ] {
-        let message = binary_argument(name, bytes).unwrap_err().to_string();
+        let message = npy(name, bytes).unwrap_err().to_string();
         assert!(message.starts_with(name) && message.contains(cause), "{message}");
     }
 }
 
 #[test]
 fn a_text_file_keeps_its_last_empty_cells_and_holds_no_nul() {
-    assert_eq!(binary_argument("x.tsv", b"1\t2"), Ok(None));
+    assert_eq!(Kind::of("x.tsv", b"1\t2"), Kind::Text);
     assert_eq!(text_argument("x.tsv", "1\t2\r\n\t\r\n").unwrap(), "1\t2\r\n\t");
     assert!(text_argument("x.csv", "1\0,\0").unwrap_err().to_string().contains("byte order mark"));
 }
@@ -149,4 +158,16 @@ fn a_cut_value_is_never_saved_as_if_whole() {
     assert_eq!(export::npy(&cut), Err(ExportError::Cut));
     assert_eq!(export::dense(&cut), Err(ExportError::Cut));
     assert_eq!(export::csv(&cut), "0,1\n...\n");
+}
+
+#[test]
+fn an_array_goes_to_the_argument_with_its_key_its_name_or_its_position() {
+    let mut function = function(&["f32"; 5], &[]);
+    for (slot, name) in function.arguments.iter_mut().zip(["%0", "%bias", "%arg2", "%a_b", "%none"]) {
+        slot.name = name.to_owned();
+    }
+    function.arguments[0].key = Some("fc_weight".to_owned());
+    let found = assign(&function, "w", &["bias", "fc.weight", "arr_2", "a.b", "a/b"]);
+    let found: Vec<_> = found.iter().map(Option::as_deref).collect();
+    assert_eq!(found, [Some("@w:fc.weight"), Some("@w:bias"), Some("@w:arr_2"), None, None]);
 }

@@ -75,8 +75,8 @@ proptest! {
 
     #[test]
     fn a_damaged_npy_file_is_refused_or_read(name in select(&["f32", "i16-fortran", "empty"][..]), edits in edits()) {
-        match import::binary_argument("x.npy", &damaged(&npy_file(name), &edits)) {
-            Ok(text) => prop_assert!(text.is_some_and(|text| text.starts_with("array("))),
+        match import::npy("x.npy", &damaged(&npy_file(name), &edits)) {
+            Ok(array) => prop_assert!(array.literal().starts_with("array(")),
             Err(error) => prop_assert!(error.to_string().starts_with("x.npy ")),
         }
     }

@@ -43,8 +43,7 @@ pub fn argument(ty: &str, text: &str) {
     assert_eq!(prepare(&signature, &[text.to_owned()], &small_limits()).err(), None);
 
     let mut texts = vec![accepted.literal(), export::dense(&accepted).unwrap()];
-    texts
-        .extend(export::npy(&accepted).map(|file| import::binary_argument("x.npy", &file).unwrap().unwrap()));
+    texts.extend(export::npy(&accepted).map(|file| import::npy("x.npy", &file).unwrap().literal()));
     for text in texts {
         assert_eq!(read(ty, &text).as_ref(), Ok(&accepted), "{text}");
     }
@@ -68,7 +67,7 @@ pub fn printout(output: &str) {
 /// A guest's reply is refused, or each result is either whole or marked as cut.
 pub fn reply(ty: &str, reply: &[u8]) {
     let (_, plan) = prepare(&signature(Target::X86_64, &[], &[ty]), &[], &small_limits()).unwrap();
-    if let Ok(outcome) = plan.decode(reply.to_vec()) {
+    if let Ok(outcome) = plan.decode(reply.to_vec(), &[]) {
         assert!(outcome.results.iter().all(|value| value.cut != value.is_whole()), "{ty}");
     }
 }

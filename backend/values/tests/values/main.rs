@@ -11,3 +11,4 @@ mod refusals;
 mod shown;
 mod support;
 mod tables;
+mod unusual_numbers;

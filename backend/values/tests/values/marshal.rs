@@ -85,13 +85,16 @@ fn cancelled_work_gives_no_image() {
     let cancellation = Cancellation::default();
     cancellation.cancel();
     assert_eq!(image.read(0..image.size(), &cancellation), Err(Cancelled));
-    assert!(marshal::prepare(&signature, &args, &Limits::default(), &cancellation).is_err());
+    assert!(
+        marshal::prepare(&signature, (&args, &Default::default()), &Limits::default(), &cancellation)
+            .is_err()
+    );
 }
 
 #[test]
 fn a_result_is_held_as_the_bytes_that_were_sent() {
     let (plan, reply) = returning(&[1, 64, 64, 0, 3, 1, 3, -5, 6, i64::MIN], 10);
-    let elements = &plan.decode(reply).unwrap().results[0].elements;
+    let elements = &plan.decode(reply, &[]).unwrap().results[0].elements;
     assert_eq!(elements.held_bytes(), 24);
     assert_eq!(serde_json::to_string(elements).unwrap(), r#"["-5","6","-9223372036854775808"]"#);
 }
@@ -109,7 +112,7 @@ fn a_wrong_count_or_total_is_refused() {
 fn a_result_past_the_limit_is_marked_as_cut() {
     let (plan, reply) = returning(&[1, 64, 64, 0, 3, 1, 2, -5, 6], 2);
     assert!(reply.len() as u64 <= plan.reply_limit());
-    let result = &plan.decode(reply).unwrap().results[0];
+    let result = &plan.decode(reply, &[]).unwrap().results[0];
     assert_eq!((result.literal().as_str(), result.cut), ("[-5, 6, ...]", true));
 }
 
@@ -117,7 +120,7 @@ fn a_result_past_the_limit_is_marked_as_cut() {
 fn a_reply_that_makes_no_sense_is_never_a_result() {
     let decoded = |read| {
         let (plan, reply) = returning(read, 10);
-        plan.decode(reply).unwrap_err()
+        plan.decode(reply, &[]).unwrap_err()
     };
     assert_eq!(decoded(&[1, 64, 64, 0, 2, 1, 2, 5]), ReplyError::Malformed);
     assert_eq!(decoded(&[1, 64, 64, 0, 2, 1, 1, 5]), ReplyError::Malformed);

@@ -3,6 +3,7 @@
 use mlirplay_targets::Target;
 use mlirplay_values::arguments::{self, ArgumentError};
 use mlirplay_values::cancellation::Cancellation;
+use mlirplay_values::files::Files;
 use mlirplay_values::layout::Abi;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::marshal::{self, Image, Plan};
@@ -29,7 +30,7 @@ pub fn slot(text: &str) -> Slot {
         Some(("memref", inner)) => buffer(BufferKind::Memref, inner),
         _ => Type::Element(element(text)),
     };
-    Slot { name: "%x".to_owned(), text: text.to_owned(), ty }
+    Slot::new("%x".to_owned(), text.to_owned(), ty)
 }
 
 fn strided(text: &str) -> Strided {
@@ -51,7 +52,7 @@ pub fn function(arguments: &[&str], results: &[&str]) -> Function {
 
 pub fn signature(target: Target, arguments: &[&str], results: &[&str]) -> Signature {
     let function = function(arguments, results);
-    Signature { bufferized: function.clone(), function, abi: Abi::of(target) }
+    Signature { bufferized: function.clone(), function, abi: Abi::of(target), sparse: None }
 }
 
 pub fn prepare(
@@ -59,7 +60,7 @@ pub fn prepare(
     args: &[String],
     limits: &Limits,
 ) -> Result<(Image, Plan), ArgumentError> {
-    marshal::prepare(signature, args, limits, &Cancellation::default())
+    marshal::prepare(signature, (args, &Files::default()), limits, &Cancellation::default())
 }
 
 pub fn read(ty: &str, text: &str) -> Result<Value, ArgumentError> {

@@ -1,7 +1,8 @@
 //! `math.isinf` and `math.isnormal`, which no stock pass lowers.
 
+use mlirplay_values::encoding::Encoding;
+
 use crate::ir::{Builder, CmpfPredicate, Op, Type, TypeExt, Value};
-use crate::passes::floats::formats::Format;
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -28,7 +29,7 @@ fn expand<'m>(op: Op<'m>, builder: Builder<'m>) -> Value<'m> {
 
 /// The smallest normal number of `own`, as a constant of type `ty`.
 fn smallest_normal(own: Type, ty: Type, builder: Builder) -> Value {
-    match (Format::of(own), own.float_bits()) {
+    match (Encoding::named(&own.to_string()), own.float_bits()) {
         (Some(format), _) => builder.float(2f64.powi(i32::from(!format.is_scale()) - format.bias), ty),
         // An f64 cannot hold these, so they are given by their bits.
         (None, Some(80)) => builder.constant(format_args!("{:#x}", 3_u128 << 63), ty),

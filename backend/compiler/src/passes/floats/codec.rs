@@ -1,6 +1,7 @@
 //! Builds the arithmetic that takes floats of any format to and from one wide format, f64 or f128.
 
-use super::formats::{F64, F128, Format, Specials};
+use mlirplay_values::encoding::{Encoding, F64, F128, Specials};
+
 use crate::ir::{Builder, CmpiPredicate, Type, TypeExt, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Codec<'m> {
     builder: Builder<'m>,
     /// Every value is a scalar, or a vector of this shape.
     like: Type,
-    wide: &'static Format,
+    wide: &'static Encoding,
 }
 
 impl<'m> Codec<'m> {
@@ -51,7 +52,7 @@ impl<'m> Codec<'m> {
         Some(self.builder.cast(convert, number, self.floats()))
     }
 
-    pub fn decode(self, value: Value<'m>, format: &Format) -> Value<'m> {
+    pub fn decode(self, value: Value<'m>, format: &Encoding) -> Value<'m> {
         let narrow = self.builder.cast("arith.bitcast", value, self.lanes(&format!("i{}", format.bits())));
         let bits = self.builder.cast("arith.extui", narrow, self.integers());
         let magnitude = self.with("arith.andi", bits, format.magnitude_mask());
@@ -85,7 +86,7 @@ impl<'m> Codec<'m> {
         self.as_float(wide)
     }
 
-    pub fn encode(self, wide: Value<'m>, format: &Format, rounding: Rounding) -> Value<'m> {
+    pub fn encode(self, wide: Value<'m>, format: &Encoding, rounding: Rounding) -> Value<'m> {
         let builder = self.builder;
         let bits = self.as_bits(wide);
         let magnitude = self.with("arith.andi", bits, self.wide.magnitude_mask());
@@ -127,7 +128,7 @@ impl<'m> Codec<'m> {
     fn round(
         self,
         magnitude: Value<'m>,
-        format: &Format,
+        format: &Encoding,
         rounding: Rounding,
         truncates: Value<'m>,
     ) -> Value<'m> {

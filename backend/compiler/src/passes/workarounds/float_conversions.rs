@@ -4,11 +4,11 @@
 //! Upstream: <https://github.com/llvm/llvm-project/issues/96815>, for the rounding mode. No report is known of the others.
 
 use melior::ir::TypeLike;
+use mlirplay_values::encoding::Encoding;
 
 use crate::failure::Failure;
 use crate::ir::{Builder, Op, TypeExt, Value};
 use crate::passes::floats::codec::{Codec, Rounding};
-use crate::passes::floats::formats::Format;
 use crate::passes::{Action, InternalPass, Lowering, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -54,7 +54,7 @@ fn expand<'m>(conversion: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
     let exact = if from.is_integer() {
         codec.encode_integer(source, conversion.name() == "arith.sitofp")?
     } else if from.has_small_floats() {
-        codec.decode(source, Format::of(from)?)
+        codec.decode(source, Encoding::named(&from.to_string())?)
     } else {
         builder.convert_float(source, codec.float_type())
     };
@@ -68,7 +68,7 @@ fn expand<'m>(conversion: Op<'m>, builder: Builder<'m>) -> Option<Value<'m>> {
         3 => Rounding::TowardZero,
         _ => Rounding::NearestAway,
     };
-    Some(codec.encode(exact, Format::of(to.scalar())?, rounding))
+    Some(codec.encode(exact, Encoding::named(&to.scalar().to_string())?, rounding))
 }
 
 #[cfg(test)]

@@ -23,10 +23,12 @@ pub mod padded_elements;
 pub mod partial_writes;
 pub mod permuted_masks;
 pub mod reductions;
+pub mod returned_aliases;
 pub mod safeguards;
 pub mod sincos;
 pub mod sparse_zeros;
 pub mod stepped_subviews;
+pub mod strided_casts;
 pub mod strided_masks;
 pub mod switch_results;
 pub mod tile_strides;
@@ -60,10 +62,12 @@ pub static ALL: &[&InternalPass] = &[
     &permuted_masks::PASS,
     &padded_elements::PASS,
     &reductions::PASS,
+    &returned_aliases::PASS,
     &safeguards::PASS,
     &sincos::PASS,
     &sparse_zeros::PASS,
     &stepped_subviews::PASS,
+    &strided_casts::PASS,
     &strided_masks::PASS,
     &switch_results::PASS,
     &tile_strides::PASS,

@@ -33,7 +33,7 @@ pub fn cover_parser(job: &CompileJob, disabled_workaround: Option<&str>) -> bool
 
 /// It changes no IR, so it is listed in the pipeline and has no stage.
 pub fn enable(lowering: &mut Lowering) {
-    if lowering.disabled_workaround != Some(PASS.name)
+    if lowering.disabled_workaround() != Some(PASS.name)
         && !std::mem::replace(&mut lowering.has_safeguards, true)
     {
         lowering.report.mlir.set_safeguards(true, lowering.job.target);

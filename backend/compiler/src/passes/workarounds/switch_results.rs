@@ -27,11 +27,7 @@ fn needs_copy(value: Value) -> bool {
 fn copy<'m>(terminator: Op<'m>, builder: Builder<'m>) {
     for (at, tensor) in Vec::from_iter(terminator.operands()).into_iter().enumerate() {
         if needs_copy(tensor) {
-            let counts = builder.operand_counts(&[0, 1, 0]);
-            terminator.set_operand(
-                at,
-                builder.value("bufferization.alloc_tensor", &[tensor], tensor.ty(), &[counts]),
-            );
+            terminator.set_operand(at, builder.copy(tensor));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Has a worker interpret the program, or replay its stages.
 
+use bytesize::MIB;
 use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::verification::Reference;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
@@ -17,6 +18,10 @@ use crate::runner::compile::Compilation;
 use crate::runner::job::Job;
 use crate::runner::stop::Stop;
 
+/// Files with more than this are not even sent. The first is past the interpreter's budget, and the second its memory.
+const FILE_BYTES: u64 = 8 * MIB;
+const THOROUGH_FILE_BYTES: u64 = 64 * MIB;
+
 /// Also emits the reference, if there is one.
 pub async fn reference(
     job: &mut Job,
@@ -24,6 +29,11 @@ pub async fn reference(
     compiled: Option<&Signature>,
 ) -> Result<Interpretation, Stop> {
     let gave_up = |reason: &str| Interpretation::GaveUp { reason: reason.to_owned(), is_over_budget: false };
+    let bytes = job.request.files.bytes();
+    if bytes > if job.variant.options.thorough { THOROUGH_FILE_BYTES } else { FILE_BYTES } {
+        let reason = "would need more steps than its budget has, for the arguments alone".to_owned();
+        return Ok(Interpretation::GaveUp { reason, is_over_budget: bytes <= THOROUGH_FILE_BYTES });
+    }
     let interpretation = match interpret(job, order(job, key, compiled, Purpose::Reference), drop).await {
         Ok(interpretation) => interpretation,
         Err(Stop::Ended(Status::Timeout, _)) => gave_up("reached the time limit"),
@@ -70,6 +80,7 @@ fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, purpose: Pur
     InterpretJob {
         compile: CompileJob { views: Vec::new(), ..key.clone() },
         args: job.request.args.clone(),
+        files: job.request.files.clone(),
         vlen: job.variant.options.vlen,
         thorough: job.variant.options.thorough,
         compiled: compiled.cloned(),
@@ -85,7 +96,10 @@ async fn interpret(
     let limits = job.shared.limits;
     let limits = if order.thorough { Limits { compile_time: limits.run_time, ..limits } } else { limits };
     let mut worker = job.shared.pool.take(WorkerRole::Interpreter).await?;
-    match Compilation::new(&mut worker, limits).follow(&Order::Interpret(order.into()), on_note).await? {
+    match Compilation::new(&mut worker, job.shared.clone(), limits)
+        .follow(&Order::Interpret(order.into()), on_note)
+        .await?
+    {
         CompileReport::Interpreted(interpretation) => {
             // One that gave up may hold much memory, and a long run follows it.
             job.idle.extend(matches!(interpretation, Interpretation::Ran(_)).then_some(worker));

@@ -1,7 +1,5 @@
 //! How the float types spend their bits.
 
-use crate::ir::Type;
-
 /// What a format has besides finite numbers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Specials {
@@ -14,7 +12,7 @@ pub enum Specials {
     None,
 }
 
-pub struct Format {
+pub struct Encoding {
     pub name: &'static str,
     pub exponent_bits: u32,
     pub fraction_bits: u32,
@@ -22,41 +20,42 @@ pub struct Format {
     pub specials: Specials,
 }
 
-const fn format(
+const fn encoding(
     name: &'static str,
     exponent_bits: u32,
     fraction_bits: u32,
     bias: i32,
     specials: Specials,
-) -> Format {
-    Format { name, exponent_bits, fraction_bits, bias, specials }
+) -> Encoding {
+    Encoding { name, exponent_bits, fraction_bits, bias, specials }
 }
 
-pub const F64: Format = format("f64", 11, 52, 1023, Specials::Ieee);
-pub const F128: Format = format("f128", 15, 112, 16383, Specials::Ieee);
+pub const F64: Encoding = encoding("f64", 11, 52, 1023, Specials::Ieee);
+pub const F128: Encoding = encoding("f128", 15, 112, 16383, Specials::Ieee);
 
-static FORMATS: [Format; 15] = [
-    format("f4E2M1FN", 2, 1, 1, Specials::None),
-    format("f6E2M3FN", 2, 3, 1, Specials::None),
-    format("f6E3M2FN", 3, 2, 3, Specials::None),
-    format("f8E3M4", 3, 4, 3, Specials::Ieee),
-    format("f8E4M3", 4, 3, 7, Specials::Ieee),
-    format("f8E4M3B11FNUZ", 4, 3, 11, Specials::NanAtZero),
-    format("f8E4M3FN", 4, 3, 7, Specials::NanAtTop),
-    format("f8E4M3FNUZ", 4, 3, 8, Specials::NanAtZero),
-    format("f8E5M2", 5, 2, 15, Specials::Ieee),
-    format("f8E5M2FNUZ", 5, 2, 16, Specials::NanAtZero),
-    format("f8E8M0FNU", 8, 0, 127, Specials::NanAtTop),
-    format("f16", 5, 10, 15, Specials::Ieee),
-    format("bf16", 8, 7, 127, Specials::Ieee),
-    format("f32", 8, 23, 127, Specials::Ieee),
+/// The first are in the order of `SmallFloat`.
+pub(crate) static ENCODINGS: [Encoding; 15] = [
+    encoding("f4E2M1FN", 2, 1, 1, Specials::None),
+    encoding("f6E2M3FN", 2, 3, 1, Specials::None),
+    encoding("f6E3M2FN", 3, 2, 3, Specials::None),
+    encoding("f8E3M4", 3, 4, 3, Specials::Ieee),
+    encoding("f8E4M3", 4, 3, 7, Specials::Ieee),
+    encoding("f8E4M3B11FNUZ", 4, 3, 11, Specials::NanAtZero),
+    encoding("f8E4M3FN", 4, 3, 7, Specials::NanAtTop),
+    encoding("f8E4M3FNUZ", 4, 3, 8, Specials::NanAtZero),
+    encoding("f8E5M2", 5, 2, 15, Specials::Ieee),
+    encoding("f8E5M2FNUZ", 5, 2, 16, Specials::NanAtZero),
+    encoding("f8E8M0FNU", 8, 0, 127, Specials::NanAtTop),
+    encoding("f16", 5, 10, 15, Specials::Ieee),
+    encoding("bf16", 8, 7, 127, Specials::Ieee),
+    encoding("f32", 8, 23, 127, Specials::Ieee),
     F64,
 ];
 
-impl Format {
-    pub fn of(scalar: Type) -> Option<&'static Self> {
-        let name = scalar.to_string();
-        FORMATS.iter().find(|format| format.name == name)
+impl Encoding {
+    /// That of the type that MLIR prints as `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ENCODINGS.iter().find(|encoding| encoding.name == name)
     }
 
     /// A format of nothing but powers of two, with no sign and no zero.

@@ -1,21 +1,24 @@
 //! Creates ops beside one that exists, and replaces ops.
 
+mod control;
+mod tensors;
+
 use std::cmp::Ordering;
 
 use melior::Context;
 use melior::dialect::arith::{CmpfPredicate, CmpiPredicate};
-use melior::dialect::{arith, func, llvm, scf};
+use melior::dialect::{arith, func, llvm};
 use melior::ir::attribute::{
     DenseElementsAttribute, DenseI32ArrayAttribute, DenseI64ArrayAttribute, FlatSymbolRefAttribute,
     FloatAttribute, StringAttribute, TypeAttribute,
 };
 use melior::ir::operation::{OperationBuilder, OperationLike};
 use melior::ir::r#type::FunctionType;
-use melior::ir::{Block, BlockLike, Identifier, Location, Operation, Region, RegionLike, TypeLike};
+use melior::ir::{BlockLike, Identifier, Location, Operation, Region, TypeLike};
 
 use super::module::Module;
 use super::op::{Op, Value};
-use super::types::{Attribute, DYNAMIC, Type, TypeExt};
+use super::types::{Attribute, Type, TypeExt};
 
 /// Inserts ops before its anchor.
 #[derive(Clone, Copy)]
@@ -58,6 +61,12 @@ impl<'m> Builder<'m> {
         self.erase(op);
     }
 
+    /// As [`Self::replace`], for any number of results.
+    pub fn replace_all(self, op: Op<'m>, values: impl IntoIterator<Item = Value<'m>>) {
+        op.results().zip(values).for_each(|(old, new)| self.replace_uses(old, new));
+        self.erase(op);
+    }
+
     fn context(self) -> &'static Context {
         self.module.context
     }
@@ -89,10 +98,11 @@ impl<'m> Builder<'m> {
 
     /// A tensor of the shape of `like`, without an encoding.
     pub fn dense_tensor(self, like: Type, element: Type) -> Type {
-        let spell = |size: Option<u64>| size.map_or("?x".to_owned(), |size| format!("{size}x"));
         let sizes = like.shape().and_then(|shape| shape.sizes);
-        let sizes = sizes.map_or("*x".to_owned(), |sizes| sizes.into_iter().map(spell).collect());
-        self.ty(&format!("tensor<{sizes}{element}>"))
+        sizes.map_or_else(
+            || self.ty(&format!("tensor<*x{element}>")),
+            |sizes| self.tensor_type(&sizes, element),
+        )
     }
 
     /// An op with one result.
@@ -212,57 +222,6 @@ impl<'m> Builder<'m> {
             &[private],
             self.location,
         ));
-    }
-
-    /// An `scf.for` over the lanes of a one-dimensional vector type. `body` is given the lane and the values that the
-    /// loop carries, and returns those for the next lane.
-    pub fn for_each_lane<const N: usize>(
-        self,
-        vector: Type,
-        initial: [Value<'m>; N],
-        body: impl FnOnce(Self, Value<'m>, [Value<'m>; N]) -> [Value<'m>; N],
-    ) -> [Value<'m>; N] {
-        let (index, location) = (self.ty("index"), self.location);
-        let lanes = vector.shape().and_then(|shape| shape.sizes?[0]).expect("it is a vector");
-        let [start, mut end, step] = [0, lanes, 1].map(|number| self.constant(number, index));
-        if vector.is_scalable() {
-            end = self.binary("arith.muli", end, self.value("vector.vscale", &[], index, &[]));
-        }
-        let types = initial.map(Value::ty);
-        let arguments: Vec<_> = [index].into_iter().chain(types).map(|ty| (ty, location)).collect();
-        let region = Region::new();
-        region.append_block(Block::new(&arguments)).append_operation(scf::r#yield(&[], location));
-        // melior's `scf::for` carries no values.
-        let operands = unwrapped(&[&[start, end, step], &initial[..]].concat());
-        let repeated = OperationBuilder::new("scf.for", location).add_operands(&operands).add_results(&types);
-        let repeated = self.insert(repeated.add_regions([region]).build().expect("no type is inferred"));
-
-        // The builder needs an anchor, so the loop starts with an empty `scf.yield`, which is then replaced.
-        let (placeholder, arguments) = (repeated.children()[0], repeated.arguments());
-        let inside = Self { anchor: placeholder, ..self };
-        let carried = body(inside, arguments[0], std::array::from_fn(|at| arguments[at + 1]));
-        inside.insert(scf::r#yield(&unwrapped(&carried), location));
-        self.erase(placeholder);
-        let results: Vec<Value> = repeated.results().collect();
-        std::array::from_fn(|at| results[at])
-    }
-
-    pub fn extract_lane(self, vector: Value, lane: Value) -> Value<'m> {
-        self.value(
-            "vector.extract",
-            &[vector, lane],
-            vector.ty().scalar(),
-            &[("static_position", self.i64_array([DYNAMIC]))],
-        )
-    }
-
-    pub fn insert_lane(self, element: Value, vector: Value, lane: Value) -> Value<'m> {
-        self.value(
-            "vector.insert",
-            &[element, vector, lane],
-            vector.ty(),
-            &[("static_position", self.i64_array([DYNAMIC]))],
-        )
     }
 }
 

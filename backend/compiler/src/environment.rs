@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
+use mlirplay_protocol::convert::{Conversion, Converted};
 use mlirplay_targets::Target;
+
+type Convert = dyn Fn(&Conversion) -> Converted;
 
 #[derive(Default)]
 pub struct Environment {
@@ -14,4 +17,6 @@ pub struct Environment {
     pub emulator_versions: HashMap<Target, Option<[u32; 3]>>,
     /// A workaround to do without, to see whether it is still needed.
     pub disabled_workaround: Option<String>,
+    /// Has IREE's converter do something, in another process.
+    pub converter: Option<Box<Convert>>,
 }

@@ -1,0 +1,87 @@
+//! The converter sums `bf16` and `f16` in their own type, where PyTorch sums in `f32`, and orders `ui8` as signed.
+
+use super::torch_ops::dtype;
+use crate::ir::{Builder, Op, Value};
+use crate::passes::{Action, InternalPass, Predicate};
+
+pub static PASS: InternalPass = InternalPass {
+    name: "widen-torch-ops",
+    reason: "Sums of small floats are computed in f32, and unsigned bytes are compared as wider integers.",
+    predicate: Predicate::dialects(&["torch"]).that(|op| widening(op).is_some()),
+    stand_in: None,
+    action: Action::Rewrite(widen),
+};
+
+/// The last operand of these is the dtype to compute in, if any.
+const SUMS_WITH_DTYPE: [&str; 10] = [
+    "sum",
+    "sum.dim_IntList",
+    "mean",
+    "mean.dim",
+    "cumsum",
+    "cumprod",
+    "prod",
+    "softmax.int",
+    "log_softmax.int",
+    "linalg_vector_norm",
+];
+/// How the names of the other ops start that sum.
+const SUMS: [&str; 11] = [
+    "avg_pool",
+    "adaptive_avg_pool",
+    "_adaptive_avg_pool",
+    "var",
+    "std",
+    "_softmax",
+    "_log_softmax",
+    "layer_norm",
+    "native_layer_norm",
+    "group_norm",
+    "native_group_norm",
+];
+const ORDERINGS: [&str; 11] =
+    ["sort", "argsort", "topk", "max", "min", "max.dim", "min.dim", "amax", "amin", "argmax", "argmin"];
+/// With their numbers in PyTorch.
+const DTYPES: [(&str, u8); 5] = [("ui8", 0), ("si32", 3), ("f16", 5), ("f32", 6), ("bf16", 15)];
+
+/// The dtype of the op's first operand, and the one to compute in.
+fn widening(op: Op) -> Option<(String, &'static str)> {
+    let name = op.name().strip_prefix("torch.aten.")?;
+    let sums = SUMS_WITH_DTYPE.contains(&name) || SUMS.iter().any(|start| name.starts_with(start));
+    let narrow = dtype(op.operands().next().filter(|_| sums || ORDERINGS.contains(&name))?.ty());
+    match &*narrow {
+        "f16" | "bf16" if sums && dtype(op.results().next()?.ty()) == narrow => Some((narrow, "f32")),
+        "ui8" if !sums => Some((narrow, "si32")),
+        _ => None,
+    }
+}
+
+fn widen<'m>(op: Op<'m>, builder: Builder<'m>) {
+    let (narrow, wide) = widening(op).expect("it was found so");
+    let with_dtype = |tensor: Value, name: &str| {
+        let text = tensor.ty().to_string();
+        builder.ty(&format!("{},{name}>", text.rsplit_once(',').expect("it is a tensor").0))
+    };
+    let convert = |tensor: Value<'m>, name: &str, builder: Builder<'m>| {
+        let number = DTYPES.iter().find(|(known, _)| *known == name).expect("the table has it").1;
+        let number = builder.value(
+            "torch.constant.int",
+            &[],
+            builder.ty("!torch.int"),
+            &[("value", builder.attribute(&number.to_string()))],
+        );
+        builder.value("torch.prims.convert_element_type", &[tensor, number], with_dtype(tensor, name), &[])
+    };
+    for (at, operand) in op.operands().enumerate().filter(|(_, it)| dtype(it.ty()) == narrow) {
+        op.set_operand(at, convert(operand, wide, builder));
+    }
+    if SUMS_WITH_DTYPE.iter().any(|name| op.name().strip_prefix("torch.aten.") == Some(name)) {
+        op.set_operand(
+            op.operands().count() - 1,
+            builder.value("torch.constant.none", &[], builder.ty("!torch.none"), &[]),
+        );
+    }
+    for result in op.results().filter(|it| dtype(it.ty()) == narrow) {
+        result.retype(with_dtype(result, wide), |result| convert(result, &narrow, builder.after(op)));
+    }
+}

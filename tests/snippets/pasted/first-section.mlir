@@ -1,0 +1,15 @@
+// mlirplay 1
+// expect result: 1
+// expect mentions: section
+
+func.func @one() -> i32 {
+  %r = arith.constant 1 : i32
+  return %r : i32
+}
+
+// -----
+
+func.func @two() -> i32 {
+  %r = arith.constant 2 : i32
+  return %r : i32
+}
