@@ -48,8 +48,8 @@ impl Drop for AbortOnDrop {
     }
 }
 
-pub async fn inspect(request: &RunRequest) -> Result<Inspection, ApiError> {
-    let (response, _guard) = post("/api/v1/inspect", body(&InspectRequest::from(request), &[])).await?;
+pub async fn inspect(request: &InspectRequest) -> Result<Inspection, ApiError> {
+    let (response, _guard) = post("/api/v1/inspect", body(request, &[])).await?;
     json(response).await
 }
 

@@ -1,21 +1,28 @@
-//! The snippets of `www/examples`, which are part of the page so that it opens without another request.
+//! The snippets of `www/examples`. The first load has the opening one, and of the others only their titles.
 
 use mlirplay_api::snippet::Snippet;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
-/// Each `NN-slug.mlir` as its slug and its text, in the order of their numbers.
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
-const OPENING: &str = "softmax";
+/// Each `NN-slug.mlir` as its slug, title and description, in the order of their numbers.
+pub const MENU: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/menu.rs"));
 
-/// Each example with its slug. The tests run every file, so none fails to parse.
-pub fn all() -> impl Iterator<Item = (&'static str, Snippet)> {
-    FILES.iter().filter_map(|&(slug, file)| Some((slug, Snippet::parse(file).ok()?)))
+#[wasm_split(examples, fallible)]
+fn file(position: usize) -> Result<String, SplitLoaderError> {
+    const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+    Ok(FILES[position].to_owned())
 }
 
-pub fn named(slug: &str) -> Option<Snippet> {
-    all().find_map(|(name, snippet)| (name == slug).then_some(snippet))
+pub async fn named(slug: &str) -> Result<Snippet, String> {
+    let position = MENU.iter().position(|(own, ..)| *own == slug);
+    let text = file(position.ok_or_else(|| format!("There is no example named {slug}."))?).await;
+    Ok(parse(&text.map_err(|_| "The examples did not load. If the server was updated, reload the page.")?))
 }
 
 /// What a first visit shows.
 pub fn opening() -> Snippet {
-    named(OPENING).expect("the opening example is in www/examples")
+    parse(include_str!("../../www/examples/02-softmax.mlir"))
+}
+
+fn parse(text: &str) -> Snippet {
+    Snippet::parse(text).expect("the tests run every example")
 }

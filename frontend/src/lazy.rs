@@ -14,6 +14,7 @@ use crate::convention::ConventionTab;
 use crate::effects::use_task;
 use crate::lessons::Course;
 use crate::lowering::Lowering;
+use crate::output::Output;
 use crate::source::Sections;
 use crate::state::{Action, Store};
 use crate::toolbar::SharePanel;
@@ -22,6 +23,7 @@ use crate::toolbar::SharePanel;
 pub enum Part {
     Convention,
     Lowering,
+    Output,
     Lessons,
     Sections,
     Share,
@@ -35,6 +37,11 @@ fn convention() -> Result<Html, SplitLoaderError> {
 #[wasm_split(lowering, fallible)]
 fn lowering() -> Result<Html, SplitLoaderError> {
     Ok(html!(<Lowering />))
+}
+
+#[wasm_split(output, fallible)]
+fn output() -> Result<Html, SplitLoaderError> {
+    Ok(html!(<div class="scroll"><div class="results"><Output /></div></div>))
 }
 
 #[wasm_split(lessons, fallible)]
@@ -87,6 +94,7 @@ pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
         let content = match part {
             Part::Convention => convention().await,
             Part::Lowering => lowering().await,
+            Part::Output => output().await,
             Part::Lessons => lessons().await,
             Part::Sections => sections().await,
             Part::Share => share().await,

@@ -4,7 +4,6 @@ use yew::prelude::*;
 
 use crate::enlarge;
 use crate::lazy::{Lazy, Part};
-use crate::output::Output;
 use crate::results::{LookControls, Results, StatusBar, Verdict};
 use crate::state::{Action, Pane, Phase, Store, Tab, use_store};
 use crate::widgets::{Icon, rove};
@@ -17,7 +16,7 @@ pub fn RunPane() -> Html {
         Tab::Results => html!(<Results />),
         Tab::Convention => html!(<Lazy part={Part::Convention} />),
         Tab::Lowering => html!(<Lazy part={Part::Lowering} />),
-        Tab::Output => html!(<div class="scroll"><div class="results"><Output /></div></div>),
+        Tab::Output => html!(<Lazy part={Part::Output} />),
     };
     html! {
         <section

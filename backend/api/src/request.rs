@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use mlirplay_targets::Target;
 use mlirplay_values::files::Files;
-use mlirplay_values::signature::Function;
+use mlirplay_values::signature::{Function, default_entry};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -182,6 +182,16 @@ pub struct Inspection {
     /// Which of them was inspected. None if they only make sense together, and were read as one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub section: Option<u32>,
+}
+
+impl Inspection {
+    /// The function that a request with this `entry` would call.
+    pub fn function(&self, entry: Option<&str>) -> Option<&Function> {
+        match entry {
+            Some(name) => self.functions.iter().find(|function| function.name == name),
+            None => default_entry(&self.functions),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,6 +15,8 @@ pub enum ExportError {
     Cut,
     #[error("NumPy has no type for the elements of {0}; save it as CSV or dense<…>")]
     NoDtype(String),
+    #[error("a value of type {0} is no array of numbers")]
+    NoNumbers(String),
     #[error("the value's elements do not fit its type {0}")]
     Malformed(String),
 }
@@ -107,10 +109,6 @@ fn whole_element(value: &Value) -> Result<Element, ExportError> {
     if value.cut {
         return Err(ExportError::Cut);
     }
-    value
-        .ty
-        .element
-        .clone()
-        .filter(|_| value.is_whole())
-        .ok_or_else(|| ExportError::Malformed(value.ty.to_string()))
+    let element = value.ty.element.clone().ok_or_else(|| ExportError::NoNumbers(value.ty.to_string()))?;
+    if value.is_whole() { Ok(element) } else { Err(ExportError::Malformed(value.ty.to_string())) }
 }

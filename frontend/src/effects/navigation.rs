@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use futures_util::future::LocalBoxFuture;
 use gloo::utils::{history, window};
-use mlirplay_api::snippet::Snippet;
+use mlirplay_api::snippet::{Share, Snippet};
 use wasm_bindgen::JsValue;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
 use super::input::use_window_event;
@@ -61,7 +63,9 @@ async fn load(store: Store) {
             Some(draft) => Ok(Document::of_draft(draft)),
             None => return store.dispatch(Action::Go(Place::Home)),
         },
-        Place::Example(slug) => example(slug),
+        Place::Example(slug) => {
+            examples::named(slug).await.map(|snippet| Document::new(snippet, Origin::BuiltIn))
+        }
         Place::Link(id) | Place::Embed(id) => link(id).await,
         Place::Inline(encoded) => inline(encoded),
         // Edits among the lessons are not kept, so the visitor's draft must not stay in the editor.
@@ -77,14 +81,18 @@ async fn home() -> Document {
     drafts::latest().await.map_or_else(opening, Document::of_draft)
 }
 
-fn example(slug: &str) -> Result<Document, String> {
-    let snippet = examples::named(slug).ok_or_else(|| format!("There is no example named {slug}."))?;
-    Ok(Document::new(snippet, Origin::BuiltIn))
+/// A link needs the server anyway, so the first load lacks the code that reads one.
+#[wasm_split(links, fallible)]
+fn fetch_share(
+    id: String,
+) -> Result<LocalBoxFuture<'static, Result<Share, api::ApiError>>, SplitLoaderError> {
+    Ok(Box::pin(async move { api::shared(&id).await }))
 }
 
 async fn link(id: &str) -> Result<Document, String> {
-    let share =
-        api::shared(id).await.map_err(|error| format!("This link cannot be opened. {}", error.message))?;
+    let reply =
+        fetch_share(id.to_owned()).await.map_err(|_| "This link cannot be opened. Reload the page.")?;
+    let share = reply.await.map_err(|error| format!("This link cannot be opened. {}", error.message))?;
     Ok(Document::new(Snippet::new(share.request), Origin::Link(Rc::new(share.recorded))))
 }
 

@@ -1,9 +1,12 @@
 //! Sends the source to be inspected as it changes, runs what the state says is running, and fetches the views
 //! that the open tab lacks.
 
+use futures_util::future::LocalBoxFuture;
 use gloo::timers::future::TimeoutFuture;
 use mlirplay_api::diagnostic::Severity;
-use mlirplay_api::request::RunRequest;
+use mlirplay_api::event::Event;
+use mlirplay_api::request::{RunRequest, ViewsRequest};
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
 use super::task::use_task;
@@ -26,7 +29,7 @@ pub fn use_inspector(store: &Store) {
         }
         let mut pause = FIRST_RETRY_MS;
         loop {
-            let reply = api::inspect(&store.request).await;
+            let reply = api::inspect(&(&*store.request).into()).await;
             let may_recover = reply.as_ref().is_err_and(|error| error.transient);
             store.dispatch(Action::Inspected { revision: store.revision, inspection: reply.ok() });
             if !may_recover {
@@ -52,12 +55,23 @@ pub fn use_runner(store: &Store) {
     });
 }
 
+type Views = LocalBoxFuture<'static, Result<Vec<Event>, api::ApiError>>;
+
+/// Only a tab that is opened later asks for views, so the first load lacks the code that writes the request.
+#[wasm_split(views, fallible)]
+fn fetch_views(request: ViewsRequest) -> Result<Views, SplitLoaderError> {
+    Ok(Box::pin(async move { api::views(&request).await }))
+}
+
 #[hook]
 pub fn use_views(store: &Store) {
     let (store, run, wanted) = (store.clone(), store.run.clone(), store.views_to_fetch());
     use_task((run.id, wanted), async move {
         if let Some(views) = wanted {
-            let reply = api::views(&run.views_request(views)).await.map_err(|error| error.message);
+            let reply = match fetch_views(run.views_request(views)).await {
+                Ok(reply) => reply.await.map_err(|error| error.message),
+                Err(_) => Err("This part of the page did not load.".to_owned()),
+            };
             store.dispatch(Action::ViewsFetched { run: run.id, views, reply });
         }
     });

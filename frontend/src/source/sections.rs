@@ -26,10 +26,9 @@ pub fn Sections() -> Html {
         |request: &RunRequest| request.clone().with_options(|options| options.section = None);
     let asked_now =
         (*asked).clone().filter(|asked| without_section(asked) == without_section(&store.request));
-    use_task(
-        asked_now.as_ref().map(Rc::as_ptr),
-        run_all(asked_now.clone(), sections.len(), progress.setter()),
-    );
+    let runs =
+        asked_now.as_deref().zip(store.function()).map(|(request, it)| SectionRuns::new(request.clone(), it));
+    use_task(asked_now.as_ref().map(Rc::as_ptr), run_all(runs, sections.len(), progress.setter()));
     let (verdicts, failure) = if asked_now.is_some() { (*progress).clone() } else { Progress::default() };
 
     let chosen = store.inspection.section.map(|number| number.to_string()).unwrap_or_default();
@@ -69,7 +68,7 @@ pub fn Sections() -> Html {
                     { for sections.iter().enumerate().map(option) }
                 </select>
                 if sections.iter().any(|section| section.is_dump) {
-                    <button data-testid="run-sections" onclick={toggle}>
+                    <button data-testid="run-sections" disabled={store.function().is_none()} onclick={toggle}>
                         { if is_running { "Stop" } else { "Run every section" } }
                     </button>
                 }
@@ -86,24 +85,28 @@ fn pick(store: &Store, number: usize) {
     store.dispatch(Action::Run);
 }
 
-async fn run_all(request: Option<Rc<RunRequest>>, count: usize, show: UseStateSetter<Progress>) {
-    let Some(request) = request else { return };
-    let (mut runs, mut verdicts) = (SectionRuns::new((*request).clone()), Vec::new());
+async fn run_all(runs: Option<SectionRuns>, count: usize, show: UseStateSetter<Progress>) {
+    let Some(mut runs) = runs else { return };
+    let mut verdicts = Vec::new();
     for number in 0..count {
         show.set((verdicts.clone(), None));
-        let events = RefCell::new(Vec::new());
-        let reply = api::run(&runs.request(number), |more| events.borrow_mut().extend(more)).await;
-        match Outcome::of(0, &events.take()) {
-            Some(outcome) => verdicts.push(runs.judge(outcome)),
-            None => {
-                return show.set((
-                    verdicts,
-                    Some(reply.err().map_or("The run broke off.".to_owned(), |it| it.message)),
-                ));
-            }
+        match run_one(&mut runs, number).await {
+            Ok(verdict) => verdicts.push(verdict),
+            Err(failure) => return show.set((verdicts, Some(failure))),
         }
     }
     show.set((verdicts, None));
+}
+
+async fn run_one(runs: &mut SectionRuns, number: usize) -> Result<SectionVerdict, String> {
+    let inspection = api::inspect(&runs.inspection(number)).await.map_err(|error| error.message)?;
+    let request = match runs.request(number, &inspection) {
+        Ok(request) => request,
+        Err(verdict) => return Ok(verdict),
+    };
+    let events = RefCell::new(Vec::new());
+    api::run(&request, |more| events.borrow_mut().extend(more)).await.map_err(|error| error.message)?;
+    Ok(runs.judge(Outcome::of(0, &events.take()).ok_or("The run broke off.")?))
 }
 
 fn finding(store: &Store, verdicts: &[SectionVerdict], failure: Option<String>) -> Html {

@@ -7,7 +7,7 @@ use mlirplay_api::request::Inspection;
 use mlirplay_values::arguments;
 use mlirplay_values::layout::Abi;
 use mlirplay_values::limits::Limits;
-use mlirplay_values::signature::{Function, default_entry};
+use mlirplay_values::signature::Function;
 use mlirplay_values::types::Slot;
 
 use super::fields::State;
@@ -16,14 +16,11 @@ use super::typed::TypedArguments;
 impl State {
     /// The function that a run would call.
     pub fn function(&self) -> Option<&Function> {
-        match &self.request.entry {
-            Some(name) => self.function_named(name),
-            None => default_entry(&self.inspection.functions),
-        }
+        self.inspection.function(self.request.entry.as_deref())
     }
 
     fn function_named(&self, name: &str) -> Option<&Function> {
-        self.inspection.functions.iter().find(|function| function.name == name)
+        self.inspection.function(Some(name))
     }
 
     /// One text for each argument of the function: as typed, or as the server would make it up.

@@ -15,16 +15,10 @@ const BLANK: &str = "func.func @f(%x: f32) -> f32 {\n  return %x : f32\n}\n";
 #[component]
 pub fn ExampleItems() -> Html {
     let store = use_store();
-    let item = |(slug, snippet): &(&str, Snippet)| {
-        let title = snippet.title.as_deref().unwrap_or(slug);
-        place_item(
-            &store,
-            Place::Example((*slug).to_owned()),
-            title,
-            snippet.description.as_deref().unwrap_or_default(),
-        )
+    let item = |&(slug, title, description): &(&str, &str, &str)| {
+        place_item(&store, Place::Example(slug.to_owned()), title, description)
     };
-    use_memo((), |()| examples::all().collect::<Vec<_>>()).iter().map(item).collect()
+    examples::MENU.iter().map(item).collect()
 }
 
 #[component]

@@ -112,3 +112,26 @@ fn bytecode_runs_and_damaged_bytecode_is_named() {
     desk.run(&["run", "add.mlirbc", "-a", "40", "-a", "2"]).ends(0, &["42"]);
     desk.run(&["run", "cut.mlirbc"]).ends(1, &["cut.mlirbc", "bytecode"]);
 }
+
+#[test]
+fn every_section_calls_the_same_function_with_the_same_constants() {
+    let helper = "func.func private @helper() {\n  return\n}";
+    let main = |first: &str, second: &str| {
+        format!(
+            "func.func @main() -> tensor<2xi32> {{
+              %{first} = arith.constant dense_resource<{first}> : tensor<2xi32>
+              %{second} = arith.constant dense_resource<{second}> : tensor<2xi32>
+              %r = arith.subi %a, %b : tensor<2xi32>
+              return %r : tensor<2xi32>
+            }}"
+        )
+    };
+    let stages = [helper.to_owned(), main("a", "b"), main("b", "a"), main("a", "b").replace("subi", "addi")];
+    let log =
+        stages.map(|stage| format!("// -----// IR Dump After Pass (pass) //----- //\n{stage}\n")).concat();
+    let desk = Desk::with(&[("log.txt", &log)]);
+    for args in [&[][..], &["-a", "5", "-a", "3"]] {
+        desk.run(&[&["run", "log.txt", "--every-section"], args].concat())
+            .ends(1, &["calling @main", "same    section 2", "first changes in section 3"]);
+    }
+}

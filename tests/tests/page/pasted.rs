@@ -55,7 +55,9 @@ async fn dropped_weights_fill_the_arguments_of_their_names() {
                 safetensors(&[("fc.bias", &[bias; 2]), ("weight", &[3.0, 4.0])]),
             )
             .await;
-        browser.sees_cells(&cells).await;
+        browser
+            .until("[data-testid=results] table td", |shown| shown.get(..2).is_some_and(|it| it == cells))
+            .await;
     }
     browser.sees(&testid("arg-2"), "@w.safetensors:fc.bias").await;
     browser.reload().await;

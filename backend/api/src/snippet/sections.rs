@@ -1,15 +1,20 @@
 //! Holds each section of a compiler's log against the first that runs.
 
+use mlirplay_values::arguments::made_up;
 use mlirplay_values::compare::Tolerance;
-use mlirplay_values::types::BufferKind;
+use mlirplay_values::signature::Function;
+use mlirplay_values::types::{BufferKind, Slot};
 
 use super::difference::{Difference, ValueId};
 use super::outcome::Outcome;
 use crate::event::Status;
-use crate::request::RunRequest;
+use crate::request::{InspectRequest, Inspection, RunRequest};
 
 /// A pass may reorder a sum or fuse a product.
 const ROUNDING: Tolerance = Tolerance { relative: 1e-5 };
+
+/// For every constant that the user has not given, so that their order does not matter.
+const CONSTANT: &str = "random(1)";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SectionVerdict {
@@ -24,40 +29,74 @@ pub enum SectionVerdict {
 
 /// The client makes the runs, one after another and on one target, so that each is within the server's limits.
 pub struct SectionRuns {
+    /// It names the entry, and has the arguments that are the function's own.
     request: RunRequest,
+    /// What the user gave for the constants without data. Passes reorder those.
+    constants: Option<Vec<(Slot, String)>>,
     first: Option<Outcome>,
 }
 
 impl SectionRuns {
-    pub fn new(mut request: RunRequest) -> Self {
+    /// `function` is the one that the request would call.
+    pub fn new(mut request: RunRequest, function: &Function) -> Self {
         request.targets.truncate(1);
         request.views.clear();
-        Self { request, first: None }
+        request.entry = Some(function.name.clone());
+        let own = function.arguments.iter().filter(|slot| slot.origin.is_none()).count();
+        let given = request.args.as_mut().filter(|args| args.len() > own).map(|args| args.split_off(own));
+        let constants = given.map(|texts| function.arguments[own..].iter().cloned().zip(texts).collect());
+        request.args.get_or_insert_with(|| made_up(function)[..own].to_vec());
+        Self { request, constants, first: None }
     }
 
-    pub fn request(&self, section: usize) -> RunRequest {
-        self.request.clone().with_options(|options| options.section = Some(section as u32))
+    pub fn inspection(&self, section: usize) -> InspectRequest {
+        InspectRequest { section: Some(section as u32), ..(&self.request).into() }
+    }
+
+    /// `inspected` is the answer to [`Self::inspection`].
+    pub fn request(&self, section: usize, inspected: &Inspection) -> Result<RunRequest, SectionVerdict> {
+        let mut request = self.request.clone().with_options(|options| options.section = Some(section as u32));
+        let function =
+            inspected.functions.iter().find(|function| Some(&function.name) == request.entry.as_ref());
+        for slot in
+            function.iter().flat_map(|function| &function.arguments).filter(|slot| slot.origin.is_some())
+        {
+            let unknown = || SectionVerdict::NotRun(format!("it is unclear which argument is {}", slot.name));
+            request.args.get_or_insert_default().push(self.constant(slot).ok_or_else(unknown)?);
+        }
+        Ok(request)
+    }
+
+    /// A constant is known again by its name, or as the only one of its shape.
+    fn constant(&self, slot: &Slot) -> Option<String> {
+        let Some(given) = &self.constants else { return Some(CONSTANT.to_owned()) };
+        let shape = |slot: &Slot| {
+            slot.ty.numeric().map(|(element, buffer)| (element.clone(), buffer.map(|it| it.shape.clone())))
+        };
+        let mut alike = given.iter().filter(|(other, _)| shape(other) == shape(slot));
+        let named = alike.clone().find(|(other, _)| other.key.is_some() && other.key == slot.key);
+        Some(named.or_else(|| alike.next().filter(|_| alike.next().is_none()))?.1.clone())
     }
 
     pub fn judge(&mut self, outcome: Outcome) -> SectionVerdict {
         let cause = outcome.error().map_or(outcome.status.name(), |error| &error.message).to_owned();
         match (&self.first, outcome.status) {
             (None, Status::Ok) => {
-                // A later section has other types, and other functions that could be the default.
-                self.request.entry.clone_from(&outcome.entry);
-                self.request.args = self.request.args.take().or_else(|| outcome.made_up_args.clone());
                 self.first = Some(outcome);
                 SectionVerdict::First
             }
-            (Some(first), Status::Ok) => difference(first, &outcome)
-                .map_or(SectionVerdict::Same, |it| SectionVerdict::Changed(it.to_string())),
+            (Some(first), Status::Ok) => {
+                difference(first, &outcome, self.request.args.as_ref().map_or(0, Vec::len))
+                    .map_or(SectionVerdict::Same, |it| SectionVerdict::Changed(it.to_string()))
+            }
             (Some(_), Status::Crashed) => SectionVerdict::Changed(cause),
             _ => SectionVerdict::NotRun(cause),
         }
     }
 }
 
-fn difference(first: &Outcome, later: &Outcome) -> Option<Difference> {
+/// The first `own` arguments are the function's own.
+fn difference(first: &Outcome, later: &Outcome, own: usize) -> Option<Difference> {
     if first.results.len() != later.results.len() {
         return Some(Difference::of_counts("results", first.results.len(), later.results.len()));
     }
@@ -67,6 +106,7 @@ fn difference(first: &Outcome, later: &Outcome) -> Option<Difference> {
         .arguments
         .iter()
         .zip(&later.arguments)
+        .take(own)
         .enumerate()
         .map(|(at, pair)| (ValueId::Argument(at), pair));
     // Bufferization may overwrite what was a tensor.

@@ -331,7 +331,7 @@ fn awkward_text() -> impl Strategy<Value = String> {
 
 prop_compose! {
     fn any_request()(
-        source in awkward_text(),
+        (source, section) in (awkward_text(), prop::option::of(0..3u32)),
         (entry, pipeline) in (prop::option::of(awkward_text()), prop::option::of(awkward_text())),
         args in prop::option::of(prop::collection::vec(awkward_text(), 0..3)),
         targets in prop::sample::subsequence(Target::ALL.to_vec(), 1..=3).prop_shuffle(),
@@ -339,7 +339,8 @@ prop_compose! {
         (opt_level, vlen, repeat) in (0..=3u8, prop::sample::select(VECTOR_LENGTHS.to_vec()), 1..3u32),
         views in prop::collection::vec(prop::sample::select(View::ALL.to_vec()), 0..3),
     ) -> RunRequest {
-        RunRequest { source, entry, args, targets, views, options: Options { pipeline, finish, opt_level, vlen, checked, thorough, bare_pointers, repeat } }
+        let options = Options { section, pipeline, finish, opt_level, vlen, checked, thorough, bare_pointers, repeat };
+        RunRequest { entry, args, targets, views, options, ..RunRequest::new(source) }
     }
 }
 

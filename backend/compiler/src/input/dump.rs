@@ -13,16 +13,22 @@ use crate::ir::{Module, Op};
 /// The attributes with which ops name a function or a global.
 const REFERENCES: [&str; 5] = ["callee", "name", "global", "global_name", "value"];
 
-/// A pass on functions dumps only the function. What that calls or loads is taken from the nearest stage before it,
-/// or else after it.
-pub fn complete(module: &Module, sections: &[Section], chosen: usize, converter: Converter) {
+/// A pass on functions dumps only the function. What that calls or loads, and the entry, are taken from the nearest
+/// stage before it, or else after it.
+pub fn complete(
+    module: &Module,
+    sections: &[Section],
+    chosen: usize,
+    entry: Option<&str>,
+    converter: Converter,
+) {
     if sections[chosen].banner.is_none() {
         return;
     }
     let others = || sections[..chosen].iter().rev().chain(&sections[chosen + 1..]);
     let mut sought = HashSet::new();
     while let Some(name) =
-        undefined_symbols(module.root()).into_iter().find(|name| sought.insert(name.clone()))
+        undefined_symbols(module.root(), entry).into_iter().find(|name| sought.insert(name.clone()))
     {
         let mentioning = others().filter(|section| section.mentions(&name, &converter.report.source));
         for other in mentioning.filter_map(|section| parse_quietly(section, converter)) {
@@ -36,12 +42,15 @@ pub fn complete(module: &Module, sections: &[Section], chosen: usize, converter:
     }
 }
 
-fn undefined_symbols(root: Op) -> Vec<String> {
+fn undefined_symbols(root: Op, entry: Option<&str>) -> Vec<String> {
     let ops = root.descendants();
     let defined: HashSet<_> = ops.iter().filter_map(|op| op.symbol()).collect();
     let used =
         ops.iter().flat_map(|op| REFERENCES.into_iter().filter_map(|attribute| op.reference(attribute)));
-    used.filter(|name| !defined.contains(name)).map(Into::into).collect()
+    used.chain(entry.map(|name| name.to_owned().into()))
+        .filter(|name| !defined.contains(name))
+        .map(Into::into)
+        .collect()
 }
 
 /// An `llvm.func` has a memref's fields as its parameters. It is called with the types that it last had as a

@@ -49,10 +49,7 @@ impl<'a> Reader<'a> {
             "the source has {count} sections, and this is section {number}: {}",
             self.sections[number].described().title
         );
-        Some(
-            Diagnostic::note(message)
-                .with_help("Choose another with `section`, which counts from 0.".to_owned()),
-        )
+        Some(Diagnostic::note(message))
     }
 
     pub fn read(&mut self, entry: Option<&str>, section: Option<u32>) -> Result<Program, Failure> {
@@ -72,12 +69,12 @@ impl<'a> Reader<'a> {
             Some(number) => (!self.sections.is_empty()).then_some(number as usize),
             None => sections::choose(&self.sections, entry, &report.source),
         };
-        let module = match self.module(self.chosen) {
+        let module = match self.module(self.chosen, entry) {
             // People also use the marker as a rule between functions that call each other.
             Err(failure)
                 if section.is_none() && self.chosen.is_some_and(|at| self.sections[at].banner.is_none()) =>
             {
-                self.module(None).inspect(|_| self.chosen = None).map_err(|_| failure)?
+                self.module(None, entry).inspect(|_| self.chosen = None).map_err(|_| failure)?
             }
             read => read?,
         };
@@ -90,13 +87,13 @@ impl<'a> Reader<'a> {
         Ok(Program { module, functions })
     }
 
-    fn module(&self, section: Option<usize>) -> Result<Module, Failure> {
+    fn module(&self, section: Option<usize>, entry: Option<&str>) -> Result<Module, Failure> {
         let report = self.converter.report;
         let Some(at) = section else {
             return verify(parse(&report.source.for_parser(), self.converter)?, report);
         };
         let module = parse(&self.sections[at].text(&report.source), self.converter)?;
-        dump::complete(&module, &self.sections, at, self.converter);
+        dump::complete(&module, &self.sections, at, entry, self.converter);
         verify(module, report)
     }
 }

@@ -94,7 +94,11 @@ pub fn choose(sections: &[Section], entry: Option<&str>, source: &SourceText) ->
         return None;
     }
     let holder = sections.iter().position(|section| section.defines(entry.unwrap_or("main")));
-    holder.or_else(|| sections.iter().position(|section| !section.functions.is_empty())).or(Some(0))
+    let first_with =
+        |words| sections.iter().position(|it| !it.functions.is_empty() && it.mentions(words, source));
+    // A dump may start with the private helpers.
+    let is_dump = sections.iter().any(|section| section.banner.is_some());
+    holder.or_else(|| first_with(".func @").filter(|_| is_dump)).or_else(|| first_with("")).or(Some(0))
 }
 
 /// Reads `// -----// IR Dump After CSE (cse) //----- //`, and `// *** IR Dump After CSE ***` of older releases.

@@ -12,13 +12,24 @@ use super::verdict::Verdict;
 use crate::runner::Runner;
 
 pub async fn run_all(request: RunRequest, runner: &Runner) -> Result<Verdict> {
-    let sections = runner.inspect(&(&request).into()).await.sections;
+    let inspection = runner.inspect(&(&request).into()).await;
+    let sections = &inspection.sections;
     ensure!(!sections.is_empty(), "the source has no sections: no `// -----` line and no `IR Dump` banner");
-    let (mut runs, mut out) = (SectionRuns::new(request), anstream::stdout());
+    let function = inspection.function(request.entry.as_deref()).with_context(|| {
+        let cause = inspection.diagnostics.first().map_or("name one with --entry", |it| &it.message);
+        format!("there is no function to compare: {cause}")
+    })?;
+    let (mut runs, mut out) = (SectionRuns::new(request, function), anstream::stdout());
+    writeln!(out, "{DIM}calling @{} in each section{DIM:#}", harmless(&function.name))?;
     let (mut changed, mut ran) = (None, 0);
     for (number, section) in sections.iter().enumerate() {
-        let events: Vec<_> = runner.run(runs.request(number)).collect().await;
-        let verdict = runs.judge(Outcome::of(0, &events).context("the run broke off")?);
+        let verdict = match runs.request(number, &runner.inspect(&runs.inspection(number)).await) {
+            Ok(request) => {
+                let events: Vec<_> = runner.run(request).collect().await;
+                runs.judge(Outcome::of(0, &events).context("the run broke off")?)
+            }
+            Err(verdict) => verdict,
+        };
         let name = format!("section {number}, on line {}: {}", section.line, harmless(&section.title));
         let (style, word, detail) = match &verdict {
             SectionVerdict::First => (GREEN, "runs", ""),

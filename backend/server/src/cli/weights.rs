@@ -4,7 +4,6 @@ use anyhow::{Result, bail, ensure};
 use mlirplay_api::request::RunRequest;
 use mlirplay_values::arguments::made_up;
 use mlirplay_values::files;
-use mlirplay_values::signature::default_entry;
 
 use super::diagnostics::{DIM, harmless};
 use super::files::Reader;
@@ -20,13 +19,9 @@ pub async fn assign(
     reader: Reader<'_>,
     runner: &Runner,
 ) -> Result<()> {
-    let functions = runner.inspect(&(&*request).into()).await.functions;
-    let entry = match &request.entry {
-        Some(name) => functions.iter().find(|function| function.name == *name),
-        None => default_entry(&functions),
-    };
+    let inspection = runner.inspect(&(&*request).into()).await;
     // The run says what is wrong with the source.
-    let Some(function) = entry else { return Ok(()) };
+    let Some(function) = inspection.function(request.entry.as_deref()) else { return Ok(()) };
     let mut args = vec![None; function.arguments.len()];
     for file in weights {
         reader.attach_one(&mut format!("@{file}"), &mut request.files)?;

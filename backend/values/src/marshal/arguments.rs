@@ -7,6 +7,8 @@ use crate::limits::Limits;
 use crate::signature::{Function, Signature};
 use crate::sparse::Levels;
 
+const TOO_NARROW: &str = "The encoding's `posWidth` or `crdWidth` may be too small for this tensor.";
+
 /// One for each slot of [`Signature::passed`], and whether it was picked from a file by name.
 pub fn read_arguments(
     signature: &Signature,
@@ -28,7 +30,9 @@ pub fn read_arguments(
                 let texts = levels.store(&read(slot, given).map_err(blame)?, limits).map_err(blame)?;
                 own.iter()
                     .zip(texts)
-                    .map(|(piece, text)| read(piece, Given::Text(&text)).map_err(|it| it.of(piece)))
+                    .map(|(piece, text)| {
+                        read(piece, Given::Text(&text)).map_err(|it| it.or_help(TOO_NARROW).of(piece))
+                    })
                     .collect()
             }
             None => read(&own[0], given).map(|value| vec![value]).map_err(blame),

@@ -15,6 +15,7 @@ pub mod custom_calls;
 pub mod dynamic_shapes;
 pub mod fft;
 pub mod gather;
+pub mod instance_norm;
 pub mod integers;
 pub mod linear_algebra;
 pub mod onnx_ops;
@@ -38,6 +39,7 @@ use super::pass::InternalPass;
 pub static ALL: &[&InternalPass] = &[
     &annotations::PASS,
     &uncalled::PASS,
+    &instance_norm::PASS,
     &onnx_ops::PASS,
     &convert::ONNX,
     &torch_ops::PASS,

@@ -1,12 +1,12 @@
-//! The converter sums `bf16` and `f16` in their own type, where PyTorch sums in `f32`, and orders `ui8` as signed.
+//! The converter sums `bf16` and `f16` in their own type, where PyTorch sums in `f32`, and mostly takes `ui8` for signed.
 
-use super::torch_ops::dtype;
+use super::torch_ops::{dtype, integer};
 use crate::ir::{Builder, Op, Value};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
     name: "widen-torch-ops",
-    reason: "Sums of small floats are computed in f32, and unsigned bytes are compared as wider integers.",
+    reason: "Sums of small floats are computed in f32, and unsigned bytes as wider integers.",
     predicate: Predicate::dialects(&["torch"]).that(|op| widening(op).is_some()),
     stand_in: None,
     action: Action::Rewrite(widen),
@@ -39,19 +39,37 @@ const SUMS: [&str; 11] = [
     "group_norm",
     "native_group_norm",
 ];
-const ORDERINGS: [&str; 11] =
-    ["sort", "argsort", "topk", "max", "min", "max.dim", "min.dim", "amax", "amin", "argmax", "argmin"];
+/// How the names of the ops start that convert to the dtype of their result.
+const CASTS: [&str; 3] = ["to.", "_to_copy", "type_as"];
+/// What the names of the ops hold that ask about a tensor and read none of its numbers.
+const QUERIES: [&str; 7] = ["_assert", "_like", "new_", "numel", "size", "stride", "view.dtype"];
 /// With their numbers in PyTorch.
 const DTYPES: [(&str, u8); 5] = [("ui8", 0), ("si32", 3), ("f16", 5), ("f32", 6), ("bf16", 15)];
 
-/// The dtype of the op's first operand, and the one to compute in.
+pub(super) fn is_cast(op: Op) -> bool {
+    op.name() == "torch.prims.convert_element_type"
+        || op
+            .name()
+            .strip_prefix("torch.aten.")
+            .is_some_and(|name| CASTS.iter().any(|start| name.starts_with(start)))
+}
+
+/// The dtype of the operands to convert, and the one to compute in.
 fn widening(op: Op) -> Option<(String, &'static str)> {
+    let (first, result) = (dtype(op.operands().next()?.ty()), dtype(op.results().next()?.ty()));
+    if is_cast(op) {
+        return (first.contains('f') && result == "ui8").then_some((first, "si32"));
+    }
     let name = op.name().strip_prefix("torch.aten.")?;
     let sums = SUMS_WITH_DTYPE.contains(&name) || SUMS.iter().any(|start| name.starts_with(start));
-    let narrow = dtype(op.operands().next().filter(|_| sums || ORDERINGS.contains(&name))?.ty());
-    match &*narrow {
-        "f16" | "bf16" if sums && dtype(op.results().next()?.ty()) == narrow => Some((narrow, "f32")),
-        "ui8" if !sums => Some((narrow, "si32")),
+    let reads_bytes =
+        op.operands().any(|it| dtype(it.ty()) == "ui8") && !QUERIES.iter().any(|it| name.contains(it));
+    match &*first {
+        "f16" | "bf16" if sums && result == first => Some((first, "f32")),
+        // Quantized types say their sign themselves.
+        _ if reads_bytes && !result.contains("!torch.q") && !name.contains("quantize") => {
+            Some(("ui8".to_owned(), "si32"))
+        }
         _ => None,
     }
 }
@@ -64,18 +82,14 @@ fn widen<'m>(op: Op<'m>, builder: Builder<'m>) {
     };
     let convert = |tensor: Value<'m>, name: &str, builder: Builder<'m>| {
         let number = DTYPES.iter().find(|(known, _)| *known == name).expect("the table has it").1;
-        let number = builder.value(
-            "torch.constant.int",
-            &[],
-            builder.ty("!torch.int"),
-            &[("value", builder.attribute(&number.to_string()))],
-        );
+        let number = integer(number.into(), builder);
         builder.value("torch.prims.convert_element_type", &[tensor, number], with_dtype(tensor, name), &[])
     };
     for (at, operand) in op.operands().enumerate().filter(|(_, it)| dtype(it.ty()) == narrow) {
         op.set_operand(at, convert(operand, wide, builder));
     }
-    if SUMS_WITH_DTYPE.iter().any(|name| op.name().strip_prefix("torch.aten.") == Some(name)) {
+    let has_dtype = SUMS_WITH_DTYPE.iter().any(|name| op.name().strip_prefix("torch.aten.") == Some(name));
+    if has_dtype && dtype(op.result().ty()) == narrow {
         op.set_operand(
             op.operands().count() - 1,
             builder.value("torch.constant.none", &[], builder.ty("!torch.none"), &[]),

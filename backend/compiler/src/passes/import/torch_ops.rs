@@ -6,11 +6,14 @@ use crate::passes::{Action, InternalPass, Predicate};
 pub static PASS: InternalPass = InternalPass {
     name: "respell-torch-ops",
     reason: "A few ops that PyTorch exports become others that the converter gets right.",
-    predicate: Predicate::ops(&["torch.operator", "torch.aten.fmod.Tensor"]).that(|op| {
+    predicate: Predicate::ops(&["torch.operator", "torch.aten.fmod.Tensor", "torch.aten.roll"]).that(|op| {
         match op.text("name") {
             Some(name) => {
                 OPERATORS.contains(&&*name)
                     && (name != OPERATORS[0] || op.results().skip(1).all(|it| it.uses().is_empty()))
+            }
+            None if op.name() == "torch.aten.roll" => {
+                list(op.operand(1)).is_some() && list(op.operand(2)).is_some()
             }
             None => op
                 .operands()
@@ -32,7 +35,36 @@ pub fn dtype(ty: Type) -> String {
         .map_or(String::new(), |it| it.1.replace('>', ""))
 }
 
+pub fn integer(number: i64, builder: Builder) -> Value {
+    let value = builder.attribute(&format!("{number} : i64"));
+    builder.value("torch.constant.int", &[], builder.ty("!torch.int"), &[("value", value)])
+}
+
+fn list(value: Value) -> Option<Vec<Value>> {
+    Some(value.definition().filter(|it| it.name() == "torch.prim.ListConstruct")?.operands().collect())
+}
+
+/// The converter does not roll at all by more than the size.
+fn reduce_shifts<'m>(roll: Op<'m>, builder: Builder<'m>) {
+    let (tensor, int) = (roll.operand(0), builder.ty("!torch.int"));
+    let (shifts, axes) =
+        (list(roll.operand(1)).unwrap_or_default(), list(roll.operand(2)).unwrap_or_default());
+    let reduce = |(at, shift): (usize, Value<'m>)| {
+        let size = match axes.get(at) {
+            Some(&axis) => builder.value("torch.aten.size.int", &[tensor, axis], int, &[]),
+            None => builder.value("torch.aten.numel", &[tensor], int, &[]),
+        };
+        let size = builder.value("torch.prim.max.int", &[size, integer(1, builder)], int, &[]);
+        builder.value("torch.aten.remainder.int", &[shift, size], int, &[])
+    };
+    let shifts: Vec<_> = shifts.into_iter().enumerate().map(reduce).collect();
+    roll.set_operand(1, builder.value("torch.prim.ListConstruct", &shifts, roll.operand(1).ty(), &[]));
+}
+
 fn respell<'m>(op: Op<'m>, builder: Builder<'m>) {
+    if op.name() == "torch.aten.roll" {
+        return reduce_shifts(op, builder);
+    }
     let (operands, types): (Vec<_>, Vec<_>) =
         (op.operands().collect(), op.results().map(Value::ty).collect());
     let results = match op.text("name").as_deref() {

@@ -6,7 +6,7 @@ use mlirplay_api::verification::{Verification, Verified};
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_values::compare::{Tolerance, same_output, same_value};
 use mlirplay_values::marshal::Returned;
-use mlirplay_values::types::BufferKind;
+use mlirplay_values::types::{BufferKind, Type};
 
 use crate::runner::call::{self, Finished};
 use crate::runner::code::{self, Loaded};
@@ -46,6 +46,9 @@ impl Fallback {
 
     pub async fn run(self, job: &mut Job, plain: Loaded, upload: &Upload) -> Result<(), Stop> {
         let (artifact, mut remark) = (plain.artifact.clone(), format!("The interpreter {}.", self.reason));
+        if artifact.entry.signature.function.arguments.iter().any(|slot| slot.ty == Type::Pointer) {
+            remark += " A pointer has no bounds, so no access through one is checked.";
+        }
         let (finished, verified) = match self.checked {
             Ok(checked) if checked.artifact.code == artifact.code => {
                 (call::make(job, plain, upload, None).await?, Verified::Checks)
