@@ -16,7 +16,7 @@ use crate::lessons::Course;
 use crate::lowering::Lowering;
 use crate::output::Output;
 use crate::source::Sections;
-use crate::state::{Action, Store};
+use crate::state::{Action, Store, use_store};
 use crate::toolbar::SharePanel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,14 @@ pub struct LazyProps {
 pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
     let (loaded, attempt) = (use_state(|| None), use_state(|| 0u32));
     let set_loaded = loaded.setter();
+    // What fetches the tab's views may not have loaded either, and showing the tab retries that.
+    let retry = use_store().with({
+        let attempt = attempt.clone();
+        move |store, _| {
+            attempt.set(*attempt + 1);
+            store.dispatch(Action::ShowTab(store.tab));
+        }
+    });
     use_task((part, *attempt), async move {
         let content = match part {
             Part::Convention => convention().await,
@@ -106,7 +114,7 @@ pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
         Some((_, Err(_))) => html! {
             <p class="empty" role="alert" data-testid="not-loaded">
                 { "This part of the page did not load. If the server was updated, reload the page. " }
-                <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
+                <button onclick={retry}>{ "Try again" }</button>
             </p>
         },
         None => html!(<p class="empty delayed" role="status">{ "Loading…" }</p>),
