@@ -1,20 +1,22 @@
 //! The snippets of `www/examples`. The first load has the opening one, and of the others only their titles.
 
 use mlirplay_api::snippet::Snippet;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
+
+use crate::split::on_demand;
 
 /// Each `NN-slug.mlir` as its slug, title and description, in the order of their numbers.
 pub const MENU: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/menu.rs"));
 
-#[wasm_split(examples, fallible)]
-fn file(position: usize) -> Result<String, SplitLoaderError> {
-    const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
-    Ok(FILES[position].to_owned())
+on_demand! {
+    fn example(position: usize) -> String {
+        const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+        FILES[position].to_owned()
+    }
 }
 
 pub async fn named(slug: &str) -> Result<Snippet, String> {
     let position = MENU.iter().position(|(own, ..)| *own == slug);
-    let text = file(position.ok_or_else(|| format!("There is no example named {slug}."))?).await;
+    let text = example(position.ok_or_else(|| format!("There is no example named {slug}."))?).await;
     Ok(parse(&text.map_err(|_| "The examples did not load. If the server was updated, reload the page.")?))
 }
 

@@ -1,5 +1,6 @@
 //! Files that the user opens or drops, and the snippet file that they download.
 
+use futures_util::future::LocalBoxFuture;
 use gloo::file::File;
 use gloo::file::futures::{read_as_bytes, read_as_text};
 use mlirplay_api::request::Disassembly;
@@ -9,8 +10,9 @@ use mlirplay_values::limits::Limits;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::FileList;
 
+use crate::split::on_demand;
 use crate::state::{Action, Document, Edit, Origin, State, Store};
-use crate::{bindings, lazy};
+use crate::{binary_files, bindings};
 
 const TABLE_EXTENSIONS: [&str; 2] = [".csv", ".tsv"];
 
@@ -48,6 +50,14 @@ fn read(store: &Store, file: File, index: Option<usize>) {
     });
 }
 
+type Opening = LocalBoxFuture<'static, Result<Action, String>>;
+
+on_demand! {
+    fn binary_file(store: Store, file: File, kind: Kind, index: Option<usize>) -> Opening {
+        Box::pin(async move { binary_files::open(&store, file, kind, index).await })
+    }
+}
+
 async fn action(store: &Store, file: File, index: Option<usize>) -> Result<Action, String> {
     let (name, limits) = (file.name(), Limits::default());
     let unreadable = |_| format!("{name} cannot be read as a file.");
@@ -58,7 +68,8 @@ async fn action(store: &Store, file: File, index: Option<usize>) -> Result<Actio
         return Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20));
     }
     if kind != Kind::Text || index.is_none() && start.starts_with(Disassembly::MAGIC) {
-        return lazy::open_binary(store.clone(), file, kind, index).await;
+        let not_loaded = |_| "The part of the page that reads such a file did not load. Try again.";
+        return binary_file(store.clone(), file, kind, index).await.map_err(not_loaded)?.await;
     }
     // The browser decodes it by its byte order mark.
     let text = read_as_text(&file).await.map_err(unreadable)?;

@@ -1,22 +1,18 @@
 //! The parts of the page whose code is fetched when they are first shown, to keep the first load small.
 //!
-//! `frontend/splitter` moves whatever only a `#[wasm_split]` function reaches into a module of its own. So
-//! nothing else may name these components, and what must work without the server does not belong here.
+//! Nothing else may name these components, or the first load has them too. What must work without the server does not
+//! belong here.
 
-use futures_util::future::LocalBoxFuture;
-use gloo::file::File;
-use mlirplay_values::import::Kind;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
-use crate::binary_files;
 use crate::convention::ConventionTab;
 use crate::effects::use_task;
 use crate::lessons::Course;
 use crate::lowering::Lowering;
 use crate::output::Output;
 use crate::source::Sections;
-use crate::state::{Action, Store, use_store};
+use crate::split::on_demand;
+use crate::state::{Action, use_store};
 use crate::toolbar::SharePanel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,56 +25,13 @@ pub enum Part {
     Share,
 }
 
-#[wasm_split(convention, fallible)]
-fn convention() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<ConventionTab />))
-}
-
-#[wasm_split(lowering, fallible)]
-fn lowering() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<Lowering />))
-}
-
-#[wasm_split(output, fallible)]
-fn output() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<div class="scroll"><div class="results"><Output /></div></div>))
-}
-
-#[wasm_split(lessons, fallible)]
-fn lessons() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<Course />))
-}
-
-#[wasm_split(share, fallible)]
-fn share() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<SharePanel />))
-}
-
-#[wasm_split(sections, fallible)]
-fn sections() -> Result<Html, SplitLoaderError> {
-    Ok(html!(<Sections />))
-}
-
-type Opening = LocalBoxFuture<'static, Result<Action, String>>;
-
-#[wasm_split(binary_files, fallible)]
-fn binary_file(
-    store: Store,
-    file: File,
-    kind: Kind,
-    index: Option<usize>,
-) -> Result<Opening, SplitLoaderError> {
-    Ok(Box::pin(async move { binary_files::open(&store, file, kind, index).await }))
-}
-
-pub async fn open_binary(
-    store: Store,
-    file: File,
-    kind: Kind,
-    index: Option<usize>,
-) -> Result<Action, String> {
-    let not_loaded = |_| "The part of the page that reads such a file did not load. Try again.".to_owned();
-    binary_file(store, file, kind, index).await.map_err(not_loaded)?.await
+on_demand! {
+    fn convention() -> Html { html!(<ConventionTab />) }
+    fn lowering() -> Html { html!(<Lowering />) }
+    fn output() -> Html { html!(<div class="scroll"><div class="results"><Output /></div></div>) }
+    fn lessons() -> Html { html!(<Course />) }
+    fn share() -> Html { html!(<SharePanel />) }
+    fn sections() -> Html { html!(<Sections />) }
 }
 
 #[derive(PartialEq, Properties)]

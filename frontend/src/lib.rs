@@ -24,6 +24,7 @@ mod output;
 mod panes;
 pub mod results;
 pub mod source;
+mod split;
 pub mod state;
 mod storage;
 pub mod table;

@@ -25,7 +25,7 @@ function run(program: string, ...args: string[]): string {
 /** The splitter follows relocations to find what only one part uses. */
 function compile(): string {
   const build = ["rustc", "--locked", "-p", "mlirplay-frontend", "--bin", "mlirplay-frontend", "--target", TARGET];
-  run("cargo", ...build, "--profile", "page", "--", "-Clink-arg=--emit-relocs");
+  run("cargo", ...build, "--profile=page", "--features=split", "--", "-Clink-arg=--emit-relocs");
   const metadata = run("cargo", "metadata", "--format-version=1", "--no-deps");
   return `${(JSON.parse(metadata) as { target_directory: string }).target_directory}/${TARGET}/page/mlirplay-frontend.wasm`;
 }

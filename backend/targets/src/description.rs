@@ -79,6 +79,7 @@ pub enum Defect {
     OddScalableVectorsMiscompile,
     OverflowMaskTakesTheSums,
     ScatterPermutesBackwards,
+    SingleMaskArgumentAborts,
     SplitCompressingStoreSkipsAnElement,
     VectorizerCrashesOnHalves,
     VectorRowsShareOneAddress,

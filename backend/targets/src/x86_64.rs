@@ -24,7 +24,11 @@ pub static DESCRIPTION: Description = Description {
         OddIntegersAsTwoWords,
         CallerExtendsResults,
     ],
-    defects: &[Defect::AllocaMisalignsVectorArguments, Defect::Bf16RoundingDropsSubnormals],
+    defects: &[
+        Defect::AllocaMisalignsVectorArguments,
+        Defect::Bf16RoundingDropsSubnormals,
+        Defect::SingleMaskArgumentAborts,
+    ],
     dialects: &["x86vector"],
     intrinsic_prefix: "llvm.x86.",
     extra_passes: &[ExtraPasses {

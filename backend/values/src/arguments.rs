@@ -4,6 +4,7 @@ mod aggregate;
 mod attribute;
 mod bytes;
 mod error;
+mod given;
 mod list;
 mod literal;
 mod made_up;
@@ -23,22 +24,21 @@ pub use made_up::made_up;
 pub use rank::MAX_RANK;
 pub use storage::Storage;
 
-use std::sync::Arc;
-
 use crate::cancellation::Cancellation;
 use crate::cell::{Cell, product};
-use crate::files::Array;
 use crate::layout::Abi;
 use crate::limits::Limits;
 use crate::size::size;
-use crate::types::{Buffer, BufferKind, Element, Slot, Type};
+use crate::types::{Buffer, BufferKind, Element, Scalar, Slot, Type};
 use crate::value::{Value, ValueType};
+use aggregate::Parts;
 use numbers::Contents;
 use rank::check_rank;
 use reader::Reader;
 
 pub(crate) use aggregate::shape_of;
 pub(crate) use error::Problem;
+pub(crate) use given::Given;
 pub(crate) use rows::SHAPE_COMMENT;
 
 /// An argument that fits its type. Fills stay unexpanded, so it takes memory in proportion to its text.
@@ -57,13 +57,6 @@ pub struct Argument {
 
 /// `None` is a null pointer.
 pub type Leaf = Option<Argument>;
-
-/// What an argument is read from.
-#[derive(Clone, Copy)]
-pub(crate) enum Given<'a> {
-    Text(&'a str),
-    Array(&'a Arc<Array>),
-}
 
 /// Reads one argument. `Abi` matters only for the range of `index`.
 pub fn parse(slot: &Slot, text: &str, abi: Abi, limits: &Limits) -> Result<Argument, ArgumentError> {
@@ -92,8 +85,10 @@ pub(crate) fn read(
         Type::Element(element) => (element, None),
         Type::Buffer(buffer) => (&buffer.element, Some(buffer)),
         Type::Pointer | Type::Struct(_) | Type::Array { .. } => {
-            return aggregate::read(slot, given, abi, &|slot, given| {
-                read(slot, given, abi, limits, cancellation)
+            let read_part = |slot: &Slot, given: Given| read(slot, given, abi, limits, cancellation);
+            return Ok(match aggregate::read(slot, given, abi, &read_part)? {
+                Parts::Pointee(buffer) => buffer,
+                Parts::Leaves(leaves) => Argument::of_leaves(slot, leaves, abi),
             });
         }
         Type::Unsupported { reason } => return Err(Problem::new(format!("it cannot be passed: {reason}"))),
@@ -154,14 +149,19 @@ pub(crate) fn check_size(bytes: u64, limits: &Limits) -> Result<(), Problem> {
     Err(Problem::new(format!("the call needs {needed}, over the limit of {allowed} (--max-arguments)")))
 }
 
-impl<'a> Given<'a> {
-    /// Empty for an array.
-    fn text(self) -> &'a str {
-        if let Self::Text(text) = self { text } else { "" }
-    }
-}
-
 impl Argument {
+    fn of_leaves(slot: &Slot, leaves: Vec<(u64, Leaf)>, abi: Abi) -> Self {
+        Self {
+            ty: slot.into(),
+            cell: Cell::new(&Element::Scalar(Scalar::Index), abi),
+            shape: shape_of(&slot.ty, leaves.len()),
+            source: Contents::Iota,
+            view: None,
+            storage: None,
+            leaves: Some(leaves),
+        }
+    }
+
     /// Those of a struct, an array or a null pointer, each with its offset.
     pub fn leaves(&self) -> Option<&[(u64, Leaf)]> {
         self.leaves.as_deref()

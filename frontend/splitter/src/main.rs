@@ -1,4 +1,4 @@
-//! Cuts the page's WebAssembly at its `#[wasm_split]` functions. `www/scripts/wasm.ts` runs it.
+//! Cuts the page's WebAssembly at its `on_demand!` functions. `www/scripts/wasm.ts` runs it.
 //!
 //! It writes `page.wasm`, a module for each part, and the script that loads those. The library has a command line
 //! of its own, but this way `Cargo.lock` keeps it in step with the macro.

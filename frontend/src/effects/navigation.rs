@@ -6,11 +6,11 @@ use futures_util::future::LocalBoxFuture;
 use gloo::utils::{history, window};
 use mlirplay_api::snippet::{Share, Snippet};
 use wasm_bindgen::JsValue;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
 use super::input::use_window_event;
 use super::task::use_task;
+use crate::split::on_demand;
 use crate::state::{Action, Document, Fragment, Origin, Place, Store};
 use crate::{api, drafts, examples};
 
@@ -81,12 +81,11 @@ async fn home() -> Document {
     drafts::latest().await.map_or_else(opening, Document::of_draft)
 }
 
-/// A link needs the server anyway, so the first load lacks the code that reads one.
-#[wasm_split(links, fallible)]
-fn fetch_share(
-    id: String,
-) -> Result<LocalBoxFuture<'static, Result<Share, api::ApiError>>, SplitLoaderError> {
-    Ok(Box::pin(async move { api::shared(&id).await }))
+on_demand! {
+    /// A link needs the server anyway, so the first load lacks the code that reads one.
+    fn fetch_share(id: String) -> LocalBoxFuture<'static, Result<Share, api::ApiError>> {
+        Box::pin(async move { api::shared(&id).await })
+    }
 }
 
 async fn link(id: &str) -> Result<Document, String> {

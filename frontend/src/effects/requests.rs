@@ -6,11 +6,11 @@ use gloo::timers::future::TimeoutFuture;
 use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::Event;
 use mlirplay_api::request::{RunRequest, ViewsRequest};
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use yew::prelude::*;
 
 use super::task::use_task;
 use crate::api;
+use crate::split::on_demand;
 use crate::state::{Action, Phase, Store};
 
 const TYPING_PAUSE_MS: u32 = 200;
@@ -57,10 +57,11 @@ pub fn use_runner(store: &Store) {
 
 type Views = LocalBoxFuture<'static, Result<Vec<Event>, api::ApiError>>;
 
-/// Only a tab that is opened later asks for views, so the first load lacks the code that writes the request.
-#[wasm_split(views, fallible)]
-fn fetch_views(request: ViewsRequest) -> Result<Views, SplitLoaderError> {
-    Ok(Box::pin(async move { api::views(&request).await }))
+on_demand! {
+    /// Only a tab that is opened later asks for views, so the first load lacks the code that writes the request.
+    fn fetch_views(request: ViewsRequest) -> Views {
+        Box::pin(async move { api::views(&request).await })
+    }
 }
 
 #[hook]

@@ -1,8 +1,8 @@
 // mlirplay 1
 // targets: all
 // expect status: unsupported
-// expect mentions: i256
+// expect mentions: i2048
 
-func.func @f(%a: i256) {
+func.func @f(%a: i2048) {
   return
 }

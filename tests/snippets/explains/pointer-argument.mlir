@@ -1,7 +1,8 @@
 // mlirplay 1
+// arg: 4 5 6
 // targets: all
-// expect status: unsupported
-// expect mentions: %p of @first is !llvm.ptr
+// expect status: invalid_arguments
+// expect mentions: xi32=
 
 llvm.func @first(%p: !llvm.ptr) -> i32 {
   %v = llvm.load %p : !llvm.ptr -> i32

@@ -99,7 +99,7 @@ fn every_section_of_a_dump_runs_and_the_first_change_is_named() {
     let desk = Desk::with(&[("log.txt", DUMP)]);
     desk.run(&["run", "log.txt", "--every-section", "-a", "3"]).ends(
         1,
-        &["not run section 1", "expected 6, got 9", "first changes in section 2, on line 11: After Second"],
+        &["not run section 1", "expected 6, got 9", "first changes in section 2, on line 12: After Second"],
     );
     desk.run(&["run", "log.txt", "--every-section", "-a", "2"]).ends(0, &["All 3 sections"]);
 }

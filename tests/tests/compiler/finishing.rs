@@ -9,9 +9,9 @@ use crate::{fixed, refusal, with_pipeline};
 
 const UNDEFINED: &str = "func.func private @gone()
 func.func @main() { call @gone() : () -> ()  return }";
-const UNLOWERABLE: &str = "func.func @main(%x: tensor<4xf32>, %at: tensor<1x1xindex>) -> tensor<1x1xf32> {
-  %picked = tensor.gather %x[%at] gather_dims([0]) : (tensor<4xf32>, tensor<1x1xindex>) -> tensor<1x1xf32>
-  return %picked : tensor<1x1xf32>
+const UNLOWERABLE: &str = "func.func @main(%x: tensor<4xf32>, %at: tensor<1xindex>) -> f32 {
+  %both = builtin.unrealized_conversion_cast %x, %at : tensor<4xf32>, tensor<1xindex> to f32
+  return %both : f32
 }";
 const FOREIGN: &str = "func.func @main() { gpu.barrier  return }";
 const FOREIGN_BUT_UNCALLED: &str = "func.func @main() { return }

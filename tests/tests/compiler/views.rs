@@ -98,7 +98,7 @@ async fn a_pass_that_changes_nothing_says_so() {
 async fn a_module_that_cannot_be_called_still_has_views() {
     let server = Server::start().await;
     for (source, status) in [
-        ("func.func @same(%p: !llvm.ptr) -> !llvm.ptr { return %p : !llvm.ptr }", Status::Unsupported),
+        ("func.func @same(%p: i2048) -> i2048 { return %p : i2048 }", Status::Unsupported),
         ("memref.global @same : memref<2xi32> = dense<1>", Status::CompileError),
         (
             "func.func private @gone()\nfunc.func @same() { call @gone() : () -> ()\nreturn }",

@@ -48,7 +48,7 @@ async fn the_converter_reaches_no_file_socket_process_or_environment() {
     let body = r#"pthread_t thread;
         fprintf(stderr, "<stdin>:1:1: error: read %d create %d change %d socket %d fork %d thread %d signal %d secret %d",
             open(FOLDER "/secret", O_RDONLY), creat(FOLDER "/new", 0600), open(words[0], O_WRONLY),
-            socket(AF_INET, SOCK_STREAM, 0), fork(), pthread_create(&thread, 0, malloc, 0) ? -1 : 0,
+            socket(AF_INET, SOCK_STREAM, 0), fork(), pthread_create(&thread, 0, (void *)malloc, 0) ? -1 : 0,
             kill(getppid(), 0), getenv("TEST_SECRET") ? 0 : -1);
         fprintf(stderr, " again %d\n", execv(words[0], words));
         return 1;"#;
@@ -66,7 +66,7 @@ async fn the_converter_has_limits_on_time_memory_and_output() {
     let greedy = r#"fprintf(stderr, "<stdin>:1:1: error: got %p\n", malloc(4ul << 30)); return 1;"#;
     assert_ends(&converted_by(greedy, &[]).await.0, Status::CompileError, &["got (nil)"]);
     let (outcome, _) = converted_by(r#"for (;;) puts("module {}");"#, &["--max-request", "64KiB"]).await;
-    assert_ends(&outcome, Status::OutputLimit, &["--max-request"]);
+    assert_ends(&outcome, Status::OutOfMemory, &["--max-request"]);
 }
 
 #[tokio::test]

@@ -38,6 +38,7 @@ unsafe extern "C" {
     fn mlirplay_unroll_constant_compression(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_truncate_lane_by_lane(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_pad_compressed_stores(module: LLVMModuleRef, features: *const c_char);
+    fn mlirplay_pass_single_masks_as_bits(module: LLVMModuleRef, features: *const c_char);
     fn mlirplay_align_stack_for_vectors(module: LLVMModuleRef, features: *const c_char);
 }
 
@@ -121,6 +122,12 @@ pub static ALL: &[Workaround] = &[
         rewrite: mlirplay_truncate_lane_by_lane,
     },
     Workaround {
+        name: "pass-single-masks-as-bits",
+        defect: Some(Defect::SingleMaskArgumentAborts),
+        before: Before::CodeGenerator,
+        rewrite: mlirplay_pass_single_masks_as_bits,
+    },
+    Workaround {
         name: "align-stack-for-vectors",
         defect: Some(Defect::AllocaMisalignsVectorArguments),
         before: Before::CodeGenerator,
@@ -137,13 +144,16 @@ impl Workaround {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
     use mlirplay_targets::{Processor, Target};
 
     use super::*;
     use crate::llvm::machine::Output;
     use crate::testing::with_compiler;
 
-    /// The other workarounds are tested by running snippets. This fault shows only on some hosts.
+    /// The other workarounds are tested by running snippets. These two faults show only on some hosts.
     #[test]
     fn stock_llvm_still_rounds_to_bf16_with_the_instruction_that_drops_subnormals() {
         with_compiler(|compiler| {
@@ -160,6 +170,26 @@ mod tests {
             let mended = machine.parse(source).unwrap();
             ALL.iter().find(|it| it.name == "round-to-bf16-in-software").unwrap().apply(&mended, &machine);
             assert!(!uses_instruction(mended));
+        });
+    }
+
+    #[test]
+    fn stock_llvm_still_aborts_on_passing_a_mask_of_one_lane() {
+        let source = "declare void @g([2 x <1 x i1>])
+            define void @f(ptr %p) { %m = load [2 x <1 x i1>], ptr %p  call void @g([2 x <1 x i1>] %m)  ret void }";
+        let features = "+avx512f,+avx512bw,+avx512vl,+avx512dq";
+        let mut llc = Command::new("llc-22");
+        llc.args(["-mtriple=x86_64", "-mattr", features]).stdin(Stdio::piped()).stderr(Stdio::piped());
+        let mut llc = llc.spawn().unwrap();
+        llc.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
+        assert!(String::from_utf8_lossy(&llc.wait_with_output().unwrap().stderr).contains("physreg copy"));
+
+        with_compiler(|compiler| {
+            let processor = Processor::Named { cpu: "x86-64", features, abi: "" };
+            let machine = Machine::new(compiler.machines.context, Target::X86_64, &processor, 2);
+            let mended = machine.parse(source).unwrap();
+            ALL.iter().find(|it| it.name == "pass-single-masks-as-bits").unwrap().apply(&mended, &machine);
+            assert!(machine.emit(mended, Output::Assembly).is_ok());
         });
     }
 }

@@ -60,7 +60,7 @@ mod tests {
         let snippets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/snippets/workarounds");
         let mut untested = crate::Compiler::workarounds();
         untested.retain(|name| !snippets.join(name).is_dir());
-        // Its fault depends on the host, so `llvm/workarounds.rs` tests it.
-        assert_eq!(untested, ["round-to-bf16-in-software"]);
+        // Their faults depend on the host, so `llvm/workarounds.rs` tests them.
+        assert_eq!(untested, ["round-to-bf16-in-software", "pass-single-masks-as-bits"]);
     }
 }

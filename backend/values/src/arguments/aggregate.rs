@@ -1,23 +1,29 @@
 //! Arguments of the LLVM dialect's own types: pointers, structs and arrays.
 
 use super::error::{Problem, quoted};
-use super::numbers::Contents;
-use super::{Argument, Given, Leaf, scan};
-use crate::cell::Cell;
+use super::given::Given;
+use super::scan;
 use crate::layout::Abi;
 use crate::type_text;
-use crate::types::{Buffer, BufferKind, Element, Scalar, Slot, Type};
+use crate::types::{Buffer, BufferKind, Slot, Type};
 
 pub const NULL: &str = "null";
 
 /// Reads a number or a buffer.
-type Read<'a> = &'a dyn Fn(&Slot, Given) -> Result<Argument, Problem>;
+type Read<'a, T> = &'a dyn Fn(&Slot, Given) -> Result<T, Problem>;
 
-pub(super) fn read(slot: &Slot, given: Given, abi: Abi, read: Read) -> Result<Argument, Problem> {
+pub(super) enum Parts<T> {
+    Pointee(T),
+    /// Each with its offset. `None` is a null pointer.
+    Leaves(Vec<(u64, Option<T>)>),
+}
+
+pub(super) fn read<T>(slot: &Slot, given: Given, abi: Abi, read: Read<T>) -> Result<Parts<T>, Problem> {
     let text = scan::unfenced(given.text().trim_start_matches('\u{feff}')).trim();
     if slot.ty == Type::Pointer && !is_null(text) {
         let buffer = pointee(given, text)?;
-        return read(&Slot::new(slot.name.clone(), buffer.to_string(), Type::Buffer(buffer)), given);
+        return read(&Slot::new(slot.name.clone(), buffer.to_string(), Type::Buffer(buffer)), given)
+            .map(Parts::Pointee);
     }
     let places = abi.leaves(&slot.ty).0;
     let mut texts = Vec::new();
@@ -25,7 +31,7 @@ pub(super) fn read(slot: &Slot, given: Given, abi: Abi, read: Read) -> Result<Ar
         // A result shows its leaves in one row, and that reads back.
         texts = items(text).filter(|items| items.len() == places.len()).ok_or(problem)?;
     }
-    let mut leaves: Vec<(u64, Leaf)> = Vec::new();
+    let mut leaves = Vec::new();
     for (place, text) in places.iter().zip(texts) {
         let leaf = match &place.element {
             Some(element) => read(
@@ -38,15 +44,7 @@ pub(super) fn read(slot: &Slot, given: Given, abi: Abi, read: Read) -> Result<Ar
         };
         leaves.push((place.offset, leaf.map_err(|problem| problem.at(&place.path))?));
     }
-    Ok(Argument {
-        ty: slot.into(),
-        cell: Cell::new(&Element::Scalar(Scalar::Index), abi),
-        shape: shape_of(&slot.ty, leaves.len()),
-        source: Contents::Iota,
-        view: None,
-        storage: None,
-        leaves: Some(leaves),
-    })
+    Ok(Parts::Leaves(leaves))
 }
 
 /// How a value with this many leaves is shown: arrays by their sizes, and anything with a struct in one row.
