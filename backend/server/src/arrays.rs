@@ -26,10 +26,6 @@ pub fn read(file: &str, bytes: &[u8], limit: u64) -> Result<Vec<Arc<Array>>, Imp
     Ok(arrays.into_iter().map(Arc::new).collect())
 }
 
-pub fn names(arrays: &[Arc<Array>]) -> Vec<&str> {
-    arrays.iter().filter_map(|array| array.name.as_deref()).collect()
-}
-
 fn check_count(count: usize) -> Result<(), String> {
     if count > MOST_ARRAYS { Err(format!("has more than {MOST_ARRAYS} arrays")) } else { Ok(()) }
 }

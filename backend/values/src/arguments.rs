@@ -97,7 +97,7 @@ pub(crate) fn read(
     let wanted = wanted_shape(element, buffer);
     let reader = Reader { element, cell, wanted: wanted.as_deref(), nesting: limits.nesting, cancellation };
     // The end is not trimmed, since tabs there are the empty cells of a table.
-    let text = scan::unfenced(given.text().trim_start_matches('\u{feff}'));
+    let text = given.text();
     let (shape, source, view) = match (scan::call(text), buffer) {
         (Some(("view", inner)), Some(buffer)) => {
             let (source, view) = view::read(&reader, inner, buffer)?;

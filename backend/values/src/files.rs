@@ -69,7 +69,7 @@ impl Files {
         let arrays = |file: &str| self.0.iter().find(|(name, _)| name == file).map(|(_, arrays)| arrays);
         let Some((file, wanted)) = reference(text, |file| arrays(file).is_some()) else { return Ok(None) };
         let arrays = arrays(file).map_or(&[][..], Vec::as_slice);
-        let names: Vec<_> = arrays.iter().filter_map(|array| array.name.as_deref()).collect();
+        let names = names(arrays);
         let found = match (wanted, arrays) {
             (None, [only]) if only.name.is_none() || slot.origin.is_none() => return Ok(Some(only)),
             (None, _) => named(slot, position, &names),
@@ -80,6 +80,10 @@ impl Files {
             format!("{file} has no array named `{wanted}`; {}", contents(&names))
         })
     }
+}
+
+pub fn names(arrays: &[Arc<Array>]) -> Vec<&str> {
+    arrays.iter().filter_map(|array| array.name.as_deref()).collect()
 }
 
 /// What an array for this argument is best called.

@@ -6,8 +6,8 @@ use crate::dtype::Dtype;
 use crate::files::Array;
 use crate::value::tuple;
 
-pub const NPY_MAGIC: &[u8] = b"\x93NUMPY";
-pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+pub(crate) const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file} {cause}")]

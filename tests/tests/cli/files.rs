@@ -46,6 +46,11 @@ fn an_archive_is_refused_if_it_is_damaged_or_inflates_past_the_limit() {
     for file in ["cut.npz", "cut.safetensors"] {
         desk.run(&["run", "layer.mlir", "--weights", file]).ends(1, &[file, "is damaged"]);
     }
+    let mut workbook = npz(WEIGHTS);
+    let members: Vec<_> = (0..workbook.len()).filter(|&at| workbook[at..].starts_with(b".npy")).collect();
+    members.into_iter().for_each(|at| workbook[at..at + 4].copy_from_slice(b".xml"));
+    fs::write(desk.path("x.xlsx"), workbook).unwrap();
+    desk.run(&["run", "layer.mlir", "--weights", "x.xlsx"]).ends(1, &["x.xlsx", "zip archive"]);
     desk.run(&["run", "layer.mlir", "--weights", "large.npz", "--max-arguments", "1MiB"])
         .ends(1, &["holds more than"]);
 }

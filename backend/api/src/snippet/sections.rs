@@ -56,8 +56,7 @@ impl SectionRuns {
     /// `inspected` is the answer to [`Self::inspection`].
     pub fn request(&self, section: usize, inspected: &Inspection) -> Result<RunRequest, SectionVerdict> {
         let mut request = self.request.clone().with_options(|options| options.section = Some(section as u32));
-        let function =
-            inspected.functions.iter().find(|function| Some(&function.name) == request.entry.as_ref());
+        let function = inspected.function(request.entry.as_deref());
         for slot in
             function.iter().flat_map(|function| &function.arguments).filter(|slot| slot.origin.is_some())
         {

@@ -1,7 +1,6 @@
 //! Adapts text to the parser that is about to read it. Every op stays on its line and in its column.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use crate::source::SourceText;
 
@@ -69,14 +68,11 @@ fn rewrite_booleans(text: &str, rewrite: fn(&[u8], usize) -> Option<Vec<u8>>) ->
                 .strip_suffix("xi1")?;
             let count =
                 shape.split('x').try_fold(1, |count: usize, size| count.checked_mul(size.parse().ok()?))?;
-            let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
-            let bytes: Vec<_> = (0..digits.len()).step_by(2).map(byte).collect::<Option<_>>()?;
-            Some((rewrite(&bytes, count)?, digits.len()))
+            Some((rewrite(&hex::decode(digits).ok()?, count)?, digits.len()))
         };
         let Some((bytes, length)) = new().filter(|_| start >= copied) else { continue };
-        rewritten.push_str(&text[copied..start]);
-        bytes.iter().for_each(|byte| _ = write!(rewritten, "{byte:02X}"));
-        _ = write!(rewritten, "\"{}", " ".repeat(length.saturating_sub(2 * bytes.len())));
+        let padding = " ".repeat(length.saturating_sub(2 * bytes.len()));
+        rewritten.extend([&text[copied..start], &hex::encode_upper(&bytes), "\"", &padding]);
         copied = start + length + 1;
     }
     if copied == 0 { text.into() } else { (rewritten + &text[copied..]).into() }

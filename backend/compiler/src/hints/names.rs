@@ -50,9 +50,14 @@ fn explain_op(error: Diagnostic, offset: usize, report: &Report) -> Diagnostic {
         error.fix.take_if(|_| !op_names::is_slip(name, &meant[0]));
         return error;
     }
-    Diagnostic { message: format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22"), ..error }.with_help(export_advice(dialect).unwrap_or_else(|| format!(
+    let help = export_advice(dialect).unwrap_or_else(|| {
+        format!(
             "Written in the generic form, as in `\"{name}\"(%x) : (i32) -> i32`, it can be rewritten by PDL patterns in \
-             a nested `module @patterns`." )))
+             a nested `module @patterns`."
+        )
+    });
+    let message = format!("{name} cannot run: `{dialect}` is no dialect of MLIR 22");
+    Diagnostic { message, ..error }.with_help(help)
 }
 
 /// For the dialects of front ends whose programs can run in another form.

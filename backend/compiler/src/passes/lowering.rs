@@ -28,7 +28,6 @@ pub struct Lowering<'a> {
     pub entry: Option<Function>,
     pub record: Record,
     pub has_safeguards: bool,
-
     /// The bounds checks are in the module.
     pub has_checks: bool,
     /// A pass has been asked for the bare-pointer convention.
@@ -80,7 +79,6 @@ impl<'a> Lowering<'a> {
             module,
             entry,
             has_safeguards: false,
-
             has_checks: false,
             is_bare: false,
             own_allocations: None,

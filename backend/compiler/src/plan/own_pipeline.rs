@@ -16,8 +16,8 @@ use crate::passes::workarounds::{bare_results, safeguards, uneven_bitcasts};
 use crate::passes::{self, InternalPass, Lowering, OpIndex, import};
 use crate::report::Report;
 
-/// These, and those of an import, run with every pipeline, at the one place where they are right and only if the program and the target need
-/// them. Naming one changes nothing, which lets the pipeline of one target run on all.
+/// These, and those of an import, run with every pipeline, at the one place where they are right and only if the
+/// program and the target need them. Naming one changes nothing, which lets the pipeline of one target run on all.
 static IMPLIED: [&InternalPass; 7] = [
     &apply_pdl_patterns::PASS,
     &export_entry::PASS,

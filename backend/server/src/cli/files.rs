@@ -75,7 +75,7 @@ impl Reader<'_> {
 /// The array that `text` names, where no argument's name could pick one.
 pub fn array(text: &str, files: &Files) -> Result<Option<Arc<Array>>> {
     let nameless = Slot::new(String::new(), String::new(), Type::Pointer);
-    let names: Vec<_> = files.0.iter().flat_map(|(_, arrays)| arrays::names(arrays)).collect();
+    let names: Vec<_> = files.0.iter().flat_map(|(_, arrays)| files::names(arrays)).collect();
     let unclear =
         |_| anyhow!("{text} is not one array; name one as FILE:NAME, where {}", files::contents(&names));
     Ok(files.find(text, &nameless, usize::MAX).map_err(unclear)?.cloned())

@@ -7,7 +7,6 @@ use mlirplay_values::files;
 
 use super::diagnostics::{DIM, harmless};
 use super::files::Reader;
-use crate::arrays;
 use crate::runner::Runner;
 
 const NAMES_LISTED: usize = 4;
@@ -26,7 +25,7 @@ pub async fn assign(
     for file in weights {
         reader.attach_one(&mut format!("@{file}"), &mut request.files)?;
         let own = request.files.0.iter().find(|(name, _)| name == file);
-        let names = own.map(|(_, arrays)| arrays::names(arrays)).unwrap_or_default();
+        let names = own.map(|(_, arrays)| files::names(arrays)).unwrap_or_default();
         let found = files::assign(function, file, &names);
         if found.iter().all(Option::is_none) {
             let wanted: Vec<_> =

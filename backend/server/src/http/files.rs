@@ -4,13 +4,13 @@ use axum::extract::{Request, State};
 use axum::{Extension, Json};
 use mlirplay_api::reply::Refusal;
 use mlirplay_api::request::{ArrayNames, Disassembly};
+use mlirplay_values::files;
 
 use super::app::AppState;
 use super::body::{self, Allowance};
 use super::multipart::read_arrays;
 use super::refusal::Refused;
 use crate::admission::Client;
-use crate::arrays;
 
 /// Print bytecode as text
 #[utoipa::path(post, path = "/api/v1/disassemble", request_body(content = Vec<u8>, content_type = "application/octet-stream"), responses(
@@ -36,5 +36,5 @@ pub async fn disassemble(
 pub async fn arrays(State(app): AppState, request: Request) -> Result<Json<ArrayNames>, Refused> {
     let (bytes, mut reservation) = body::read(request, Allowance::of_files(&app)).await?;
     let arrays = read_arrays(&app, "the file", bytes.into(), 0, &mut reservation).await?;
-    Ok(Json(ArrayNames { names: arrays::names(&arrays).into_iter().map(str::to_owned).collect() }))
+    Ok(Json(ArrayNames { names: files::names(&arrays).into_iter().map(str::to_owned).collect() }))
 }

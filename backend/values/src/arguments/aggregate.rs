@@ -19,7 +19,7 @@ pub(super) enum Parts<T> {
 }
 
 pub(super) fn read<T>(slot: &Slot, given: Given, abi: Abi, read: Read<T>) -> Result<Parts<T>, Problem> {
-    let text = scan::unfenced(given.text().trim_start_matches('\u{feff}')).trim();
+    let text = given.text().trim();
     if slot.ty == Type::Pointer && !is_null(text) {
         let buffer = pointee(given, text)?;
         return read(&Slot::new(slot.name.clone(), buffer.to_string(), Type::Buffer(buffer)), given)

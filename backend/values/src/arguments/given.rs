@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::scan;
 use crate::files::Array;
 
 #[derive(Clone, Copy)]
@@ -11,8 +12,8 @@ pub enum Given<'a> {
 }
 
 impl<'a> Given<'a> {
-    /// Empty for an array.
+    /// Without a byte order mark or a Markdown fence. Empty for an array.
     pub fn text(self) -> &'a str {
-        if let Self::Text(text) = self { text } else { "" }
+        if let Self::Text(text) = self { scan::unfenced(text.trim_start_matches('\u{feff}')) } else { "" }
     }
 }

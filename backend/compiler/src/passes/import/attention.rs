@@ -17,8 +17,8 @@ fn lower<'m>(op: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let [query, key, value] = [0, 1, 2].map(|at| op.operand(at));
     let (mask, ty) = (op.operands().nth(3).filter(|_| op.operands().count() == 5), op.result().ty());
     let float = if ty.element().float_bits() < Some(32) { builder.ty("f32") } else { ty.element() };
-    let ([batch, queries, depth], keys) =
-        (std::array::from_fn(|at| builder.sizes(query)[at]), builder.sizes(key)[1]);
+    let [batch, queries, depth] = builder.sizes(query)[..] else { unreachable!("it was found with rank 3") };
+    let keys = builder.sizes(key)[1];
     let (zero, lowest) = (builder.float(0.0, float), builder.float(f64::NEG_INFINITY, float));
     let get = |tensor, at: &[Value<'m>], inside: Builder<'m>| {
         inside.convert_float(inside.element(tensor, at), float)

@@ -2,8 +2,8 @@
 //! one for a small or a negative one. It also refuses them on dynamic sizes.
 
 use super::attributes::field;
-use super::operands::{Indices, inserted, narrow, replace, signless, signless_type, widen};
-use crate::ir::{Builder, Op, TypeExt, Value};
+use super::operands::{Indices, narrow, replace, signless, signless_type, widen};
+use crate::ir::{Builder, Op, Value};
 use crate::passes::{Action, InternalPass, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -68,9 +68,8 @@ fn gather<'m>(op: Op<'m>, whole: Value<'m>, slice: &[Value<'m>], builder: Builde
     let kept: Vec<_> = (0..bounds.len())
         .filter(|at| !numbers("collapsed_slice_dims").contains(at) && !batching.contains(at))
         .collect();
-    let has_index_dimension = index_dimension < op.operand(1).ty().sizes().len();
     let mut sizes = builder.sizes(op.operand(1));
-    if has_index_dimension {
+    if index_dimension < sizes.len() {
         sizes.remove(index_dimension);
     }
     offset_dimensions.iter().zip(&kept).for_each(|(&to, &from)| sizes.insert(to, slice[from]));
@@ -84,13 +83,8 @@ fn gather<'m>(op: Op<'m>, whole: Value<'m>, slice: &[Value<'m>], builder: Builde
             place[to] = batch[from - usize::from(from > index_dimension)];
         }
         for (part, to) in numbers("start_index_map").into_iter().enumerate() {
-            let at = if has_index_dimension {
-                inserted(&batch, index_dimension, inside.index(part))
-            } else {
-                batch.clone()
-            };
-            place[to] =
-                inside.plus(place[to], clamped(indices.wide(&at, inside), bounds[to], slice[to], inside));
+            let start = indices.component(&batch, index_dimension, part, inside);
+            place[to] = inside.plus(place[to], clamped(start, bounds[to], slice[to], inside));
         }
         inside.element(whole, &place)
     })

@@ -1,6 +1,6 @@
 //! Instance normalization, which the converter gets wrong where a size is dynamic. PyTorch exports `GroupNorm` to ONNX so.
 
-use super::torch_ops::{dtype, integer};
+use super::torch_ops::{constant, dtype, integer, none};
 use crate::ir::{Builder, Op, Value};
 use crate::passes::{Action, InternalPass, Predicate};
 
@@ -31,10 +31,6 @@ fn expand<'m>(op: Op<'m>, builder: Builder<'m>) -> Value<'m> {
     let aten = |name: &str, operands: &[Value<'m>], ty| {
         builder.value(&format!("torch.aten.{name}"), operands, ty, &[])
     };
-    let constant = |kind: &str, text: &str| {
-        let (name, ty) = (format!("torch.constant.{kind}"), builder.ty(&format!("!torch.{kind}")));
-        builder.value(&name, &[], ty, &[("value", builder.attribute(text))])
-    };
     // `first`, and then sizes of 1 up to the rank.
     let shaped = |first: &[String], rank: usize| {
         let sizes: Vec<_> = (0..rank).map(|at| first.get(at).map_or("1", String::as_str)).collect();
@@ -44,10 +40,14 @@ fn expand<'m>(op: Op<'m>, builder: Builder<'m>) -> Value<'m> {
         (input.ty(), shaped(&sizes[..2.min(sizes.len())], sizes.len()), integer(1, builder));
     let axes: Vec<_> = (2..sizes.len() as i64).map(|axis| integer(axis, builder)).collect();
     let axes = builder.value("torch.prim.ListConstruct", &axes, builder.ty("!torch.list<int>"), &[]);
-    let none = builder.value("torch.constant.none", &[], builder.ty("!torch.none"), &[]);
-    let mean = |tensor| aten("mean.dim", &[tensor, axes, constant("bool", "true"), none], reduced);
+    let none = none(builder);
+    let mean = |tensor| aten("mean.dim", &[tensor, axes, constant("bool", "true", builder), none], reduced);
     let epsilon = op.operands().nth(7).unwrap_or_else(|| {
-        constant("float", &format!("{:#X} : f64", op.float("torch.onnx.epsilon").unwrap_or(1e-5).to_bits()))
+        constant(
+            "float",
+            &format!("{:#X} : f64", op.float("torch.onnx.epsilon").unwrap_or(1e-5).to_bits()),
+            builder,
+        )
     });
 
     let centred = aten("sub.Tensor", &[input, mean(input), one], whole);

@@ -44,9 +44,9 @@ fn respell<'m>(op: Op<'m>, builder: Builder<'m>) {
             _ => "torch.aten.remainder.Tensor",
         };
         let operands: Vec<_> = op.operands().collect();
-        return builder.replace_all(op, vec![builder.value(name, &operands, op.result().ty(), &[])]);
+        return builder.replace(op, builder.value(name, &operands, op.result().ty(), &[]));
     }
     let size = integer(op.integer("torch.onnx.blocksize").unwrap_or(1), builder);
     let shuffled = builder.value("torch.aten.pixel_shuffle", &[op.operand(0), size], op.result().ty(), &[]);
-    builder.replace_all(op, vec![shuffled]);
+    builder.replace(op, shuffled);
 }

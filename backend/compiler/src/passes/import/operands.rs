@@ -85,6 +85,22 @@ impl<'m> Indices<'m> {
         }
     }
 
+    /// One number of the index vector at `batch`, as from [`Self::wide`]. The vectors lie along `dimension`, or are
+    /// single numbers if the tensor has no such dimension.
+    pub fn component(
+        self,
+        batch: &[Value<'m>],
+        dimension: usize,
+        part: usize,
+        builder: Builder<'m>,
+    ) -> Value<'m> {
+        if dimension < self.tensor.ty().sizes().len() {
+            self.wide(&inserted(batch, dimension, builder.index(part)), builder)
+        } else {
+            self.wide(batch, builder)
+        }
+    }
+
     /// Each element of a list with a static length.
     pub fn all(self, builder: Builder<'m>) -> Vec<Value<'m>> {
         let count = self.tensor.ty().sizes().first().copied().flatten().unwrap_or(0);

@@ -1,7 +1,7 @@
 //! Scatters. The converter refuses some, and in the others writes out of bounds where StableHLO drops the update.
 
 use super::attributes::field;
-use super::operands::{Indices, apply_region, converted, inserted, narrow, replace, signless, widen};
+use super::operands::{Indices, apply_region, converted, narrow, replace, signless, widen};
 use crate::ir::{Builder, CmpiPredicate, Op, TypeExt, Value};
 use crate::passes::{Action, InternalPass, Predicate};
 
@@ -28,7 +28,6 @@ fn of_stablehlo<'m>(op: Op<'m>, builder: Builder<'m>) {
         op.results().enumerate().map(|result| signless(promoted(result), builder)).collect()
     };
     let (inputs, updates, indices) = (from(0), from(count + 1), Indices::new(op.operand(count), builder));
-    let has_index_dimension = index_dimension < op.operand(count).ty().sizes().len();
     let bounds: Vec<_> = builder.sizes(inputs[0]).into_iter().map(|size| widen(size, builder)).collect();
 
     let destination = |update: &[Value<'m>], inside: Builder<'m>| {
@@ -42,12 +41,7 @@ fn of_stablehlo<'m>(op: Op<'m>, builder: Builder<'m>) {
             place[to] = widen(scattered[from - usize::from(from > index_dimension)], inside);
         }
         for (part, to) in numbers("scatter_dims_to_operand_dims").into_iter().enumerate() {
-            let at = if has_index_dimension {
-                inserted(&scattered, index_dimension, inside.index(part))
-            } else {
-                scattered.clone()
-            };
-            place[to] = inside.plus(place[to], indices.wide(&at, inside));
+            place[to] = inside.plus(place[to], indices.component(&scattered, index_dimension, part, inside));
         }
         place
     };

@@ -1,6 +1,6 @@
 //! The converter sums `bf16` and `f16` in their own type, where PyTorch sums in `f32`, and mostly takes `ui8` for signed.
 
-use super::torch_ops::{dtype, integer};
+use super::torch_ops::{dtype, integer, none};
 use crate::ir::{Builder, Op, Value};
 use crate::passes::{Action, InternalPass, Predicate};
 
@@ -90,10 +90,7 @@ fn widen<'m>(op: Op<'m>, builder: Builder<'m>) {
     }
     let has_dtype = SUMS_WITH_DTYPE.iter().any(|name| op.name().strip_prefix("torch.aten.") == Some(name));
     if has_dtype && dtype(op.result().ty()) == narrow {
-        op.set_operand(
-            op.operands().count() - 1,
-            builder.value("torch.constant.none", &[], builder.ty("!torch.none"), &[]),
-        );
+        op.set_operand(op.operands().count() - 1, none(builder));
     }
     for result in op.results().filter(|it| dtype(it.ty()) == narrow) {
         result.retype(with_dtype(result, wide), |result| convert(result, &narrow, builder.after(op)));

@@ -35,9 +35,18 @@ pub fn dtype(ty: Type) -> String {
         .map_or(String::new(), |it| it.1.replace('>', ""))
 }
 
+/// `kind` is `int`, `float` or `bool`, and `value` an attribute's text.
+pub fn constant<'m>(kind: &str, value: &str, builder: Builder<'m>) -> Value<'m> {
+    let (name, ty) = (format!("torch.constant.{kind}"), builder.ty(&format!("!torch.{kind}")));
+    builder.value(&name, &[], ty, &[("value", builder.attribute(value))])
+}
+
 pub fn integer(number: i64, builder: Builder) -> Value {
-    let value = builder.attribute(&format!("{number} : i64"));
-    builder.value("torch.constant.int", &[], builder.ty("!torch.int"), &[("value", value)])
+    constant("int", &format!("{number} : i64"), builder)
+}
+
+pub fn none(builder: Builder) -> Value {
+    builder.value("torch.constant.none", &[], builder.ty("!torch.none"), &[])
 }
 
 fn list(value: Value) -> Option<Vec<Value>> {
@@ -77,12 +86,7 @@ fn respell<'m>(op: Op<'m>, builder: Builder<'m>) {
             .results()
             .collect(),
         Some(_) => {
-            let no = builder.value(
-                "torch.constant.bool",
-                &[],
-                builder.ty("!torch.bool"),
-                &[("value", builder.attribute("false"))],
-            );
+            let no = constant("bool", "false", builder);
             let (tensors, numbers) = operands.split_at(operands.len().min(5));
             vec![builder.value(
                 "torch.aten.batch_norm",
