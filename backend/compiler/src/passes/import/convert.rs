@@ -21,7 +21,8 @@ pub static ONNX: InternalPass = InternalPass {
 
 pub static TORCH: InternalPass = InternalPass {
     name: "convert-torch",
-    reason: "IREE's converter decomposes torch ops, and turns them into linalg on tensors. Its maxima then pass on a NaN.",
+    reason: "IREE's converter decomposes torch ops, and turns them into linalg on tensors. Its maxima then pass on a NaN, \
+             and its floor divisions agree with their remainders.",
     predicate: Predicate::search(|index| {
         [index.named(|name| name.starts_with("torch")), index.with_type(is_torch)].concat()
     }),

@@ -1,6 +1,7 @@
-//! Mends what the converter makes of torch ops for special numbers: its maxima skip a NaN, and its reciprocal refuses 0.
+//! Mends what the converter makes of torch ops for special numbers: its maxima skip a NaN, its reciprocal refuses 0,
+//! and its floor division rounds the quotient first.
 
-use crate::ir::{CmpfPredicate, Op};
+use crate::ir::{Builder, CmpfPredicate, Op, Value};
 use crate::passes::{Lowering, Predicate};
 
 pub fn mend_all(lowering: &Lowering) {
@@ -14,6 +15,30 @@ pub fn mend_all(lowering: &Lowering) {
     let refuses_zero = Predicate::ops(&["cf.assert"])
         .that(|op| op.text("msg").as_deref() == Some("unimplemented: tensor with zero element"));
     refuses_zero.find(lowering).into_iter().for_each(|assertion| lowering.module.erase(assertion));
+    for floor in Predicate::ops(&["math.floor"]).find(lowering) {
+        let written = floor.location().map_or("", |at| lowering.report.source.operator_name_at(at));
+        let divides = ["torch.aten.floor_divide", "torch.aten.div"].iter().any(|it| written.starts_with(it));
+        if let Some(division) =
+            floor.operand(0).definition().filter(|it| divides && it.name() == "arith.divf")
+        {
+            let builder = lowering.builder(floor);
+            builder.replace(floor, floored_quotient(division, builder));
+        }
+    }
+}
+
+/// As in Python, it agrees with the remainder: `1 // 0.1` is 9, though `1 / 0.1` rounds to 10.
+fn floored_quotient<'m>(division: Op<'m>, builder: Builder<'m>) -> Value<'m> {
+    let (dividend, divisor, quotient) = (division.operand(0), division.operand(1), division.result());
+    let [zero, one] = [0.0, 1.0].map(|number| builder.float(number, quotient.ty()));
+    let rest = builder.binary("arith.remf", dividend, divisor);
+    let nearly_whole = builder.arithmetic("div", builder.minus(dividend, rest), divisor);
+    let truncated = builder.cast("math.roundeven", nearly_whole, quotient.ty());
+    let signed_rest = builder.times(rest, builder.binary("math.copysign", one, divisor));
+    let is_too_high = builder.compare_floats(CmpfPredicate::Olt, signed_rest, zero);
+    let floored = builder.minus(truncated, builder.select(is_too_high, one, zero));
+    let is_by_zero = builder.compare_floats(CmpfPredicate::Oeq, divisor, zero);
+    builder.select(is_by_zero, quotient, builder.binary("math.copysign", floored, quotient))
 }
 
 /// Whether it selects one of the numbers that it compares, or the index of the one that a maximum takes.
