@@ -3,12 +3,15 @@
 use gloo::file::File;
 use gloo::net::http::{Request, Response};
 use js_sys::Uint8Array;
+use mlirplay_api::comparison::{CompareRequest, Comparison};
+use mlirplay_api::debugging::{Reduction, StageResults, ValuesRequest};
 use mlirplay_api::event::{Event, EventBody};
 use mlirplay_api::reply::{Refusal, ServerInfo, ShareLink};
 use mlirplay_api::request::{
     ArrayNames, Disassembly, InspectRequest, Inspection, REQUEST_PART, RunRequest, ViewsRequest,
 };
 use mlirplay_api::snippet::Share;
+use mlirplay_values::trace::ValueTrace;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
@@ -49,23 +52,19 @@ impl Drop for AbortOnDrop {
 }
 
 pub async fn inspect(request: &InspectRequest) -> Result<Inspection, ApiError> {
-    let (response, _guard) = post("/api/v1/inspect", body(request, &[])).await?;
-    json(response).await
+    ask("/api/v1/inspect", body(request, &[])).await
 }
 
 pub async fn disassemble(bytecode: &File) -> Result<Disassembly, ApiError> {
-    let (response, _guard) = post("/api/v1/disassemble", blob(bytecode).into()).await?;
-    json(response).await
+    ask("/api/v1/disassemble", blob(bytecode).into()).await
 }
 
 pub async fn arrays(file: &File) -> Result<ArrayNames, ApiError> {
-    let (response, _guard) = post("/api/v1/arrays", blob(file).into()).await?;
-    json(response).await
+    ask("/api/v1/arrays", blob(file).into()).await
 }
 
 pub async fn share(request: &RunRequest) -> Result<ShareLink, ApiError> {
-    let (response, _guard) = post("/api/v1/snippets", body(request, &[])).await?;
-    json(response).await
+    ask("/api/v1/snippets", body(request, &[])).await
 }
 
 pub async fn shared(id: &str) -> Result<Share, ApiError> {
@@ -92,6 +91,32 @@ pub async fn views(request: &ViewsRequest) -> Result<Vec<Event>, ApiError> {
     read_events(response, &mut |more| events.extend(more)).await?;
     let ended = events.iter().filter(|event| matches!(event.body, EventBody::Done { .. })).count();
     if ended == request.request.targets.len() { Ok(events) } else { Err(ApiError::offline(())) }
+}
+
+pub async fn values(asked: &ValuesRequest) -> Result<ValueTrace, ApiError> {
+    ask("/api/v1/values", body(asked, &attached::of(&asked.request))).await
+}
+
+pub async fn stage_results(request: &RunRequest) -> Result<StageResults, ApiError> {
+    ask("/api/v1/stage-results", body(request, &attached::of(request))).await
+}
+
+pub async fn reduce(request: &RunRequest) -> Result<Reduction, ApiError> {
+    ask("/api/v1/reduce", body(request, &attached::of(request))).await
+}
+
+pub async fn compare(pair: &CompareRequest) -> Result<Comparison, ApiError> {
+    let args = [&pair.a, &pair.b].into_iter().flat_map(|request| request.args.iter().flatten().cloned());
+    ask(
+        "/api/v1/compare",
+        body(pair, &attached::of(&RunRequest { args: Some(args.collect()), ..RunRequest::new("") })),
+    )
+    .await
+}
+
+async fn ask<T: DeserializeOwned>(url: &str, body: JsValue) -> Result<T, ApiError> {
+    let (response, _guard) = post(url, body).await?;
+    json(response).await
 }
 
 async fn read_events(response: Response, on_events: &mut dyn FnMut(Vec<Event>)) -> Result<(), ApiError> {

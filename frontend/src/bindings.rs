@@ -15,6 +15,7 @@ extern "C" {
         on_change: &Closure<dyn Fn(String)>,
         on_line: &Closure<dyn Fn(u32)>,
         on_fix: &Closure<dyn Fn(usize)>,
+        on_note: &Closure<dyn Fn(u32)>,
     ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);
@@ -24,6 +25,8 @@ extern "C" {
     pub fn set_diagnostics(this: &Editor, json: &str);
     #[wasm_bindgen(method)]
     pub fn mark(this: &Editor, lines: &[u32]);
+    #[wasm_bindgen(method, js_name = setNotes)]
+    pub fn set_notes(this: &Editor, json: Option<&str>);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, line: u32, column: u32);
     #[wasm_bindgen(method)]

@@ -2,6 +2,8 @@
 //!
 //! `www/src/drafts.ts` keeps them in IndexedDB. Browsers hold both types below, so a new field needs a default.
 
+use std::rc::Rc;
+
 use js_sys::Array;
 use mlirplay_api::request::RunRequest;
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,8 @@ pub struct Body {
     pub arguments: Vec<TypedArguments>,
     #[serde(default)]
     pub shelved_pipeline: Option<String>,
+    #[serde(default)]
+    pub pinned: Option<Rc<RunRequest>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

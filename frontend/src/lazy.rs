@@ -5,32 +5,48 @@
 
 use yew::prelude::*;
 
+use crate::clues::Clues;
+use crate::compare::CompareTab;
 use crate::convention::ConventionTab;
 use crate::effects::use_task;
 use crate::lessons::Course;
 use crate::lowering::Lowering;
 use crate::output::Output;
+use crate::results::Verdict;
 use crate::source::Sections;
 use crate::split::on_demand;
 use crate::state::{Action, use_store};
-use crate::toolbar::SharePanel;
+use crate::toolbar::{Help, Options, SharePanel};
+use crate::values::ValuesTab;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Convention,
     Lowering,
     Output,
+    Values,
+    Clues,
+    Compare,
     Lessons,
     Sections,
     Share,
+    Verdict,
+    Help,
+    Options,
 }
 
 on_demand! {
     fn convention() -> Html { html!(<ConventionTab />) }
     fn lowering() -> Html { html!(<Lowering />) }
     fn output() -> Html { html!(<div class="scroll"><div class="results"><Output /></div></div>) }
+    fn values() -> Html { html!(<ValuesTab />) }
+    fn clues() -> Html { html!(<Clues />) }
+    fn compare() -> Html { html!(<CompareTab />) }
     fn lessons() -> Html { html!(<Course />) }
     fn share() -> Html { html!(<SharePanel />) }
+    fn verdict() -> Html { html!(<Verdict />) }
+    fn help() -> Html { html!(<Help />) }
+    fn options() -> Html { html!(<Options />) }
     fn sections() -> Html { html!(<Sections />) }
 }
 
@@ -56,8 +72,14 @@ pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
             Part::Convention => convention().await,
             Part::Lowering => lowering().await,
             Part::Output => output().await,
+            Part::Values => values().await,
+            Part::Clues => clues().await,
+            Part::Compare => compare().await,
             Part::Lessons => lessons().await,
             Part::Sections => sections().await,
+            Part::Verdict => verdict().await,
+            Part::Help => help().await,
+            Part::Options => options().await,
             Part::Share => share().await,
         };
         set_loaded.set(Some((part, content)));

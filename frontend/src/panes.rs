@@ -4,19 +4,21 @@ use yew::prelude::*;
 
 use crate::enlarge;
 use crate::lazy::{Lazy, Part};
-use crate::results::{LookControls, Results, StatusBar, Verdict};
+use crate::results::{LookControls, Results, StatusBar};
 use crate::state::{Action, Pane, Phase, Store, Tab, use_store};
 use crate::widgets::{Icon, rove};
 
 #[component]
 pub fn RunPane() -> Html {
     let store = use_store();
-    let has_tables = matches!(store.tab, Tab::Results | Tab::Output);
+    let has_tables = matches!(store.tab, Tab::Results | Tab::Output | Tab::Values);
     let content = match store.tab {
         Tab::Results => html!(<Results />),
         Tab::Convention => html!(<Lazy part={Part::Convention} />),
         Tab::Lowering => html!(<Lazy part={Part::Lowering} />),
         Tab::Output => html!(<Lazy part={Part::Output} />),
+        Tab::Values => html!(<Lazy part={Part::Values} />),
+        Tab::Compare => html!(<Lazy part={Part::Compare} />),
     };
     html! {
         <section
@@ -31,7 +33,7 @@ pub fn RunPane() -> Html {
                 { enlarge::button(&store, Pane::Run) }
             </div>
             { refusal(&store) }
-            if store.tab != Tab::Results { <Verdict brief=true /> }
+            if store.tab != Tab::Results && store.has_verdict() { <Lazy part={Part::Verdict} /> }
             <div class="tab-panel" role="tabpanel" aria-label={store.tab.label()}>{ content }</div>
             <StatusBar />
         </section>
@@ -76,7 +78,8 @@ fn Tabs() -> Html {
             drop(rove(&list, &event, "button", ["ArrowLeft", "ArrowRight"]).inspect(|tab| tab.click()))
         }
     };
-    html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{ for Tab::ALL.map(tab) }</div>)
+    let has_use = |&tab: &Tab| tab != Tab::Compare || store.pinned.is_some() || tab == store.tab;
+    html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{ for Tab::ALL.into_iter().filter(has_use).map(tab) }</div>)
 }
 
 fn refusal(store: &Store) -> Option<Html> {

@@ -25,7 +25,11 @@ pub fn use_target_view(store: &Store, is_ready: fn(&VariantRun) -> bool) -> Targ
         shown.replace(current.cloned());
     }
     let choose_target = store.with(|store, target| {
-        store.dispatch(Action::Show(Fragment { target: Some(target), step: None, tab: store.tab }));
+        store.dispatch(Action::Show(Fragment {
+            target: Some(target),
+            tab: store.tab,
+            ..Fragment::default()
+        }));
         if store.run.on(target).is_none() || !store.request.targets.contains(&target) {
             store.dispatch(Action::ReplaceAndRun(Edit::Target(target, true)));
         }

@@ -172,6 +172,7 @@ const MISSES: &[(&str, &[(&str, &str)])] = &[
         &[("llvm.call %f(%a, %b) : !llvm.ptr, (f64, f64) -> f64", "arith.constant 5.0 : f64")],
     ),
     ("11-one-to-many", &[("\"arith.muli\"", "\"arith.shli\"")]),
+    ("12-finding-the-cause", &[("%scaled, %v", "%scaled, %scaled")]),
 ];
 
 #[tokio::test]

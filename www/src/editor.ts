@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   drawSelection,
@@ -78,6 +78,9 @@ const LANGUAGES = {
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
+  private readonly notes = new Compartment();
+  /** Counts calls of `setNotes`, so that a slow import cannot bring back older ones. */
+  private notesShown = 0;
 
   constructor(
     parent: HTMLElement,
@@ -86,6 +89,7 @@ export class Editor {
     onChange: (text: string) => void,
     onLine: (line: number) => void,
     private readonly onFix: (diagnostic: number) => void,
+    private readonly onNote: (line: number) => void,
   ) {
     const reportEdits = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (docChanged && !transactions.some((edit) => edit.annotation(fromPage))) onChange(state.doc.toString());
@@ -94,7 +98,7 @@ export class Editor {
       const { doc } = this.view.state;
       onLine(opLine((number) => doc.line(number).text, doc.lines, line));
     };
-    this.extensions = [common(label, onOp), editing, LANGUAGES[language], reportEdits];
+    this.extensions = [common(label, onOp), editing, LANGUAGES[language], reportEdits, this.notes.of([])];
     this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
@@ -122,6 +126,19 @@ export class Editor {
       return [{ ...span, severity: severity === "note" ? "info" : severity, message: text, actions }];
     });
     this.view.dispatch(setDiagnostics(state, placed));
+  }
+
+  /** Shows beside each line what it computed. If that code does not load, the editor works without. */
+  setNotes(json?: string): void {
+    const turn = ++this.notesShown;
+    const show = (extension: Extension) => {
+      if (turn === this.notesShown) this.view.dispatch({ effects: this.notes.reconfigure(extension) });
+    };
+    if (json === undefined) return show([]);
+    import("./notes").then(
+      ({ notes }) => show(notes(json, this.view.state.doc, this.onNote)),
+      () => show([]),
+    );
   }
 
   mark(lines: Uint32Array): void {

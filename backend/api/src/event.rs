@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use mlirplay_targets::Target;
 use mlirplay_values::signature::Signature;
+use mlirplay_values::trace::ValueTrace;
 use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
 use crate::convention::{Caller, Convention, Memory};
+use crate::debugging::StageResults;
 use crate::diagnostic::Diagnostic;
 use crate::verification::{Reference, Verification};
 
@@ -53,6 +55,11 @@ pub enum EventBody {
     /// The bytes of the call, and who owns them afterwards.
     Memory(Memory),
     Caller(Caller),
+    // The page gets these two from their routes, and its first load is smaller without the code that reads them here.
+    #[cfg_attr(target_arch = "wasm32", serde(skip_deserializing))]
+    Values(Box<ValueTrace>),
+    #[cfg_attr(target_arch = "wasm32", serde(skip_deserializing))]
+    StageResults(Box<StageResults>),
     /// Exactly one for each variant, and its last event.
     Done {
         status: Status,
@@ -159,13 +166,16 @@ pub struct Pipeline {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Stage {
-    /// As spelled in the pipeline's text.
+    /// As spelled in the pipeline's text, or the name of a schedule's op.
     pub pass: String,
     pub ir: String,
     /// As in [`Listing::source_lines`].
     pub source_lines: Vec<u32>,
     /// The step is no stock pass.
     pub internal: bool,
+    /// It is the op on this line of a transform schedule. The pass that applies the schedule follows its last op.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schedule_line: Option<u32>,
     /// Why the planner chose it; empty for a pass of the user's own.
     pub reason: String,
     pub changed: bool,

@@ -9,7 +9,9 @@
 
 #![forbid(unsafe_code)]
 
+pub mod comparison;
 pub mod convention;
+pub mod debugging;
 pub mod diagnostic;
 pub mod event;
 pub mod exercise;

@@ -24,3 +24,8 @@ pub fn parse(text: &str) -> Result<Vec<Pass>, PipelineError> {
     let text = text.trim().trim_start_matches("$ ");
     if flags::is_command_line(text) { flags::parse(text) } else { textual::parse(text) }
 }
+
+/// Of one pass, without its options and the ops that it is nested in.
+pub fn pass_name(pass: &str) -> String {
+    parse(pass).ok().and_then(|mut passes| passes.pop()).map_or(pass.to_owned(), |it| it.name)
+}

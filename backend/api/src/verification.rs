@@ -1,5 +1,8 @@
 //! What a run has established about its own result.
 
+use mlirplay_values::compare::{self, Tolerance};
+use mlirplay_values::expected::{Bounded, Expected};
+use mlirplay_values::types::BufferKind;
 use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +48,35 @@ pub enum Verified {
     /// The interpreter could not run it. Checks compiled into the code found nothing.
     Checks,
     None,
+}
+
+impl Reference {
+    /// The results, and the memrefs among the arguments. What bufferization leaves in a tensor is not the program's to see.
+    pub fn visible(&self) -> Vec<(String, &Value)> {
+        let results = self.results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
+        let memrefs =
+            self.arguments.iter().enumerate().filter(|(_, it)| it.ty.buffer == Some(BufferKind::Memref));
+        results.chain(memrefs.map(|(at, value)| (format!("argument {at}"), value))).collect()
+    }
+
+    /// As far as their values are known.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.visible(), other.visible());
+        ours.len() == theirs.len()
+            && ours.iter().zip(&theirs).all(|(a, b)| a.0 == b.0 && compare::same_value(a.1, b.1))
+            && compare::same_output(&self.stdout, &other.stdout, Tolerance::EXACT)
+    }
+}
+
+impl From<&Expected> for Reference {
+    fn from(expected: &Expected) -> Self {
+        let values = |list: &[Bounded]| list.iter().map(|it| it.value.clone()).collect();
+        Self {
+            results: values(&expected.results),
+            arguments: values(&expected.arguments),
+            stdout: expected.printed(),
+        }
+    }
 }
 
 impl Verification {

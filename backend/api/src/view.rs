@@ -32,6 +32,10 @@ pub enum View {
     Callers,
     /// The bytes of the call, and who owns them afterwards.
     Memory,
+    /// What each line computed.
+    Values,
+    /// What the interpreter gives after each step of the lowering.
+    StageResults,
 }
 
 impl View {
@@ -43,8 +47,8 @@ impl View {
         self.into()
     }
 
-    /// Whether the compiler has a part in it. The others are made from the call alone.
+    /// Whether the compiler has a part in it. The others are made from the call, or by the interpreter.
     pub fn needs_compiler(self) -> bool {
-        self != Self::Memory
+        !matches!(self, Self::Memory | Self::Values | Self::StageResults)
     }
 }

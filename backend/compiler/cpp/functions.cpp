@@ -21,3 +21,13 @@ extern "C" MlirStringRef mlirplay_missing_resource(MlirAttribute attribute) {
     return wrap(StringRef());
   return wrap(resource.getRawHandle().getKey());
 }
+
+// Nothing may use the argument. False if the function's type cannot do without it.
+extern "C" bool mlirplay_erase_argument(MlirOperation op, unsigned position) {
+  return succeeded(cast<FunctionOpInterface>(unwrap(op)).eraseArgument(position));
+}
+
+// Only the function's type changes.
+extern "C" bool mlirplay_erase_result(MlirOperation op, unsigned position) {
+  return succeeded(cast<FunctionOpInterface>(unwrap(op)).eraseResult(position));
+}

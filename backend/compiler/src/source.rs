@@ -77,6 +77,29 @@ impl<'a> SourceText<'a> {
         Some(self.name_at(before.rfind('%')?))
     }
 
+    /// The names before the op that starts there, one for each result: `%a, %b:2 =` gives `%a`, `%b#0` and `%b#1`.
+    pub fn result_names_at(&self, location: SourceLocation, results: usize) -> Vec<String> {
+        let mut names = Vec::new();
+        let before = &self.text[..self.offset(location)];
+        // The short form of a reduction in StableHLO is located after its name.
+        let mut before =
+            before.strip_suffix("stablehlo.reduce").unwrap_or(before).trim_end().strip_suffix('=');
+        while let Some((rest, group)) =
+            before.filter(|_| names.len() < results).and_then(|it| it.rsplit_once('%'))
+        {
+            match group.split_once(':').map(|(name, count)| (name.trim(), count.trim().parse().unwrap_or(0)))
+            {
+                Some((name, count)) => {
+                    names.extend((0..results.min(count)).rev().map(|at| format!("%{name}#{at}")))
+                }
+                None => names.push(format!("%{}", group.trim())),
+            }
+            before = rest.trim_end().strip_suffix(',');
+        }
+        names.reverse();
+        if names.len() == results { names } else { Vec::new() }
+    }
+
     /// The text with spaces for its comments.
     pub fn without_comments(&self) -> String {
         let (mut code, mut copied) = (String::with_capacity(self.text.len()), 0);

@@ -152,7 +152,7 @@ impl Inheritance {
             },
             (Order::Interpret(job), _) => {
                 let notes = RefCell::new(&mut *channel);
-                let send = |replay| notes.borrow_mut().note(CompileNote::Replay(replay));
+                let send = |note| notes.borrow_mut().note(note);
                 let interpretation = self.compiler.interpret(&job, &self.limits, &send);
                 channel.report(&CompileReport::Interpreted(interpretation));
             }

@@ -137,20 +137,21 @@ impl Reader {
         let width = 1 + usize::from(cell.complex);
         let shown = self.grant(machine, (array.numbers.len() / width) as u64, width)? as usize;
         let numbers = &array.numbers[..shown * width];
-        let bits = cell.format.bits();
-        let limb = |number: &Scalar, at: u64| {
-            (number.big(bits) >> (at * u64::from(LIMB_BITS)) & BigUint::from(u128::MAX)).to_u128()
-        };
-        let text = |parts: &[Scalar]| {
-            cell.text(0, |part| match bits {
-                ..=LIMB_BITS => parts[part as usize].pattern(bits),
-                _ => limb(&parts[0], part).expect("it is masked"),
-            })
-        };
-        let value = Shown::new(slot, shape, numbers.chunks(width).map(text).collect());
+        let value = Shown::new(slot, shape, numbers.chunks(width).map(|parts| text(cell, parts)).collect());
         let is_exact = numbers.iter().all(Scalar::is_exact);
         Ok(Bounded { value, radii: numbers.iter().filter(|_| !is_exact).map(radius).collect() })
     }
+}
+
+/// One element: a number, or the two parts of a complex one.
+pub fn text(cell: Cell, parts: &[Scalar]) -> String {
+    let bits = cell.format.bits();
+    let limb =
+        |at: u64| (parts[0].big(bits) >> (at * u64::from(LIMB_BITS)) & BigUint::from(u128::MAX)).to_u128();
+    cell.text(0, |part| match bits {
+        ..=LIMB_BITS => parts[part as usize].pattern(bits),
+        _ => limb(part).expect("it is masked"),
+    })
 }
 
 fn radius(number: &Scalar) -> Radius {

@@ -7,6 +7,8 @@
 //! Every number, a `scalar`, carries what is known about it. One that is undefined names its origin, and the `monitor`
 //! ends the run when it reaches a result, the output, a branch or an address. A float has a radius, within which
 //! `rounding` lets compiled code differ from it.
+//!
+//! [`trace`] runs a module that has probes, and tells what each of its lines computed.
 
 #![forbid(unsafe_code)]
 
@@ -21,14 +23,16 @@ mod liveness;
 mod machine;
 mod memory;
 mod monitor;
+mod observer;
 mod program;
 mod resolver;
 mod rounding;
 mod scalar;
 mod stop;
+pub mod trace;
 mod value;
 
 pub use float::Format;
-pub use program::{Architecture, BUDGET, Program, Unfinished};
+pub use program::{Architecture, BUDGET, Call, Mode, Program, Unfinished};
 pub use resolver::Unknown;
 pub use stop::{Fault, Stop};

@@ -1,5 +1,6 @@
 //! Runs resolved code: registers, blocks and calls.
 
+use std::cell::RefCell;
 use std::mem;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
@@ -10,6 +11,7 @@ use crate::array::Array;
 use crate::ir::{Location, Register};
 use crate::memory::{Allocation, Memref};
 use crate::monitor::Monitor;
+use crate::observer::Observer;
 use crate::scalar::Scalar;
 use crate::stop::{Fault, Flow, unsupported};
 use crate::value::{Buffer, Value};
@@ -41,6 +43,8 @@ pub enum Exit {
 pub struct Block {
     pub arguments: Vec<Register>,
     pub instructions: Vec<Instruction>,
+    /// How many of those are the program's own, and no probes.
+    pub op_count: i64,
     pub exit: Exit,
     pub exit_location: Location,
 }
@@ -65,6 +69,7 @@ pub struct Machine {
     pub output: Vec<Piece>,
     /// Where the last function returned.
     pub returned_at: Location,
+    pub observer: Option<Rc<RefCell<dyn Observer>>>,
 }
 
 impl Deref for Machine {
@@ -95,7 +100,7 @@ impl Region {
             return unsupported(format!("follows calls and regions only {MAX_DEPTH} deep"));
         }
         loop {
-            machine.spend(block.instructions.len() as i64 * STEPS_PER_OP + 1)?;
+            machine.spend(block.op_count * STEPS_PER_OP + 1)?;
             for instruction in &block.instructions {
                 machine.location = instruction.location;
                 (instruction.action)(machine)?;
@@ -136,7 +141,18 @@ impl Machine {
             stack,
             output,
             returned_at,
+            observer: None,
         }
+    }
+
+    pub fn probe(&mut self, number: usize, operands: &[Register]) -> Flow {
+        let Some(observer) = &self.observer else { return Ok(()) };
+        let mut values = operands.iter().map(|operand| &self.registers[operand.index as usize]);
+        observer.borrow_mut().probe(number, &mut values, &mut self.monitor)
+    }
+
+    pub fn announce_sizes(&self, sizes: &[i64]) {
+        self.observer.iter().for_each(|observer| observer.borrow_mut().announce_sizes(sizes));
     }
 
     pub fn call(&mut self, function: usize, arguments: Vec<Value>) -> Flow<Vec<Value>> {

@@ -34,6 +34,8 @@ pub struct Allocation {
     cells: RefCell<Vec<Scalar>>,
     /// Where it was freed, or where its function or scope ended.
     ended_at: Cell<Option<Location>>,
+    /// It is still shown once it has ended, as an argument is after the call.
+    is_shown: Cell<bool>,
     /// The tensor that `bufferization.to_tensor` made of it, which compiled code keeps in this very memory.
     tensor: RefCell<Weak<Array>>,
     /// For a layout map that gives several indices one element: each such position, and the first that has it.
@@ -56,7 +58,16 @@ impl Allocation {
     pub fn new(monitor: &mut Monitor, storage: Storage, cells: Vec<Scalar>) -> Flow<Self> {
         monitor.spend(STEPS_PER_ALLOCATION)?;
         let (ended_at, tensor, aliases) = Default::default();
-        Ok(Self { storage, made_at: monitor.location, cells: cells.into(), ended_at, tensor, aliases })
+        let is_shown = Cell::new(storage == Storage::Argument);
+        Ok(Self {
+            storage,
+            made_at: monitor.location,
+            cells: cells.into(),
+            ended_at,
+            is_shown,
+            tensor,
+            aliases,
+        })
     }
 
     pub fn filled(monitor: &mut Monitor, storage: Storage, length: i64, fill: Scalar) -> Flow<Self> {
@@ -66,13 +77,20 @@ impl Allocation {
 
     pub fn end(&self, location: Location) {
         self.ended_at.set(Some(location));
-        // An argument is still shown after the call.
-        if self.storage != Storage::Argument {
+        if !self.is_shown.get() {
             self.cells.take();
         }
     }
 
-    /// Lets an argument be read for the last time, whatever the callee did.
+    pub fn keep_for_showing(&self) {
+        self.is_shown.set(true);
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended_at.get().is_some()
+    }
+
+    /// Lets it be read for the last time, whatever the program did.
     pub fn revive(&self) {
         self.ended_at.set(None);
     }

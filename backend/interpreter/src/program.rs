@@ -1,5 +1,6 @@
 //! A resolved program, and one run of it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use mlirplay_values::arguments::Argument;
@@ -9,6 +10,7 @@ use mlirplay_values::signature::Signature;
 
 use crate::ir::{Location, Op, Type};
 use crate::machine::{Function, Machine};
+use crate::observer::Observer;
 use crate::resolver::{Resolved, Resolver, unknown};
 use crate::stop::{Flow, Stop, unsupported};
 use crate::{boundary, dialects, liveness};
@@ -22,6 +24,24 @@ pub struct Architecture {
     pub index_bits: u32,
     /// `None` if it has no scalable vectors.
     pub vscale: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Exact,
+    /// Every op on floats may be reordered, fused and approximated.
+    Lenient,
+    /// The module has probes.
+    Traced,
+}
+
+/// How an entry is called.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub signature: &'a Signature,
+    pub arguments: &'a [Argument],
+    pub steps: i64,
+    pub limits: &'a Limits,
 }
 
 pub struct Program {
@@ -41,20 +61,19 @@ pub struct Unfinished {
 }
 
 impl Program {
-    /// `symbols` are the functions and globals of the module that holds the entry. If `is_lenient`, every op on floats
-    /// may be reordered, fused and approximated.
+    /// `symbols` are the functions and globals of the module that holds the entry.
     pub fn resolve(
         mut symbols: Vec<Op>,
         entry: &str,
         architecture: Architecture,
-        is_lenient: bool,
+        mode: Mode,
     ) -> Resolved<Self> {
         if let Some(hooks) = symbols.iter().find(|op| op.name.starts_with("llvm.mlir.global_")) {
             return unknown(hooks);
         }
         symbols.iter_mut().for_each(liveness::mark_last_uses);
         let mut resolver = Resolver::new(dialects::ALL, &symbols, architecture.vscale.unwrap_or(0));
-        resolver.is_lenient = is_lenient;
+        (resolver.is_lenient, resolver.is_traced) = (mode == Mode::Lenient, mode == Mode::Traced);
         resolver.function(entry, Location::default())?;
         let mut functions = Vec::new();
         while let Some(&function) = resolver.functions.get(functions.len()) {
@@ -71,29 +90,25 @@ impl Program {
     }
 
     /// Calls the entry. The same program, arguments and budget always come to the same end.
-    pub fn run(
+    pub fn run(self, call: Call) -> Result<Expected, Unfinished> {
+        self.observe(call, None)
+    }
+
+    pub(crate) fn observe(
         self,
-        signature: &Signature,
-        arguments: &[Argument],
-        steps: i64,
-        limits: &Limits,
+        call: Call,
+        observer: Option<Rc<RefCell<dyn Observer>>>,
     ) -> Result<Expected, Unfinished> {
-        let mut machine = Machine::new(self.functions.clone(), self.index_bits, steps);
-        machine.location = self.location;
-        let finished = self.call(&mut machine, signature, arguments, limits);
+        let mut machine = Machine::new(self.functions.clone(), self.index_bits, call.steps);
+        (machine.location, machine.observer) = (self.location, observer);
+        let finished = self.call(&mut machine, call);
         finished.map_err(|stop| Unfinished {
             stop: *stop,
             stdout: machine.output.iter().map(Piece::text).collect(),
         })
     }
 
-    fn call(
-        &self,
-        machine: &mut Machine,
-        signature: &Signature,
-        arguments: &[Argument],
-        limits: &Limits,
-    ) -> Flow<Expected> {
+    fn call(&self, machine: &mut Machine, Call { signature, arguments, limits, .. }: Call) -> Flow<Expected> {
         let (slots, result_slots) = signature.passed();
         if result_slots.iter().any(|slot| slot.ty.numeric().is_none()) {
             return unsupported("does not read a struct, an array or a sparse tensor that is returned");

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use crate::ir::{self, Location, Op, Register};
 use crate::machine::{Action, Block, Exit, Instruction, Machine, Region};
 use crate::memory::Memref;
+use crate::observer::probe_number;
 use crate::stop::Flow;
 
 /// Something in the program that the interpreter has no meaning for.
@@ -35,6 +36,8 @@ pub struct Resolver<'m> {
     globals: HashMap<&'m str, Rc<OnceCell<Rc<Memref>>>>,
     pub vscale: i64,
     pub is_lenient: bool,
+    /// The module has probes.
+    pub is_traced: bool,
     /// The mask of the `vector.mask` around the op that is being resolved.
     pub mask: Option<Register>,
     /// For each loop of the `linalg` op around it, the results of the `linalg.index` ops that ask for its index.
@@ -67,6 +70,7 @@ impl<'m> Resolver<'m> {
             globals,
             vscale,
             is_lenient,
+            is_traced: false,
             mask,
             loop_indices,
             accumulated,
@@ -117,9 +121,14 @@ impl<'m> Resolver<'m> {
         Ok(Block {
             arguments: registers(&block.arguments),
             instructions: ops.iter().map(|op| self.instruction(op)).collect::<Resolved<_>>()?,
+            op_count: ops.iter().filter(|op| self.probe_number(op).is_none()).count() as i64,
             exit: (self.dialects.exit)(last, region)?,
             exit_location: last.location,
         })
+    }
+
+    fn probe_number(&self, op: &Op) -> Option<usize> {
+        self.is_traced.then(|| probe_number(op))?
     }
 
     fn instruction(&mut self, op: &Op) -> Resolved<Instruction> {
@@ -128,7 +137,14 @@ impl<'m> Resolver<'m> {
             self.accumulated.extend(op.results.iter().map(|result| result.register.index));
         }
         let dead = op.operands.iter().map(|operand| operand.register).filter(|it| it.is_last_use).collect();
-        Ok(Instruction { location: op.location, action: (self.dialects.action)(self, op)?, dead })
+        let action = match self.probe_number(op) {
+            Some(number) => {
+                let operands = registers(&op.operands);
+                action(move |m| m.probe(number, &operands))
+            }
+            None => (self.dialects.action)(self, op),
+        };
+        Ok(Instruction { location: op.location, action: action?, dead })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the compiler in a worker is asked, and what it reports along the way.
 
 use mlirplay_api::convention::Route;
+use mlirplay_api::debugging::StageResult;
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::{Listing, LlvmIr};
 use mlirplay_api::options::Options;
@@ -83,6 +84,10 @@ pub enum CompileNote {
     Kernel(Kernel),
     /// From an interpreter that replays the stages.
     Replay(Replay),
+    /// The same, if the stages are wanted.
+    StageResult(Box<StageResult>),
+    /// A reducer starts on the edit of this number.
+    Trying(usize),
 }
 
 /// Where the code generators put the pieces of a call to the entry.

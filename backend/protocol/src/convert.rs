@@ -23,6 +23,8 @@ pub enum ConverterTask {
     LowerOnnx,
     SimplifyTorch,
     LowerTorch,
+    /// The same for a module with the probes of a trace.
+    LowerTorchWithCalls,
 }
 
 /// The passes that read VHLO cannot be named, but are the first three of this pipeline.
@@ -44,6 +46,14 @@ impl ConverterTask {
             Self::LowerOnnx => "torch-onnx-to-torch-backend-pipeline",
             Self::SimplifyTorch => "torchdynamo-export-to-torch-backend-pipeline",
             Self::LowerTorch => "torch-backend-to-linalg-on-tensors-backend-pipeline",
+            // That pipeline without its last pass, which only verifies, and refuses every call.
+            Self::LowerTorchWithCalls => {
+                "func.func(torch-restructure-non-constant-axes,torch-fuse-quantized-ops,convert-torch-to-tmtensor,\
+                 canonicalize,convert-torch-to-linalg,canonicalize,convert-torch-to-scf,convert-torch-to-arith,\
+                 convert-torch-to-tensor),convert-torch-conversion-to-mlprogram,func.func(memref-expand,canonicalize,\
+                 resolve-shaped-type-result-dims,cse),torch-func-backend-type-conversion,\
+                 func.func(canonicalize,torch-finalizing-backend-type-conversion)"
+            }
         }
     }
 

@@ -4,9 +4,11 @@ use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_values::expected::Expected;
 use mlirplay_values::files::Files;
 use mlirplay_values::signature::Signature;
+use mlirplay_values::trace::{Pause, ValueTrace};
 use serde::{Deserialize, Serialize};
 
 use crate::compile::CompileJob;
+use crate::reduce::{ReduceOrder, Reduced};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InterpretJob {
@@ -22,18 +24,31 @@ pub struct InterpretJob {
     pub purpose: Purpose,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     Reference,
     /// It runs each stage of the lowering too, and sends a `Replay` after each.
     Replay,
     /// Every op on floats may be reordered, fused and approximated, whatever its flags.
     LenientReference,
+    Trace(TraceOrder),
+    Reduce(ReduceOrder),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TraceOrder {
+    pub pause: Option<Pause>,
+    /// How many elements the values may have together.
+    pub elements: u64,
+    /// The values of this line are sent whole besides.
+    pub whole_line: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Interpretation {
     Ran(Box<InterpretedCall>),
+    Traced(Box<ValueTrace>),
+    Reduced(Box<Reduced>),
     /// The reason follows "the interpreter".
     GaveUp {
         reason: String,

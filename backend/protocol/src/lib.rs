@@ -17,6 +17,7 @@ pub mod kernel;
 pub mod order;
 pub mod process;
 pub mod progress;
+pub mod reduce;
 pub mod replay;
 pub mod running;
 #[cfg(test)]

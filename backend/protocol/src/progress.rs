@@ -36,4 +36,6 @@ pub struct Step {
     pub internal: bool,
     /// What stands for it in the `pipeline` event's `text`.
     pub stock: Option<String>,
+    /// It is an op of a transform schedule, and runs inside the pass that applies that.
+    pub schedule_line: Option<u32>,
 }

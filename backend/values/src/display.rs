@@ -6,6 +6,11 @@ use crate::number::{Format, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
 
+/// Stands for an element of a traced value that is undefined.
+pub const UNDEFINED: &str = "undef";
+/// Stands for one that comes from an address, a clock or the layout of a tensor.
+pub const UNPREDICTABLE: &str = "?";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     /// The shortest text that reads back the same.
@@ -38,7 +43,9 @@ pub fn styled(element: &str, ty: &Element, style: Style) -> String {
         _ => text.to_owned(),
     };
     match ty {
-        Element::Complex(_) => format!("({})", parts(element).map(part).collect::<Vec<_>>().join(",")),
+        Element::Complex(_) if element.starts_with('(') => {
+            format!("({})", parts(element).map(part).collect::<Vec<_>>().join(","))
+        }
         _ => part(element),
     }
 }
@@ -63,7 +70,7 @@ pub fn summary(value: &Value) -> Summary {
     let (mut range, mut nans) = (None, 0);
     for element in value.elements.iter().map(|text| (magnitude(&text), text)) {
         if element.0.is_nan() {
-            nans += 1;
+            nans += u64::from(![UNDEFINED, UNPREDICTABLE].contains(&&*element.1));
             continue;
         }
         let (min, max) = range.get_or_insert_with(|| (element.clone(), element.clone()));

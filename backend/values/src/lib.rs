@@ -30,6 +30,7 @@ pub mod signature;
 pub mod size;
 pub mod sparse;
 pub mod spelling;
+pub mod trace;
 pub mod type_text;
 pub mod types;
 pub mod value;

@@ -15,6 +15,8 @@ pub struct Limits {
     pub compile_time: Duration,
     /// `--run-timeout`
     pub run_time: Duration,
+    /// `--reduce-timeout`
+    pub reduce_time: Duration,
     /// `--max-memory`
     pub memory_bytes: u64,
     /// `--max-arguments`
@@ -36,6 +38,7 @@ impl Default for Limits {
             nesting: 500,
             compile_time: Duration::from_secs(10),
             run_time: Duration::from_secs(10),
+            reduce_time: Duration::from_secs(30),
             memory_bytes: 1024 * MIB,
             argument_bytes: 256 * MIB,
             output_bytes: 4 * MIB,

@@ -5,6 +5,7 @@ mod navigation;
 mod requests;
 mod saving;
 mod task;
+mod values;
 
 pub use task::use_task;
 
@@ -21,6 +22,7 @@ pub fn use_effects(store: &Store) {
     requests::use_inspector(store);
     requests::use_runner(store);
     requests::use_views(store);
+    values::use_values(store);
     requests::use_run_as_you_type(store);
     input::use_shortcuts(store);
     input::use_dropped_files(store);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use futures_util::future::LocalBoxFuture;
 use gloo::utils::{history, window};
+use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Share, Snippet};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -66,7 +67,7 @@ async fn load(store: Store) {
         Place::Example(slug) => {
             examples::named(slug).await.map(|snippet| Document::new(snippet, Origin::BuiltIn))
         }
-        Place::Link(id) | Place::Embed(id) => link(id).await,
+        Place::Link(id) | Place::Embed(id) => link(id, store.pinned_link.as_deref()).await,
         Place::Inline(encoded) => inline(encoded),
         // Edits among the lessons are not kept, so the visitor's draft must not stay in the editor.
         Place::Lessons(None) => Ok(Document::new(examples::opening(), Origin::BuiltIn)),
@@ -88,11 +89,19 @@ on_demand! {
     }
 }
 
-async fn link(id: &str) -> Result<Document, String> {
+async fn link(id: &str, pinned: Option<&str>) -> Result<Document, String> {
+    let Share { request, recorded } = share(id).await?;
+    let mut document = Document::new(Snippet::new(request), Origin::Link(Rc::new(recorded)));
+    if let Some(pinned) = pinned {
+        document.pinned = Some(RunRequest { views: Vec::new(), ..share(pinned).await?.request }.into());
+    }
+    Ok(document)
+}
+
+async fn share(id: &str) -> Result<Share, String> {
     let reply =
         fetch_share(id.to_owned()).await.map_err(|_| "This link cannot be opened. Reload the page.")?;
-    let share = reply.await.map_err(|error| format!("This link cannot be opened. {}", error.message))?;
-    Ok(Document::new(Snippet::new(share.request), Origin::Link(Rc::new(share.recorded))))
+    reply.await.map_err(|error| format!("This link cannot be opened. {}", error.message))
 }
 
 fn inline(encoded: &str) -> Result<Document, String> {

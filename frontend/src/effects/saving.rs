@@ -13,7 +13,14 @@ pub fn use_saved_draft(store: &Store) {
     let function = store.function().map(|function| function.name.clone());
     // Two files can hold the same request, so the key names the opening too.
     let opening = store.document.draft.writer.clone();
-    let key = (opening, store.request.clone(), store.edited, store.is_draft(), function, store.save_attempts);
+    let key = (
+        opening,
+        [Some(store.request.clone()), store.pinned.clone()],
+        store.edited,
+        store.is_draft(),
+        function,
+        store.save_attempts,
+    );
     use_effect_with(key, {
         let store = store.clone();
         // Unlike other tasks this one is never dropped, since opening another document must not lose it.

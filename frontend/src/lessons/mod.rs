@@ -56,7 +56,7 @@ fn contents(store: &Store, entries: &[LessonSummary], unknown: Option<&str>) -> 
             if let Some(slug) = unknown { <p role="alert">{format!("There is no lesson named {slug}.")}</p> }
             <p class="course-place">{format!("{count} of {} exercises done", entries.len())}</p>
             <h1>{"Calling MLIR code"}</h1>
-            <p class="course-summary">{"How values cross a call, shown on real calls."}</p>
+            <p class="course-summary">{"How values cross a call, and how to find out why one is wrong."}</p>
             <ol class="course-contents">{for entries.iter().enumerate().map(item)}</ol>
         </>
     }

@@ -1,11 +1,13 @@
 //! The list of steps, with the passes that changed nothing folded away.
 
+use mlirplay_api::debugging::{StageAgreement, StageResults};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use super::results::result_of;
 use super::steps::CodeView;
-use crate::widgets::{Check, rove};
+use crate::widgets::{Check, Icon, rove};
 use crate::words;
 
 #[derive(PartialEq)]
@@ -19,10 +21,18 @@ pub struct Row {
     is_output: bool,
     /// How many of its lines come from the traced source line.
     traced: usize,
+    /// How the program's result after it compares with the reference.
+    agreement: Option<StageAgreement>,
+    is_culprit: bool,
 }
 
-pub fn rows(steps: &[CodeView], line: Option<u32>) -> Vec<Row> {
-    let row = |step: &CodeView| {
+pub fn rows(
+    steps: &[CodeView],
+    line: Option<u32>,
+    results: Option<&StageResults>,
+    culprit: Option<usize>,
+) -> Vec<Row> {
+    let row = |(at, step): (usize, &CodeView)| {
         let figures = match step.stage {
             Some(stage) if stage.failed => "failed".to_owned(),
             Some(stage) => format!(
@@ -34,15 +44,17 @@ pub fn rows(steps: &[CodeView], line: Option<u32>) -> Vec<Row> {
         };
         Row {
             id: step.id.clone(),
-            title: step.title.to_owned(),
+            title: step.title.trim_start_matches("transform.").to_owned(),
             figures,
             changed: step.changed() || step.failed(),
             failed: step.failed(),
             is_output: step.language != "mlir",
             traced: step.lines_from(line).count(),
+            agreement: result_of(results, at).map(|result| result.agreement),
+            is_culprit: culprit == Some(at),
         }
     };
-    steps.iter().map(row).collect()
+    steps.iter().enumerate().map(row).collect()
 }
 
 #[derive(PartialEq, Properties)]
@@ -62,7 +74,7 @@ pub fn StepList(props: &StepListProps) -> Html {
         let (id, is_selected) = (row.id.clone(), row.id == props.selected);
         html! {
             <button
-                class={classes!("step", (!row.changed).then_some("idle"), row.failed.then_some("failed"))}
+                class={classes!("step", (!row.changed).then_some("idle"), (row.failed || row.is_culprit).then_some("failed"))}
                 data-testid="step"
                 role="option"
                 aria-selected={is_selected.to_string()}
@@ -71,6 +83,14 @@ pub fn StepList(props: &StepListProps) -> Html {
                 onclick={props.onselect.reform(move |_| id.clone())}
             >
                 <span>{ &row.title }<small>{ &row.figures }</small></span>
+                if row.is_culprit {
+                    <span class="badge bad" data-testid="culprit">{ "first wrong" }</span>
+                } else if let Some(agreement) = row.agreement {
+                    <span class={classes!("agreement", agreement.is_wrong().then_some("wrong"))} title={agreement.words()}>
+                        { if agreement.is_wrong() { Icon::Close.html() } else { Icon::Check.html() } }
+                        <span class="unseen">{ agreement.words() }</span>
+                    </span>
+                }
                 if row.traced > 0 {
                     <span class="badge traced" title="Lines that come from the traced one">
                         { row.traced }

@@ -1,6 +1,7 @@
 //! The Lowering tab: each pass, LLVM IR and assembly, traced to the source.
 
 mod list;
+mod results;
 mod steps;
 
 use std::rc::Rc;
@@ -14,7 +15,10 @@ use crate::state::{Action, Fragment, Store, VariantRun, use_store};
 use crate::target_view::use_target_view;
 use crate::widgets::{Check, CopyButton, Listing, prose};
 use list::StepList;
-use steps::{CodeView, steps};
+pub use steps::{CodeView, steps};
+
+/// As the step of an address, it stands for the one that changes the result.
+pub const CULPRIT: &str = "culprit";
 
 #[component]
 pub fn Lowering() -> Html {
@@ -22,10 +26,21 @@ pub fn Lowering() -> Html {
     let as_diff = use_state(|| true);
     let mut view = use_target_view(&store, |run| run.status.is_some() || run.call.is_some());
     let run = &view.run.clone();
-    let steps = run.as_deref().map(steps).unwrap_or_default();
-    let chosen = steps.iter().find(|step| Some(&step.id) == store.step.as_ref());
-    let opening = || steps.iter().find(|step| step.is_substantial()).or(steps.first());
-    let step = chosen.or_else(|| steps.last().filter(|step| step.failed())).or_else(opening);
+    let steps = run.as_ref().map(|run| steps(&run.views)).unwrap_or_default();
+    let results = results::use_stage_results(&store, run.as_deref());
+    let culprit = run.as_ref().and_then(|run| results::culprit(&steps, run, results.as_deref()));
+    let chosen = steps.iter().position(|step| Some(&step.id) == store.step.as_ref());
+    let failed = || steps.iter().rposition(CodeView::failed);
+    let at = chosen
+        .or(culprit)
+        .or_else(failed)
+        .or_else(|| steps.iter().position(CodeView::is_substantial))
+        .unwrap_or(0);
+    let step = steps.get(at);
+    let result = run
+        .as_ref()
+        .zip(results.as_ref())
+        .map(|(run, all)| results::panel(&store, run, all, at, culprit == Some(at)));
     let onselect = store.with(|store, id| {
         store.dispatch(Action::Show(Fragment { step: Some(id), ..store.fragment() }));
     });
@@ -50,8 +65,8 @@ pub fn Lowering() -> Html {
             </div>
             if let Some(step) = step {
                 <div class="steps-and-code">
-                    <StepList rows={list::rows(&steps, line)} selected={step.id.clone()} {onselect} />
-                    { code(&store, step, error.filter(|_| step.failed()), line, is_traceable, &as_diff) }
+                    <StepList rows={list::rows(&steps, line, results.as_deref(), culprit)} selected={step.id.clone()} {onselect} />
+                    { code(&store, step, error.filter(|_| step.failed()), result, (line, is_traceable), &as_diff) }
                 </div>
             } else if let Some(failure) = &store.run.views_failure {
                 <p class="empty" role="alert">{ failure }</p>
@@ -97,8 +112,8 @@ fn code(
     store: &Store,
     step: &CodeView,
     error: Option<&Diagnostic>,
-    line: Option<u32>,
-    is_traceable: bool,
+    result: Option<Html>,
+    (line, is_traceable): (Option<u32>, bool),
     as_diff: &UseStateHandle<bool>,
 ) -> Html {
     let original =
@@ -122,7 +137,7 @@ fn code(
                     } else if let Some(stage) = step.stage {
                         <p class="faint">
                             { prose(&stage.reason) }
-                            if stage.internal { { " " }<span class="badge">{ "no stock pass" }</span> }
+                            if stage.internal && stage.schedule_line.is_none() { { " " }<span class="badge">{ "no stock pass" }</span> }
                             if !stage.changed { { " " }<span class="badge">{ "changed nothing" }</span> }
                         </p>
                     }
@@ -139,6 +154,7 @@ fn code(
                     text={text.clone()}
                 />
             </header>
+            { result }
             <Listing
                 {text}
                 language={step.language}

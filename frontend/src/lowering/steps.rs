@@ -1,8 +1,8 @@
 //! The events of a lowering as one list of steps, from the input to assembly.
 
-use mlirplay_api::event::{EventBody, Listing, Stage};
+use std::rc::Rc;
 
-use crate::state::VariantRun;
+use mlirplay_api::event::{EventBody, Listing, Stage};
 
 pub struct CodeView<'a> {
     /// Names it in addresses, and on every target: `assembly`, `cse`, or `cse.2` for the second of that name.
@@ -25,6 +25,18 @@ impl<'a> CodeView<'a> {
             language,
             text: &listing.text,
             source_lines: &listing.source_lines,
+            before: None,
+            stage: None,
+        }
+    }
+
+    pub fn of_source(text: &'a str) -> Self {
+        Self {
+            id: "source".to_owned(),
+            title: "Source",
+            language: "mlir",
+            text,
+            source_lines: &[],
             before: None,
             stage: None,
         }
@@ -54,9 +66,9 @@ impl<'a> CodeView<'a> {
     }
 }
 
-pub fn steps(run: &VariantRun) -> Vec<CodeView<'_>> {
+pub fn steps(views: &[Rc<EventBody>]) -> Vec<CodeView<'_>> {
     let (mut input, mut passes, mut machine) = (None, Vec::new(), Vec::new());
-    for view in &run.views {
+    for view in views {
         match &**view {
             EventBody::Pipeline(pipeline) => {
                 input = Some(CodeView::of("input", "Input", "mlir", &pipeline.input))

@@ -1,4 +1,4 @@
-//! What a run has established about its results, and the ways to ask for more or for less.
+//! What a run has established about its results, and the ways to ask for more, for less, or for a comparison.
 
 use mlirplay_api::event::Status;
 use mlirplay_api::verification::{Verification, Verified};
@@ -16,6 +16,7 @@ pub fn established(store: &Store, run: &Run) -> Html {
         return Html::default();
     }
     let offer = |title: &'static str, testid: &'static str, edit: Edit| html!(<button data-testid={testid} onclick={store.act(move |_| Action::ReplaceAndRun(edit.clone()))}>{ title }</button>);
+    let request = run.request.clone();
     let line = |(targets, verification): &(Vec<_>, &Verification)| {
         let whose = (targets.len() < run.variants.len()).then(|| format!("{}: ", words::targets(targets)));
         html!(<p><b>{ whose }</b>{ explain(verification) }{ " " }{ verification.remark.as_deref() }</p>)
@@ -32,6 +33,9 @@ pub fn established(store: &Store, run: &Run) -> Html {
                 } else {
                     { offer("Run checked", "run-checked", Edit::Checked(true)) }
                 }
+                <button data-testid="pin" onclick={store.act(move |_| Action::Pin(Some(request.clone())))}>
+                    { "Pin to compare" }
+                </button>
             </div>
         </section>
     }

@@ -15,6 +15,7 @@ use mlirplay_api::event::Status;
 use mlirplay_values::arguments::made_up;
 use yew::prelude::*;
 
+use crate::lazy::{Lazy, Part};
 use crate::output::Output;
 use crate::state::{Action, Phase, Preferences, Run, Store, VariantRun, use_store};
 use crate::table::{Look, Precision};
@@ -44,13 +45,16 @@ pub fn Results() -> Html {
         .iter()
         .any(|it| it.has_printed() || it.reference.as_ref().is_some_and(|it| !it.stdout.is_empty()));
     let output_is_wrong = run.variants.iter().any(|it| it.is_miscompiled());
+    let has_clues = !store.run.is_running()
+        && store.run.variants.iter().any(|it| it.needs_explaining() || it.is_miscompiled());
     let succeeded = run.variants.iter().any(|target| target.status == Some(Status::Ok));
     let has_arguments = run.variants.iter().any(|target| !target.arguments.is_empty());
     html! {
         <div class="scroll">
-            <Verdict />
+            if store.has_verdict() { <Lazy part={Part::Verdict} /> }
             <div class={classes!("results", store.shows_earlier_run().then_some("outdated"))} data-testid="results">
                 { failure::failures(&store, run) }
+                if has_clues { <Lazy part={Part::Clues} /> }
                 { for (0..result_count).map(result) }
                 { arguments(&store, run) }
                 if has_printed && (result_count == 0 || output_is_wrong) {

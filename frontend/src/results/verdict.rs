@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::groups::gather;
 use crate::effects::use_task;
-use crate::state::{Origin, State, use_store};
+use crate::state::{Origin, State, Tab, use_store};
 use crate::table::{Baseline, Look, ValueTable};
 use crate::widgets::Icon;
 use crate::{api, words};
@@ -30,32 +30,12 @@ fn reproductions(state: &State) -> Vec<(Target, Reproduction)> {
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
 }
 
-#[derive(PartialEq, Properties)]
-pub struct VerdictProps {
-    /// Leaves the differences to the Results tab.
-    #[prop_or_default]
-    pub brief: bool,
-}
-
+/// For a run that [has one](State::has_verdict). Outside the Results tab, it leaves out the differences.
 #[component]
-pub fn Verdict(props: &VerdictProps) -> Html {
+pub fn Verdict() -> Html {
     let store = use_store();
-    let opened = &store.document.snippet;
-    let applies = match &store.document.origin {
-        // A target that was ticked since has no recording, and is left out.
-        Origin::Link(_) => store.is_as_opened(&store.run.request),
-        Origin::File | Origin::Draft => !opened.expected.is_empty() && *store.run.request == opened.request,
-        Origin::BuiltIn => false,
-    };
-    // After an edit it would seem to speak of the new program.
-    let applies = applies && store.is_as_opened(&store.request);
     let is_complete = store.run.is_complete();
-    let compared = use_memo((store.run.id, is_complete, applies), |_| {
-        (applies && is_complete).then(|| reproductions(&store))
-    });
-    if !applies {
-        return Html::default();
-    }
+    let compared = use_memo((store.run.id, is_complete), |_| is_complete.then(|| reproductions(&store)));
     let recording = if let Origin::Link(recording) = &store.document.origin { Some(recording) } else { None };
     let (what, label) =
         if recording.is_some() { ("was recorded", "recorded") } else { ("the file expects", "expected") };
@@ -98,7 +78,7 @@ pub fn Verdict(props: &VerdictProps) -> Html {
         let words = format!("Result reproduced: {} gave what {what}.", words::targets(&targets));
         return callout("reproduced", Icon::Check, words, html!());
     }
-    if props.brief {
+    if store.tab != Tab::Results {
         return callout(
             "differs",
             Icon::Warning,

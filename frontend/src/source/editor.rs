@@ -39,6 +39,12 @@ pub struct EditorProps {
     pub diagnostics: Option<Rc<[Diagnostic]>>,
     #[prop_or_default]
     pub marked: Option<u32>,
+    /// What each line computed, as JSON.
+    #[prop_or_default]
+    pub notes: Option<Rc<str>>,
+    /// The note of this line was clicked.
+    #[prop_or_default]
+    pub onnote: Callback<u32>,
     #[prop_or_default]
     pub online: Callback<u32>,
     #[prop_or_default]
@@ -63,6 +69,7 @@ pub fn Editor(props: &EditorProps) -> Html {
         }
     });
     use_command(&handle, props.marked, |editor, line| editor.mark(line.as_slice()));
+    use_command(&handle, props.notes.clone(), |editor, notes| editor.set_notes(notes.as_deref()));
     html!(<div class={classes!("editor", props.language)} ref={parent} />)
 }
 
@@ -79,7 +86,8 @@ where
 /// Returns what unmounts it.
 fn mount(parent: &NodeRef, handle: &EditorHandle, props: Rc<RefCell<EditorProps>>) -> impl FnOnce() + use<> {
     let EditorProps { language, label, .. } = *props.borrow();
-    let [for_change, for_line] = [props.clone(), props.clone()];
+    let [for_change, for_line, for_note] = [props.clone(), props.clone(), props.clone()];
+    let on_note = Closure::new(move |line| for_note.borrow().onnote.emit(line));
     let on_change = Closure::new(move |text| for_change.borrow().onchange.emit(text));
     let on_line = Closure::new(move |line| for_line.borrow().online.emit(line));
     let on_fix = Closure::new(move |at: usize| {
@@ -88,11 +96,12 @@ fn mount(parent: &NodeRef, handle: &EditorHandle, props: Rc<RefCell<EditorProps>
             props.onfix.emit(*fix);
         }
     });
-    let editor = |parent| bindings::Editor::new(&parent, language, label, &on_change, &on_line, &on_fix);
+    let editor =
+        |parent| bindings::Editor::new(&parent, language, label, &on_change, &on_line, &on_fix, &on_note);
     handle.0.replace(parent.cast().map(editor));
     let handle = handle.clone();
     move || {
         handle.0.take().inspect(bindings::Editor::destroy);
-        drop((on_change, on_line, on_fix));
+        drop((on_change, on_line, on_fix, on_note));
     }
 }

@@ -53,6 +53,11 @@ pub fn SourcePane() -> Html {
             store.dispatch(Action::SelectLine(Some(line)));
         }
     });
+    let onnote = store.with(|store, line| {
+        [Action::SelectLine(Some(line)), Action::ShowTab(Tab::Values), Action::Reveal]
+            .into_iter()
+            .for_each(|it| store.dispatch(it));
+    });
     let (title, description) = heading(&store);
     html! {
         <section class={classes!("pane", "source-pane", enlarge::class(&store, Pane::Source))} aria-label="The program">
@@ -81,7 +86,9 @@ pub fn SourcePane() -> Html {
                 document={store.document.id.clone()}
                 onchange={store.act(|source| Action::Edit(Edit::Source(source)))}
                 onfix={store.act(Action::Fix)}
-                marked={store.line.filter(|_| store.tab == Tab::Lowering)}
+                marked={store.line.filter(|_| matches!(store.tab, Tab::Lowering | Tab::Values))}
+                notes={store.notes().cloned()}
+                {onnote}
                 {diagnostics}
                 {online}
                 {handle}

@@ -18,6 +18,8 @@ pub struct Document {
     pub draft: Summary,
     /// An exercise keeps its source with the lesson's progress, and needs no draft for that.
     pub is_exercise: bool,
+    /// Without one, whatever is pinned stays so.
+    pub pinned: Option<Rc<RunRequest>>,
     pub(super) typed: Rc<Vec<TypedArguments>>,
     pub(super) shelved_pipeline: Option<Rc<str>>,
 }
@@ -35,7 +37,16 @@ impl Document {
     pub fn new(snippet: Snippet, origin: Origin) -> Self {
         let draft = Summary::new(matches!(origin, Origin::Link(_)));
         let (id, snippet) = (draft.id.clone(), Rc::new(snippet));
-        Self { id, snippet, origin, draft, is_exercise: false, typed: Rc::default(), shelved_pipeline: None }
+        Self {
+            id,
+            snippet,
+            origin,
+            draft,
+            is_exercise: false,
+            pinned: None,
+            typed: Rc::default(),
+            shelved_pipeline: None,
+        }
     }
 
     pub fn empty() -> Self {
@@ -53,6 +64,7 @@ impl Document {
             origin: if summary.unsaved { Origin::File } else { Origin::Draft },
             draft: summary,
             is_exercise: false,
+            pinned: body.pinned,
             typed: Rc::new(body.arguments),
             shelved_pipeline: body.shelved_pipeline.map(Rc::from),
         }

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use mlirplay_api::request::{Inspection, RunRequest};
 use mlirplay_targets::Target;
+use mlirplay_values::trace::Pause;
 
 use super::document::Document;
 use super::history::History;
 use super::place::{Place, Tab};
 use super::preferences::Preferences;
 use super::run::Run;
+use super::shown_values::Values;
 use super::typed::TypedArguments;
 use crate::drafts::Summary;
 
@@ -63,8 +65,17 @@ pub struct State {
     pub(super) earlier: Option<Rc<Run>>,
     /// A run is waiting for the form to catch up with the source.
     pub(super) run_wanted: bool,
-    /// The source line that is traced through the lowering.
+    /// The user has started a run, and not only opened something that ran by itself.
+    pub(super) has_asked_to_run: bool,
+    /// The source line that is traced through the lowering, or whose values are on show.
     pub line: Option<u32>,
+    /// The step that the Values tab is at. `None` is the end.
+    pub pause: Option<Pause>,
+    pub(super) values: Option<Rc<Values>>,
+    /// An earlier request, which later runs are compared with.
+    pub pinned: Option<Rc<RunRequest>>,
+    /// The share that it comes from, while the address names that.
+    pub pinned_link: Option<String>,
     pub notice: Option<String>,
     pub preferences: Preferences,
 }

@@ -18,6 +18,7 @@ impl State {
         (self.typed, self.shelved_pipeline) = (document.typed.clone(), document.shelved_pipeline.clone());
         (self.inspection, self.history, self.saved_request) = Default::default();
         (self.edited, self.line, self.notice) = (false, None, None);
+        self.pinned = document.pinned.clone().or(self.pinned.take());
         self.start_run();
         self.earlier = match &document.origin {
             Origin::Link(recording) => Some(Rc::new(Run::recorded(self.request.clone(), recording))),

@@ -27,6 +27,8 @@ pub struct Fragment {
     pub target: Option<Target>,
     /// The step that the Lowering tab has selected.
     pub step: Option<String>,
+    /// The share that is pinned beside a link's own.
+    pub pinned: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -37,6 +39,8 @@ pub enum Tab {
     Convention,
     Lowering,
     Output,
+    Values,
+    Compare,
 }
 
 impl Place {
@@ -58,10 +62,10 @@ impl Place {
         let tab = Tab::ALL.into_iter().find(|tab| parts().any(|part| part == tab.name())).unwrap_or_default();
         let target =
             Target::ALL.into_iter().find(|target| value("target=").as_deref() == Some(target.name()));
-        (place, Fragment { tab, target, step: value("step=") })
+        (place, Fragment { tab, target, step: value("step="), pinned: value("pinned=") })
     }
 
-    pub fn address(&self, Fragment { tab, target, step }: &Fragment) -> String {
+    pub fn address(&self, Fragment { tab, target, step, pinned }: &Fragment) -> String {
         let (mut address, document) = match self {
             Self::Home | Self::Draft(_) => ("/".to_owned(), None),
             Self::Example(slug) => ("/".to_owned(), Some(slug.as_str())),
@@ -76,6 +80,7 @@ impl Place {
             ("", (*tab != Tab::default()).then(|| tab.name())),
             ("target=", target.map(Target::name)),
             ("step=", step.as_deref()),
+            ("pinned=", pinned.as_deref()),
         ];
         let mut separator = "#";
         for (key, value) in parts {
@@ -101,20 +106,26 @@ impl Tab {
             Self::Convention => "Convention",
             Self::Lowering => "Lowering",
             Self::Output => "Output",
+            Self::Values => "Values",
+            Self::Compare => "Compare",
         }
     }
 
     /// What the tab shows. A run that starts while it is open brings them along.
     pub fn views(self) -> &'static [View] {
         match self {
-            Self::Results | Self::Output => &[],
+            Self::Results | Self::Output | Self::Values | Self::Compare => &[],
             Self::Convention => &[View::Convention, View::Callers],
             Self::Lowering => &[View::Stages, View::LlvmIr, View::Assembly],
         }
     }
 
     pub fn showing(views: &[View]) -> Self {
-        let shows_one = |tab: &Self| tab.views().iter().any(|view| views.contains(view));
+        let shows_one = |tab: &Self| match tab {
+            Self::Values => views.contains(&View::Values),
+            Self::Lowering if views.contains(&View::StageResults) => true,
+            _ => tab.views().iter().any(|view| views.contains(view)),
+        };
         Self::ALL.into_iter().find(shows_one).unwrap_or_default()
     }
 }

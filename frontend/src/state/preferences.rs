@@ -12,6 +12,7 @@ const KEY: &str = "preferences.1";
 pub struct Preferences {
     pub theme: Theme,
     pub run_as_you_type: bool,
+    pub values_in_editor: bool,
     pub look: Look,
 }
 
@@ -29,6 +30,7 @@ impl Default for Preferences {
         Self {
             theme: Theme::System,
             run_as_you_type: false,
+            values_in_editor: true,
             look: Look { heat_map: true, ..Look::default() },
         }
     }

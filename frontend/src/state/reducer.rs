@@ -6,6 +6,7 @@ use mlirplay_api::diagnostic::{Fix, FixedField};
 use mlirplay_api::event::Event;
 use mlirplay_api::request::{Inspection, RunRequest};
 use mlirplay_api::view::View;
+use mlirplay_values::trace::Pause;
 
 use super::document::Document;
 use super::edit::Edit;
@@ -14,6 +15,7 @@ use super::history::Direction;
 use super::place::{Fragment, Place, Tab};
 use super::preferences::Preferences;
 use super::run::{Phase, Run};
+use super::shown_values::Values;
 use crate::drafts::{Draft, Saved, Summary};
 
 pub enum Action {
@@ -67,13 +69,17 @@ pub enum Action {
         reply: Result<Vec<Event>, String>,
     },
     SelectLine(Option<u32>),
+    /// Opens the Values tab at this step.
+    Pause(Option<Pause>),
+    ValuesFetched(Values),
+    Pin(Option<Rc<RunRequest>>),
     Notify(Option<String>),
     Prefer(Preferences),
 }
 
 impl State {
     pub fn new(place: Place, fragment: Fragment, preferences: Preferences) -> Self {
-        let Fragment { tab, target, step } = fragment;
+        let Fragment { tab, target, step, pinned } = fragment;
         let document = Document::empty();
         let request = Rc::new(document.snippet.request.clone());
         Self {
@@ -100,7 +106,12 @@ impl State {
             shelved_pipeline: None,
             earlier: None,
             run_wanted: false,
+            has_asked_to_run: false,
             line: None,
+            pause: None,
+            values: None,
+            pinned: None,
+            pinned_link: pinned,
             notice: None,
             preferences,
         }
@@ -110,7 +121,8 @@ impl State {
         match action {
             Action::Go(place) => self.go(place),
             Action::ShowTab(tab) => self.show_tab(tab),
-            Action::Show(Fragment { tab, target, step }) => {
+            Action::Show(Fragment { tab, target, step, pinned }) => {
+                self.pinned_link = pinned.or(self.pinned_link.take());
                 (self.target, self.step) = (target.or(self.target), step.or(self.step.take()));
                 self.show_tab(tab);
             }
@@ -150,6 +162,9 @@ impl State {
             | Action::Ended { .. }
             | Action::ViewsFetched { .. } => {}
             Action::SelectLine(line) => self.line = line,
+            Action::Pause(pause) => (self.pause, self.tab) = (pause, Tab::Values),
+            Action::ValuesFetched(values) => self.receive_values(values),
+            Action::Pin(request) => self.pin(request),
             Action::Notify(notice) => self.notice = notice,
             Action::Prefer(preferences) => self.preferences = preferences,
         }
@@ -196,7 +211,10 @@ impl State {
     /// Only what the open tab makes use of.
     pub fn fragment(&self) -> Fragment {
         let target = self.target.filter(|_| matches!(self.tab, Tab::Convention | Tab::Lowering));
-        Fragment { tab: self.tab, target, step: self.step.clone().filter(|_| self.tab == Tab::Lowering) }
+        let step = self.step.clone().filter(|_| self.tab == Tab::Lowering);
+        let pinned =
+            self.pinned_link.clone().filter(|_| matches!(self.place, Place::Link(_) | Place::Embed(_)));
+        Fragment { tab: self.tab, target, step, pinned }
     }
 
     pub(super) fn go(&mut self, place: Place) {
@@ -204,6 +222,18 @@ impl State {
             self.enlarged = self.enlarged.filter(|&pane| pane != Pane::Lesson);
         }
         (self.place, self.visit, self.notice) = (place, self.visit + 1, None);
+        self.pinned_link = None;
+    }
+
+    fn pin(&mut self, request: Option<Rc<RunRequest>>) {
+        match request {
+            Some(_) => self.tab = Tab::Compare,
+            None if self.tab == Tab::Compare => self.tab = Tab::Results,
+            None => {}
+        }
+        (self.pinned, self.pinned_link) = (request, None);
+        // A draft keeps it, since it may be all that is left of an earlier version.
+        self.edited |= self.is_draft();
     }
 
     fn stop(&mut self) {
@@ -250,6 +280,7 @@ impl State {
 
     /// The entry and the arguments may belong to another program until the source has been inspected.
     fn want_run(&mut self) {
+        self.has_asked_to_run = true;
         if self.is_inspected() || self.revision == self.opened_revision {
             self.start_run();
         } else {
@@ -258,7 +289,7 @@ impl State {
     }
 
     pub(super) fn start_run(&mut self) {
-        self.run_wanted = false;
+        (self.run_wanted, self.pause) = (false, None);
         // A recording passes for this run's only as long as the request is the recorded one.
         let is_misleading = |shown: &Rc<Run>| shown.phase == Phase::Recorded && shown.request != self.request;
         self.earlier = Some(self.shown().clone()).filter(|shown| !is_misleading(shown));

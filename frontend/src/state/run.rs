@@ -50,6 +50,8 @@ pub struct VariantRun {
     /// As they are after the call.
     pub arguments: Vec<Rc<Value>>,
     pub reference: Option<Rc<SharedReference>>,
+    /// A result, or an argument that the call changed, holds a NaN or an infinity.
+    pub is_non_finite: bool,
     pub verification: Verification,
     /// Every other event, for the tab that asked for it.
     pub views: Vec<Rc<EventBody>>,
@@ -129,6 +131,10 @@ impl Run {
         }
     }
 
+    pub fn request_on(&self, target: Target) -> RunRequest {
+        RunRequest { targets: vec![target], ..(*self.request).clone() }
+    }
+
     /// Asks for more views of this run, without running it again.
     pub fn views_request(&self, views: &[View]) -> ViewsRequest {
         let memory =
@@ -178,6 +184,7 @@ impl VariantRun {
             results: Vec::new(),
             arguments: Vec::new(),
             reference: None,
+            is_non_finite: false,
             verification: Verification::default(),
             views: Vec::new(),
             views_error: None,
@@ -195,6 +202,10 @@ impl VariantRun {
             EventBody::Stdout { text } => Rc::make_mut(&mut self.stdout).push_str(&text),
             EventBody::Stderr { text } => Rc::make_mut(&mut self.stderr).push_str(&text),
             EventBody::Result { results, arguments } => {
+                let computed = results.iter().chain(arguments.iter().filter(|it| it.changed));
+                self.is_non_finite = computed
+                    .flat_map(|it| it.elements.iter())
+                    .any(|text| text.contains("nan") || text.contains("inf"));
                 (self.results, self.arguments) = (shared(results), shared(arguments));
             }
             EventBody::Reference(Reference { results, arguments, stdout }) => {
@@ -237,6 +248,11 @@ impl VariantRun {
 
     pub fn is_miscompiled(&self) -> bool {
         self.status == Some(Status::Miscompiled)
+    }
+
+    /// Whether its values may tell why it came out as it did.
+    pub fn needs_explaining(&self) -> bool {
+        self.is_non_finite || self.status == Some(Status::Crashed)
     }
 
     /// The reference, unless the compiled code has given the very same.

@@ -19,6 +19,21 @@ impl State {
             && *opened == RunRequest { targets: opened.targets.clone(), ..request.clone() }
     }
 
+    /// Whether a link's recording or a file's expectations speak of the latest run.
+    pub fn has_verdict(&self) -> bool {
+        let opened = &self.document.snippet;
+        let applies = match &self.document.origin {
+            // A target that was ticked since has no recording, and is left out.
+            Origin::Link(_) => self.is_as_opened(&self.run.request),
+            Origin::File | Origin::Draft => {
+                !opened.expected.is_empty() && *self.run.request == opened.request
+            }
+            Origin::BuiltIn => false,
+        };
+        // After an edit it would seem to speak of the new program.
+        applies && self.is_as_opened(&self.request)
+    }
+
     /// Whether the title and the description that came with the document are still about its program.
     pub fn keeps_title(&self) -> bool {
         let (opened, source) = (&self.document.snippet.request.source, &self.request.source);

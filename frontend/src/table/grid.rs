@@ -130,7 +130,7 @@ fn cell(props: &GridProps, position: usize, element: Option<&mlirplay_values::ty
     let class = classes!(
         baseline.map(|_| "differs"),
         (props.selected == Some(position)).then_some("selected"),
-        (!magnitude.is_finite()).then_some("special"),
+        (!magnitude.is_finite()).then_some(if exact == display::UNDEFINED { "undefined" } else { "special" }),
         (magnitude < 0.0).then_some("negative"),
     );
     let heat =

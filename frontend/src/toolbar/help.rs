@@ -12,11 +12,13 @@ const ARGUMENTS: [(&str, &str); 7] = [
     ("Dropped files", ".npy  .csv"),
 ];
 
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 13] = [
     ("Run", "Ctrl+Enter"),
     ("Stop", "Ctrl+."),
     ("Undo, also of a fix", "Ctrl+Z"),
-    ("Switch tabs", "Ctrl+Shift+1 to 4"),
+    ("Switch tabs", "Ctrl+Shift+1 to 6"),
+    ("Step, under Values", "← and →, with Shift out of a loop"),
+    ("The line's other iterations", "↑ and ↓"),
     ("Complete", "Ctrl+Space"),
     ("Go to definition", "F12 or Ctrl+click"),
     ("Next diagnostic", "F8"),

@@ -14,11 +14,12 @@ use yew::prelude::*;
 use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Edit, Place, Store, use_store};
 use crate::widgets::{Check, Icon, Menu};
-use help::Help;
 use open::{ExampleItems, FileItems};
-use options::{Options, summary};
+use options::summary;
 
 pub use embed::EmbedToolbar;
+pub use help::Help;
+pub use options::Options;
 pub use share::SharePanel;
 
 #[component]
@@ -41,10 +42,10 @@ pub fn Toolbar() -> Html {
                 >
                     { "Lessons" }
                 </button>
-                <Menu label="Help" class="wide"><Help /></Menu>
+                <Menu label="Help" class="wide"><Lazy part={Part::Help} /></Menu>
             </nav>
             { targets(&store) }
-            <Menu label={summary(&store.request)} testid="options" class="end"><Options /></Menu>
+            <Menu label={summary(&store.request)} testid="options" class="end"><Lazy part={Part::Options} /></Menu>
             { run_and_stop(&store) }
             <Menu label="Share" icon={Icon::Link} testid="share" class="end wide"><Lazy part={Part::Share} /></Menu>
         </header>

@@ -69,6 +69,12 @@ pub fn Options() -> Html {
                 checked={preferences.run_as_you_type}
                 onchange={prefer.reform(move |run_as_you_type| Preferences { run_as_you_type, ..preferences })}
             />
+            <Check
+                label="Values in the editor"
+                testid="values-in-editor"
+                checked={preferences.values_in_editor}
+                onchange={prefer.reform(move |values_in_editor| Preferences { values_in_editor, ..preferences })}
+            />
             <div class="option">
                 { "Theme" }
                 <Segmented<Theme>

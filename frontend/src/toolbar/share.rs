@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::api::{self, ApiError};
 use crate::effects::use_task;
-use crate::state::{Action, Place, Run, use_store};
+use crate::state::{Action, Fragment, Place, Run, Tab, use_store};
 use crate::widgets::CopyButton;
 use crate::{attached, markdown};
 
@@ -19,16 +19,27 @@ const PROMISE: &str = "The link never changes. It holds the program, the call an
 const RAN_AGAIN: &str = "The link holds a run that the server made to record it, and that run differs from \
     the one on show. The post describes the one on show.";
 
-/// The link's id, what was recorded with it, and the server's toolchain today.
-async fn publish(request: &RunRequest) -> Result<(String, Recording, String), ApiError> {
-    if let Some(file) = attached::of(request).first() {
+struct Published {
+    id: String,
+    pinned: Option<String>,
+    recording: Recording,
+    /// The server's, today.
+    toolchain: String,
+}
+
+async fn publish(request: &RunRequest, pinned: Option<&RunRequest>) -> Result<Published, ApiError> {
+    if let Some(file) = [request].into_iter().chain(pinned).flat_map(attached::of).next() {
         let message =
             format!("A link cannot hold the file {}. Download the snippet, and pass both on.", file.name());
         return Err(ApiError { message, transient: false });
     }
     let id = api::share(request).await?.id;
+    let pinned = match pinned {
+        Some(pinned) => Some(api::share(pinned).await?.id),
+        None => None,
+    };
     let recording = api::shared(&id).await?.recorded;
-    Ok((id, recording, api::info().await?.toolchain))
+    Ok(Published { id, pinned, recording, toolchain: api::info().await?.toolchain })
 }
 
 fn differs(recording: &Recording, run: &Run) -> bool {
@@ -42,7 +53,9 @@ fn differs(recording: &Recording, run: &Run) -> bool {
 pub fn SharePanel() -> Html {
     let store = use_store();
     let (published, attempt) = (use_state(|| None), use_state(|| 0));
-    use_task((store.request.clone(), *attempt), {
+    // A pinned version may be private, so it is shared only from the tab that shows it.
+    let pinned = store.pinned.clone().filter(|_| store.tab == Tab::Compare);
+    use_task((store.request.clone(), pinned.clone(), *attempt), {
         let (store, published) = (store.clone(), published.setter());
         async move {
             // The post says what the sharer saw, so there has to be something to see.
@@ -50,7 +63,7 @@ pub fn SharePanel() -> Html {
                 store.dispatch(Action::Run);
             }
             published.set(None);
-            published.set(Some(publish(&store.request).await));
+            published.set(Some(publish(&store.request, pinned.as_deref()).await));
         }
     });
     let content = match &*published {
@@ -66,9 +79,10 @@ pub fn SharePanel() -> Html {
                 <button onclick={move |_| attempt.set(*attempt + 1)}>{ "Try again" }</button>
             </>
         },
-        Some(Ok((id, recording, toolchain))) => {
+        Some(Ok(Published { id, pinned, recording, toolchain })) => {
+            let fragment = Fragment { pinned: pinned.clone(), ..store.fragment() };
             let origin = window().location().origin().unwrap_or_default();
-            let address = |place: Place| format!("{origin}{}", place.address(&store.fragment()));
+            let address = |place: Place| format!("{origin}{}", place.address(&fragment));
             let link = address(Place::Link(id.clone()));
             let embed = format!(r#"<iframe src="{}" {FRAME}></iframe>"#, address(Place::Embed(id.clone())));
             let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
@@ -84,7 +98,7 @@ pub fn SharePanel() -> Html {
                         />
                         <CopyButton class="primary" label="Copy link" text={link.clone()} />
                     </div>
-                    <p class="faint">{ PROMISE }</p>
+                    <p class="faint">{ PROMISE }if pinned.is_some() { { " It holds the pinned version too." } }</p>
                     if !store.is_busy() && differs(recording, &store.run) {
                         <p class="complaint" role="status" data-testid="share-differs">{ RAN_AGAIN }</p>
                     }

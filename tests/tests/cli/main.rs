@@ -1,6 +1,7 @@
 //! The command line, as a person or a CI job uses it.
 
 mod check;
+mod debugging;
 mod files;
 mod links;
 mod package;

@@ -58,7 +58,7 @@ fn the_manual_names_every_flag() {
     let manual =
         ["cli", "deployment"].map(|page| fs::read_to_string(root().join(format!("docs/{page}.md"))).unwrap());
     let is_flag = |word: &str| word.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_alphabetic));
-    for command in ["serve", "run", "check", "share", "delete", "doctor"] {
+    for command in ["serve", "run", "compare", "reduce", "check", "share", "delete", "doctor"] {
         let help = Desk::with(&[]).run(&[command, "-h"]).ends(0, &[]).stdout;
         for flag in help.split_whitespace().filter(|word| is_flag(word) && *word != "--help") {
             assert!(

@@ -4,6 +4,7 @@ mod addresses;
 mod callers;
 mod claims;
 mod convention;
+mod debugging;
 mod drafts;
 mod editing;
 mod exercises;

@@ -94,36 +94,38 @@ impl fmt::Display for ValueId {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.between(["expected", "got"]))
+    }
+}
+
+impl Difference {
+    /// With these words before what was expected, and before what was got.
+    pub fn between(&self, [first, second]: [&str; 2]) -> String {
+        let pair = |expected: &str, got: &str| format!("{first} {expected}, {second} {got}");
         match self {
-            Self::Status { expected, got } => {
-                write!(f, "status: expected {}, got {}", expected.name(), got.name())
-            }
+            Self::Status { expected, got } => format!("status: {}", pair(expected.name(), got.name())),
             Self::Cells { place, expected, got, .. } if got.shape.is_empty() => {
-                write!(f, "{place}: expected {}, got {}", expected.elements.join(""), got.elements.join(""))
+                format!("{place}: {}", pair(&expected.elements.join(""), &got.elements.join("")))
             }
             Self::Cells { place, expected, got, cells } => {
                 let verb = if cells.len() == 1 { "differs" } else { "differ" };
-                write!(f, "{place}: {} of {} elements {verb}", cells.len(), got.elements.len())?;
-                for &cell in cells.iter().take(CELLS_LISTED) {
+                let listed = cells.iter().take(CELLS_LISTED).map(|&cell| {
                     let index = coordinates(cell as u64, &got.shape);
-                    write!(
-                        f,
-                        "\n  {index:?}: expected {}, got {}",
-                        expected.elements.at(cell),
-                        got.elements.at(cell)
-                    )?;
-                }
-                if cells.len() > CELLS_LISTED { f.write_str("\n  …") } else { Ok(()) }
+                    format!("\n  {index:?}: {}", pair(&expected.elements.at(cell), &got.elements.at(cell)))
+                });
+                let (listed, more) =
+                    (listed.collect::<String>(), if cells.len() > CELLS_LISTED { "\n  …" } else { "" });
+                format!("{place}: {} of {} elements {verb}{listed}{more}", cells.len(), got.elements.len())
             }
             Self::Output { line, expected, got } => {
-                write!(
-                    f,
-                    "output, line {line}:\n  expected: {}\n  got:      {}",
+                let (second, width) = (format!("{second}:"), first.len() + 1);
+                format!(
+                    "output, line {line}:\n  {first}: {}\n  {second:width$} {}",
                     quoted(expected),
                     quoted(got)
                 )
             }
-            Self::Other(text) => f.write_str(text),
+            Self::Other(text) => text.clone(),
         }
     }
 }

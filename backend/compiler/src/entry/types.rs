@@ -22,6 +22,15 @@ pub fn convert(ty: ir::Type) -> Type {
     converted.unwrap_or_else(|reason| Type::Unsupported { reason })
 }
 
+/// What the cells of a value are, whatever its layout and its lanes. `None` for a type that holds no plain numbers.
+pub fn cell_type(ty: ir::Type) -> Option<Element> {
+    if ty.is_opaque() {
+        convert(ty).numeric().map(|(element, _)| element.clone())
+    } else {
+        element(ty.element()).ok().filter(|_| !ty.is_sparse())
+    }
+}
+
 /// `room` is how many more members there may be.
 fn by_value(ty: ir::Type, room: &mut u64) -> Result<Type, String> {
     let too_many = || {

@@ -10,6 +10,7 @@ mod names;
 mod old_tosa;
 mod op_names;
 mod passes;
+mod printing;
 mod rewrites;
 mod spellings;
 
@@ -31,6 +32,7 @@ pub fn explain(
 ) -> Vec<Diagnostic> {
     let explained = copying::explain(&error, &report.source)
         .or_else(|| characters::explain(&error, report.source.offset(location), &report.source))
+        .or_else(|| printing::explain(&error))
         .or_else(|| old_tosa::explain(&error, location.line, &report.source));
     if let Some(explained) = explained {
         return vec![explained];

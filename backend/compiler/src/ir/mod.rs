@@ -33,7 +33,7 @@ pub use export::export;
 pub use location::{SOURCE_FILE, SourceLocation};
 pub use melior::dialect::arith::{CmpfPredicate, CmpiPredicate};
 pub use module::Module;
-pub use op::{Op, Value, ValueId};
+pub use op::{Block, Op, Value, ValueId};
 pub use registry::PassRegistry;
 pub use transforms::VectorOptions;
 pub use types::{Attribute, DYNAMIC, Lanes, Type, TypeExt};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
-use melior::ir::operation::{OperationLike, OperationMutLike, OperationPrintingFlags};
+use melior::ir::operation::{OperationMutLike, OperationPrintingFlags};
 use melior::ir::{Attribute, BlockLike, Operation, OperationRef};
 use melior::{Context, IrRewriter};
 use mlir_sys::{
@@ -15,6 +15,7 @@ use mlirplay_api::event::Listing;
 
 use super::op::{Op, Value};
 use super::strings::{collect_text, string_ref};
+use super::types::TypeExt;
 
 unsafe extern "C" {
     fn mlirplay_parse(
@@ -24,6 +25,8 @@ unsafe extern "C" {
         relocates: bool,
     ) -> MlirModule;
     fn mlirplay_read_bytecode(context: MlirContext, bytecode: MlirStringRef) -> MlirModule;
+    fn mlirplay_erase_argument(function: MlirOperation, position: u32) -> bool;
+    fn mlirplay_erase_result(function: MlirOperation, position: u32) -> bool;
     fn mlirplay_print(
         root: MlirOperation,
         write: MlirStringCallback,
@@ -78,17 +81,52 @@ impl Module {
     }
 
     pub fn duplicate(&self) -> Self {
-        let copy = melior::ir::Module::from_operation(Operation::clone(&self.inner.as_operation()));
-        Self::new(self.context, copy.expect("the copy of a module is a module"))
+        Self::copy_of(self.context, self.root())
+    }
+
+    /// `root` must be a module.
+    pub fn copy_of(context: &'static Context, root: Op) -> Self {
+        let copy = melior::ir::Module::from_operation(Operation::clone(&root.0));
+        Self::new(context, copy.expect("the copy of a module is a module"))
     }
 
     pub fn verify(&self) -> bool {
-        self.inner.as_operation().verify()
+        self.root().verify()
     }
 
     /// Panics on text that does not parse: it is ours, not the user's.
     pub fn attribute(&self, text: &str) -> Attribute<'static> {
-        Attribute::parse(self.context, text).unwrap_or_else(|| panic!("`{text}` is an attribute"))
+        self.try_attribute(text).unwrap_or_else(|| panic!("`{text}` is an attribute"))
+    }
+
+    pub fn try_attribute(&self, text: &str) -> Option<Attribute<'static>> {
+        Attribute::parse(self.context, text)
+    }
+
+    /// Takes an argument from the `func.func` that `find` picks, unless something uses it.
+    pub fn erase_argument(&mut self, find: impl FnOnce(Op) -> Option<Op>, position: usize) -> bool {
+        let is_unused =
+            |function: &Op| function.arguments().get(position).is_some_and(|it| it.uses().is_empty());
+        let function = find(self.root()).filter(|it| it.name() == "func.func").filter(is_unused);
+        // SAFETY: the function has that argument, and no handle to it is left.
+        function.is_some_and(|function| unsafe { mlirplay_erase_argument(function.raw(), position as u32) })
+    }
+
+    /// Takes a result from a `func.func`, and from each of its returns.
+    pub fn erase_result(&self, function: Op, position: usize) -> bool {
+        let results = function.type_attribute("function_type").map_or(0, |ty| ty.signature().1.len());
+        if function.name() != "func.func" || position >= results {
+            return false;
+        }
+        for end in
+            function.blocks().iter().filter_map(|it| it.ops.last()).filter(|it| it.name() == "func.return")
+        {
+            let mut operands: Vec<_> = end.operands().collect();
+            operands.remove(position);
+            end.set_operands(&operands);
+        }
+        // SAFETY: the function has that result.
+        unsafe { mlirplay_erase_result(function.raw(), position as u32) }
     }
 
     pub fn replace_uses(&self, old: Value, new: Value) {

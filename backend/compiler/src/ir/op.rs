@@ -31,6 +31,16 @@ pub struct Op<'m>(pub(super) OperationRef<'static, 'm>);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Value<'m>(pub(super) melior::ir::Value<'static, 'm>);
 
+/// What one block holds at the moment.
+pub struct Block<'m> {
+    /// Which of its op's regions it is in.
+    pub region: usize,
+    /// It is the first of that region.
+    pub is_entry: bool,
+    pub arguments: Vec<Value<'m>>,
+    pub ops: Vec<Op<'m>>,
+}
+
 /// Recognises a value after a pass that has kept it, and gives no access to it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ValueId(usize);
@@ -63,6 +73,10 @@ impl<'m> Op<'m> {
 
     pub fn is_registered(self) -> bool {
         self.0.type_id().is_some()
+    }
+
+    pub fn verify(self) -> bool {
+        self.0.verify()
     }
 
     pub fn location(self) -> Option<SourceLocation> {
@@ -106,6 +120,20 @@ impl<'m> Op<'m> {
             pending[start..].reverse();
         }
         found
+    }
+
+    /// Those of all its regions, in order.
+    pub fn blocks(self) -> Vec<Block<'m>> {
+        let of_region = |region| {
+            let blocks = successors(self.first_block(region), |block| block.next_in_region());
+            blocks.enumerate().map(move |(at, block)| Block {
+                region,
+                is_entry: at == 0,
+                arguments: arguments_of(block).collect(),
+                ops: successors(block.first_operation(), |op| op.next_in_block()).map(Self).collect(),
+            })
+        };
+        (0..self.0.region_count()).flat_map(of_region).collect()
     }
 
     /// The first block of each region that has one.

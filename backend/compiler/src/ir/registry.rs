@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::c_void;
 
+use melior::ir::OperationRef;
 use melior::pass::PassManager;
 use melior::utility::parse_pass_pipeline;
 use melior::{Context, Error};
-use mlir_sys::{MlirContext, MlirStringCallback, MlirStringRef};
+use mlir_sys::{MlirContext, MlirOperation, MlirStringCallback, MlirStringRef};
 use mlirplay_api::pipeline::Pass;
 
 use super::module::Module;
+use super::op::Op;
 use super::strings::{collect_strings, collect_text, string_ref};
 
 unsafe extern "C" {
@@ -23,6 +25,10 @@ unsafe extern "C" {
         write: MlirStringCallback,
         data: *mut c_void,
     ) -> bool;
+    fn mlirplay_watch_schedule(
+        watch: Option<unsafe extern "C" fn(MlirOperation, *mut c_void)>,
+        data: *mut c_void,
+    );
     fn mlirplay_pass_runs_on(context: MlirContext, pass: MlirStringRef, op: MlirStringRef) -> bool;
 }
 
@@ -92,5 +98,30 @@ impl PassRegistry {
         }
         managers[passes].enable_verifier(verify);
         managers[passes].run(&mut module.inner).is_ok()
+    }
+
+    /// As [`Self::run`]. Before each op of a transform schedule, `watch` is shown that op and the module's root.
+    pub fn run_watched(
+        &self,
+        passes: &str,
+        module: &mut Module,
+        verify: bool,
+        watch: &mut dyn FnMut(Op, Op),
+    ) -> bool {
+        type Watch<'w> = &'w mut dyn FnMut(MlirOperation);
+        unsafe extern "C" fn forward(op: MlirOperation, watch: *mut c_void) {
+            // SAFETY: it is the closure below, which outlives the pass.
+            unsafe { (*watch.cast::<Watch>())(op) }
+        }
+        let root = module.root().raw();
+        // SAFETY: the pass waits meanwhile, so both ops are live, and `watch` cannot keep them.
+        let mut watch: Watch =
+            &mut |op| unsafe { watch(Op(OperationRef::from_raw(op)), Op(OperationRef::from_raw(root))) };
+        // SAFETY: the callback and its data come as a pair, and are withdrawn before they end.
+        unsafe { mlirplay_watch_schedule(Some(forward), (&raw mut watch).cast()) };
+        let succeeded = self.run(passes, module, verify);
+        // SAFETY: null is allowed.
+        unsafe { mlirplay_watch_schedule(None, std::ptr::null_mut()) };
+        succeeded
     }
 }

@@ -13,6 +13,8 @@ use mlirplay_protocol::progress::Step;
 use mlirplay_values::signature::Function;
 
 use super::record::Record;
+use super::stage::{Observer, Stage};
+use super::transform_schedule::{self, Schedule};
 use crate::entry::functions;
 use crate::environment::Environment;
 use crate::failure::Failure;
@@ -36,19 +38,6 @@ pub struct Lowering<'a> {
     pub own_allocations: Option<HashSet<Option<SourceLocation>>>,
     /// Is shown the module after each step, and may end the lowering.
     pub observer: Option<Observer<'a>>,
-}
-
-type Observer<'a> = &'a dyn Fn(Stage) -> ControlFlow<()>;
-
-/// The module at one point of its lowering.
-pub struct Stage<'s> {
-    pub module: &'s Module,
-    /// The entry's current name.
-    pub entry: &'s str,
-    /// The step that has just run, or `None` after the parser.
-    pub pass: Option<&'s str>,
-    /// How many items of the pipeline have run.
-    pub items: usize,
 }
 
 pub struct Lowered {
@@ -132,8 +121,13 @@ impl<'a> Lowering<'a> {
             reason: reason.to_owned(),
             internal: false,
             stock: Some(spelled.clone()),
+            schedule_line: None,
         };
-        self.run_step(step, |Self { report, module, .. }| {
+        self.run_step(step, |Self { report, module, record, observer, entry, .. }| {
+            if pass.name == transform_schedule::PASS_NAME {
+                let entry = entry.as_ref().map(|entry| &*entry.name).filter(|_| !report.is_muted.get());
+                return Schedule::new(&spelled, report, record, observer.zip(entry)).apply(module);
+            }
             report.require(
                 report.mlir.passes.run(&spelled, module, verify),
                 &format!("the pass {} failed", pass.name),
@@ -149,10 +143,8 @@ impl<'a> Lowering<'a> {
         run: impl FnOnce(&mut Self) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         self.report.activity(format!("running the step {name}"));
-        self.run_step(
-            Step { pass: name.to_owned(), reason: reason.to_owned(), internal: true, stock: stand_in },
-            run,
-        )
+        let (pass, reason) = (name.to_owned(), reason.to_owned());
+        self.run_step(Step { pass, reason, internal: true, stock: stand_in, schedule_line: None }, run)
     }
 
     /// A step that fails stays unfinished in the record, as does one that aborts the worker.
@@ -188,7 +180,9 @@ impl<'a> Lowering<'a> {
             module: &self.module,
             entry: &entry.name,
             pass,
+            schedule_op: None,
             items: self.record.planned.len(),
+            number: self.record.finished,
         }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => {

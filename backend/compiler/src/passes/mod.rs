@@ -27,12 +27,15 @@ pub mod prepare;
 mod record;
 pub mod schedule;
 pub mod sparsifier_options;
+mod stage;
+mod transform_schedule;
 mod vectors;
 mod views;
 pub mod workarounds;
 
 pub use catalog::{all, find};
-pub use lowering::{Lowered, Lowering, Stage};
+pub use lowering::{Lowered, Lowering};
 pub use op_index::OpIndex;
 pub use pass::{Action, InternalPass, Substitute};
 pub use predicate::Predicate;
+pub use stage::Stage;

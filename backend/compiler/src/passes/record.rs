@@ -21,7 +21,9 @@ pub struct Record {
     pub has_withheld: bool,
     /// The steps that have started and not finished, outermost first.
     running: Vec<Step>,
-    shows_stages: bool,
+    /// How many have finished.
+    pub finished: usize,
+    pub shows_stages: bool,
     /// The module after the last internal step and the length of `stock` then, if callers are wanted.
     stock_start: Option<(String, usize)>,
 }
@@ -64,7 +66,24 @@ impl Record {
         if let Some(start) = self.stock_start.as_mut().filter(|_| step.internal || difference.is_some()) {
             *start = (module.listing().text, self.stock.len());
         }
-        self.show_module(module, report);
+        self.show_finished(time, difference, Some(module), report);
+    }
+
+    /// What the safeguards have withheld is told of the whole pass. The module is needed if the stages are shown.
+    pub fn finish_schedule_op(&mut self, time: Duration, module: Option<&Module>, report: &Report) {
+        self.running.pop();
+        self.show_finished(time, None, module, report);
+    }
+
+    fn show_finished(
+        &mut self,
+        time: Duration,
+        difference: Option<String>,
+        module: Option<&Module>,
+        report: &Report,
+    ) {
+        self.finished += 1;
+        module.into_iter().for_each(|module| self.show_module(module, report));
         self.show(Progress::Finished { difference, time_ns: time.as_nanos() as u64 }, report);
     }
 

@@ -88,7 +88,7 @@ pub fn at_end() -> Vec<Rule> {
 #[rustfmt::skip]
 pub fn input() -> Vec<Rule> {
     vec![
-        stock(MAIN_SCHEDULE, "The file has a transform schedule.", "transform-interpreter"),
+        stock(Predicate::search(unapplied_schedule), "The file has a transform schedule.", "transform-interpreter"),
         stock(dialects(&["transform"]), "A schedule is no part of the program.", "test-transform-dialect-erase-schedule"),
         internal(&hoist_module::PASS),
         // Before any pass that folds.
@@ -291,6 +291,19 @@ fn is_named_linalg_op_on_sparse(op: Op) -> bool {
     op.dialect() == "linalg"
         && op.name() != "linalg.generic"
         && op.operands().any(|operand| operand.ty().is_sparse())
+}
+
+/// The user's own pipeline may have applied it, and left it in the module.
+fn unapplied_schedule<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
+    let applies_it = |pass: &Pass| {
+        pass.name == "transform-interpreter"
+            && pass.option("entry-point").is_none_or(|name| name == "__transform_main")
+    };
+    if index.lowering.record.planned.iter().any(applies_it) {
+        Vec::new()
+    } else {
+        MAIN_SCHEDULE.find_in(index)
+    }
 }
 
 /// None if assembly could name a function that no op refers to, or if a pass option cannot hold the entry's name.

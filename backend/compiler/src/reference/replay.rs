@@ -1,9 +1,14 @@
-//! Finds the stage at which a lowering stops giving the reference's answer.
+//! Runs each stage of a lowering, and finds the one at which it stops giving the reference's answer.
 
 use std::ops::ControlFlow;
 
+use mlirplay_api::debugging::{StageAgreement, StageResult};
+use mlirplay_api::verification::Reference;
+use mlirplay_api::view::View;
+use mlirplay_protocol::compile::CompileNote;
+use mlirplay_protocol::interpret::InterpretedCall;
 use mlirplay_protocol::replay::{Culprit, Replay};
-use mlirplay_values::expected::{Agreement, Bounded, Expected};
+use mlirplay_values::expected::{Agreement, Expected};
 
 use super::stage::{Interpreter, NotRun};
 use crate::passes::Stage;
@@ -11,39 +16,45 @@ use crate::passes::Stage;
 /// What stands for the pass when the module is wrong as soon as it has been parsed.
 const PARSER: &str = "parser";
 
-pub struct Replayer<'a> {
+struct Replayer<'a> {
     interpreter: &'a Interpreter<'a>,
+    send: &'a dyn Fn(CompileNote),
     expected: &'a Expected,
     /// The reference comes from a stage that has not been seen again yet.
     awaits_reference: bool,
     /// Whether the stage before this one is known to agree.
     follows_agreement: bool,
     found: Replay,
+    /// The values that were last sent.
+    shown: Option<Reference>,
 }
 
-impl<'a> Replayer<'a> {
-    /// `expected` comes from the stage `after_pass`, or from the source.
-    pub fn new(interpreter: &'a Interpreter, expected: &'a Expected, after_pass: Option<&str>) -> Self {
-        let awaits_reference = after_pass.is_some();
-        Self {
-            interpreter,
+impl Interpreter<'_> {
+    /// `send` gets what has been found, after each stage, so that it survives a pass that aborts.
+    pub fn replay(&self, reference: &InterpretedCall, send: &dyn Fn(CompileNote)) -> Replay {
+        let (Ok(expected), Some(module)) = (&reference.ending, self.read_for_lowering()) else {
+            return Replay::default();
+        };
+        let awaits_reference = reference.after_pass.is_some();
+        let mut replayer = Replayer {
+            interpreter: self,
+            send,
             expected,
             awaits_reference,
             follows_agreement: !awaits_reference,
             found: Replay::default(),
-        }
+            shown: None,
+        };
+        self.visit_stages(module, |stage| replayer.visit(&stage));
+        replayer.found
     }
+}
 
+impl Replayer<'_> {
     /// A stage that is wrong and is put right by a later one did not cause the result, so all of them are run.
-    pub fn visit(&mut self, stage: Stage, send: &dyn Fn(Replay)) -> ControlFlow<()> {
-        let fault = match self.interpreter.replay(stage.module, stage.entry).map(|call| call.ending) {
-            Ok(Ok(got)) if self.agrees_with(&got) => {
-                self.found = Replay { agreeing_items: stage.items, culprit: None };
-                (self.awaits_reference, self.follows_agreement) = (false, true);
-                send(self.found.clone());
-                return ControlFlow::Continue(());
-            }
-            Ok(ending) => ending.err().and_then(|fault| fault.diagnostics.into_iter().next()),
+    fn visit(&mut self, stage: &Stage) -> ControlFlow<()> {
+        let ending = match self.interpreter.run_stage(stage.module, stage.entry) {
+            Ok(call) => call.ending,
             Err(not_run) => {
                 self.follows_agreement = false;
                 let is_final = matches!(not_run, NotRun::Unknown(_)) && !not_run.may_pass_with_lowering();
@@ -54,18 +65,45 @@ impl<'a> Replayer<'a> {
                 };
             }
         };
-        if std::mem::take(&mut self.follows_agreement) {
-            self.found.culprit = Some(Culprit { pass: stage.pass.unwrap_or(PARSER).to_owned(), fault });
-            send(self.found.clone());
+        let fault = ending.as_ref().err().and_then(|fault| fault.diagnostics.first().cloned());
+        let got = ending.as_ref().ok().map(|got| (Reference::from(got), got.close_decisions));
+        let (agreement, detail) = match &got {
+            Some((got, close_decisions)) => self.compare(got, *close_decisions),
+            None => (StageAgreement::Fault, fault.as_ref().map(|it| it.message.clone())),
+        };
+        let pass = stage.pass.unwrap_or(PARSER).to_owned();
+        if !agreement.is_wrong() {
+            self.found = Replay { agreeing_items: stage.items, culprit: None };
+            (self.awaits_reference, self.follows_agreement) = (false, true);
+        } else if std::mem::take(&mut self.follows_agreement) {
+            let schedule_op = self.interpreter.report.position(stage.schedule_op);
+            self.found.culprit =
+                Some(Culprit { pass: pass.clone(), stage: stage.number, schedule_op, fault });
+        }
+        (self.send)(CompileNote::Replay(self.found.clone()));
+        if self.interpreter.job.compile.wants(View::Stages) && !self.awaits_reference {
+            let got = got.map(|(got, _)| got).filter(|_| agreement != StageAgreement::Same);
+            let is_new = std::mem::replace(&mut self.shown, got.clone()) != got;
+            let source = &self.interpreter.report.source;
+            let pass = stage.schedule_op.map_or(pass, |at| source.op_name_at(at).to_owned());
+            let result =
+                StageResult { stage: stage.number, pass, agreement, detail, got: got.filter(|_| is_new) };
+            (self.send)(CompileNote::StageResult(result.into()));
         }
         ControlFlow::Continue(())
     }
 
-    fn agrees_with(&self, got: &Expected) -> bool {
-        let values = |list: &[Bounded]| list.iter().map(|it| it.value.clone()).collect::<Vec<_>>();
-        let agreement = self.expected.compare(&values(&got.results), &values(&got.arguments), &got.printed());
-        let may_go_another_way = self.expected.decided_by_rounding.is_some()
-            && got.close_decisions != self.expected.close_decisions;
-        may_go_another_way || !matches!(agreement, Agreement::Differs(_))
+    fn compare(&self, got: &Reference, close_decisions: u64) -> (StageAgreement, Option<String>) {
+        let may_go_another_way =
+            self.expected.decided_by_rounding.is_some() && close_decisions != self.expected.close_decisions;
+        match self.expected.compare(&got.results, &got.arguments, &got.stdout) {
+            Agreement::Exact | Agreement::Unpredictable(_) => (StageAgreement::Same, None),
+            Agreement::Differs(difference) if !may_go_another_way => {
+                (StageAgreement::Differs, Some(difference))
+            }
+            Agreement::Rounding(difference) | Agreement::Differs(difference) => {
+                (StageAgreement::Rounding, Some(difference))
+            }
+        }
     }
 }

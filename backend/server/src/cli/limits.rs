@@ -23,6 +23,9 @@ pub struct LimitFlags {
     /// The time that a program may run
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "10s")]
     run_timeout: Duration,
+    /// The time to shrink a miscompiled program
+    #[arg(long, value_name = "TIME", value_parser = time, default_value = "30s")]
+    reduce_timeout: Duration,
     /// The memory of one run on one target
     #[arg(long, value_name = "SIZE", value_parser = size, default_value = "1GiB")]
     max_memory: u64,
@@ -50,6 +53,7 @@ impl LimitFlags {
             nesting: self.max_nesting,
             compile_time: self.compile_timeout,
             run_time: self.run_timeout,
+            reduce_time: self.reduce_timeout,
             memory_bytes: self.max_memory,
             argument_bytes: self.max_arguments,
             output_bytes: self.max_output,

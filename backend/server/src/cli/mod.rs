@@ -1,9 +1,11 @@
 //! The command line: its commands, and their exit statuses.
 //!
-//! Each command has a file of its name. `run` and `check` start a runner of their own, so they need no server and confine
+//! Each command has a file of its name. All that run a program start a runner of their own, so they need no server and confine
 //! a program just as it does. `request` makes a request of a file and the flags, and `report` prints the events.
 
 mod check;
+mod compare;
+mod debugging;
 mod diagnostics;
 mod doctor;
 mod files;
@@ -12,6 +14,7 @@ mod limits;
 mod link;
 mod loaded;
 mod options;
+mod reduce;
 mod references;
 mod report;
 mod request;
@@ -41,6 +44,10 @@ enum Command {
     Serve(Box<serve::Flags>),
     /// Run a function from a file or a link, and show its results
     Run(Box<run::Flags>),
+    /// Run two versions of a program, and compare their results, times and code
+    Compare(Box<compare::Flags>),
+    /// Shrink a miscompiled program and its pipeline, and print a report of it
+    Reduce(Box<reduce::Flags>),
     /// Verify what snippet files expect, on every target that they name
     Check(check::Flags),
     /// Share a file on a server, and print its link
@@ -73,6 +80,8 @@ impl Command {
         match self {
             Self::Serve(flags) => serve::serve(*flags).await,
             Self::Run(flags) => run::run(*flags).await,
+            Self::Compare(flags) => compare::compare(*flags).await,
+            Self::Reduce(flags) => reduce::reduce(*flags).await,
             Self::Check(flags) => check::check(flags).await,
             Self::Share(flags) => share::share(flags).await,
             Self::Delete(flags) => share::delete(flags).await,

@@ -7,6 +7,10 @@ use mlirplay_api::options::{Declaration, Options};
 pub struct OptionFlags(Vec<(&'static Declaration<Options>, String)>);
 
 impl OptionFlags {
+    pub fn followed_by(&self, later: Self) -> Self {
+        Self([self.0.clone(), later.0].concat())
+    }
+
     /// An option without a flag keeps the value that a snippet's header gave it.
     pub fn apply(&self, options: &mut Options) -> Result<(), String> {
         self.0.iter().try_for_each(|(option, text)| (option.set)(options, text))

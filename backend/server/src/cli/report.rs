@@ -1,5 +1,6 @@
 //! Tells in a terminal what a run came to. Targets that agree are told once.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use mlirplay_api::diagnostic::Diagnostic;
@@ -12,7 +13,7 @@ use mlirplay_values::value::Value;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
 use super::loaded::Input;
-use super::table;
+use super::{debugging, table};
 
 /// Results, views and the program's output go to standard output; everything about the run to standard error.
 pub struct Report<'a> {
@@ -36,7 +37,7 @@ impl<'a> Report<'a> {
         match &event.body {
             EventBody::Stdout { text } if self.is_live() => pass_on(io::stdout(), text)?,
             EventBody::Stderr { text } => pass_on(io::stderr(), text)?,
-            body if self.is_live() => print_view(event.target, body)?,
+            body if self.is_live() => self.print_view(event.target, body)?,
             _ => {}
         }
         self.events.push(event);
@@ -46,7 +47,7 @@ impl<'a> Report<'a> {
     pub fn finish(self) -> io::Result<()> {
         let outcomes = Outcome::collect(&self.events);
         for event in outcomes.iter().flat_map(|it| self.events_of(it.target)).filter(|_| !self.is_live()) {
-            print_view(event.target, &event.body)?;
+            self.print_view(event.target, &event.body)?;
         }
         if let Some(args) =
             outcomes.iter().find_map(|it| it.made_up_args.as_ref()).filter(|it| !it.is_empty())
@@ -73,6 +74,20 @@ impl<'a> Report<'a> {
             outcomes.iter().for_each(|outcome| print_reproduction(recorded, outcome));
         }
         Ok(())
+    }
+
+    fn print_view(&self, target: Target, body: &EventBody) -> io::Result<()> {
+        match body {
+            EventBody::Values(trace) => {
+                print_section(target, "values", "")?;
+                writeln!(
+                    anstream::stdout(),
+                    "{}",
+                    debugging::values(trace, &self.input.header, self.full).trim_end()
+                )
+            }
+            body => print_view(target, body),
+        }
     }
 
     fn events_of(&self, target: Target) -> impl DoubleEndedIterator<Item = &Event> {
@@ -204,6 +219,9 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
                 if stage.reason.is_empty() { String::new() } else { format!("// {}\n", stage.reason) };
             (format!("after {}", stage.pass), reason + &stage.ir)
         }
+        EventBody::StageResults(results) => {
+            ("the result of each stage".to_owned(), debugging::stage_results(results))
+        }
         EventBody::LlvmIr(ir) => ("LLVM IR".to_owned(), ir.optimized.text.clone()),
         EventBody::Assembly(listing) => ("assembly".to_owned(), listing.text.clone()),
         EventBody::Convention(convention) => {
@@ -227,13 +245,10 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
     print_section(target, &title, &text)
 }
 
-fn print_section(target: Target, title: &str, text: &str) -> io::Result<()> {
-    writeln!(
-        anstream::stdout(),
-        "{BOLD}-- {target}: {}{BOLD:#}\n{}",
-        harmless(title),
-        harmless(text.trim_end())
-    )
+pub fn print_section(target: impl Display, title: &str, text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout();
+    writeln!(out, "{BOLD}-- {target}: {}{BOLD:#}", harmless(title))?;
+    if text.is_empty() { Ok(()) } else { writeln!(out, "{}", harmless(text.trim_end())) }
 }
 
 fn print_reproduction(recorded: &Recording, fresh: &Outcome) {

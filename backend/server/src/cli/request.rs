@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueHint;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mlirplay_api::diagnostic::{Diagnostic, Severity};
@@ -54,6 +54,34 @@ fn targets() -> impl TypedValueParser<Value = &'static [Target]> {
 }
 
 impl RequestFlags {
+    /// Of the targets that a header names, the first is taken.
+    pub async fn load_for_one_target(self, limits: &Limits) -> Result<(Input, RunRequest)> {
+        ensure!(self.targets.concat().len() <= 1, misuse("this command takes one --target"));
+        let (input, mut request) = self.load(limits, true).await?;
+        request.targets.truncate(1);
+        Ok((input, request))
+    }
+
+    /// These flags for another input, and then `overrides` on top of them.
+    pub fn for_other(&self, input: Option<PathBuf>, overrides: Self) -> Self {
+        fn either<T: Clone>(own: &[T], other: Vec<T>) -> Vec<T> {
+            if other.is_empty() { own.to_vec() } else { other }
+        }
+        Self {
+            input: input.unwrap_or_else(|| self.input.clone()),
+            entry: overrides.entry.or_else(|| self.entry.clone()),
+            args: either(&self.args, overrides.args),
+            targets: either(&self.targets, overrides.targets),
+            options: self.options.followed_by(overrides.options),
+            unchecked: self.unchecked || overrides.unchecked,
+            views: either(&self.views, overrides.views),
+        }
+    }
+
+    pub fn reads_standard_input(&self) -> bool {
+        self.input.as_os_str() == "-"
+    }
+
     /// The input as it was, and the request that these flags make of it. Unless the request `is_local`, what its
     /// header names is not read: a snippet from elsewhere must not send the files beside it to a server.
     pub async fn load(self, limits: &Limits, is_local: bool) -> Result<(Input, RunRequest)> {

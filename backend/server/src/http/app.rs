@@ -1,14 +1,16 @@
 //! What the handlers share.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use mlirplay_values::limits::Limits;
 
 use super::guard::Guard;
 use super::page::Page;
+use super::refusal::Refused;
 use super::threads::Threads;
 use super::uploads::Uploads;
-use crate::admission::{Queue, RateLimit};
+use crate::admission::{Client, Queue, RateLimit, Ticket};
 use crate::metrics::Metrics;
 use crate::runner::Runner;
 use crate::store::Store;
@@ -34,6 +36,17 @@ pub struct App {
     pub run_rate: RateLimit,
     pub share_rate: RateLimit,
     pub metrics: Metrics,
+}
+
+impl App {
+    /// The slot is the request's until the last clone of this is dropped.
+    pub(super) async fn wait_for_run(&self, client: &Client) -> Result<Arc<Ticket>, Refused> {
+        let joined = Instant::now();
+        let mut ticket = self.runs.join(client).ok_or_else(Refused::queue_full)?;
+        ticket.turn().await;
+        self.metrics.count_wait(joined.elapsed());
+        Ok(ticket.into())
+    }
 }
 
 pub(super) type AppState = axum::extract::State<Arc<App>>;

@@ -7,6 +7,7 @@ mod access;
 mod app;
 mod body;
 mod connection;
+mod debugging;
 mod endpoints;
 mod files;
 mod guard;

@@ -6,7 +6,7 @@ use utoipa::OpenApi;
 use utoipa::openapi::schema::AdditionalProperties;
 use utoipa::openapi::{Object, RefOr, Schema};
 
-use super::{files, run, snippets, status};
+use super::{debugging, files, run, snippets, status};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -14,6 +14,10 @@ use super::{files, run, snippets, status};
     paths(
         run::run,
         run::views,
+        debugging::values,
+        debugging::stage_results,
+        debugging::reduce,
+        debugging::compare,
         run::inspect,
         files::disassemble,
         files::arrays,

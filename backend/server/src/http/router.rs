@@ -9,12 +9,16 @@ use axum::routing::{get, post};
 
 use super::app::{App, HEALTH_ROUTE};
 use super::refusal::Refused;
-use super::{access, files, navigation, observe, openapi, page_routes, run, snippets, status};
+use super::{access, debugging, files, navigation, observe, openapi, page_routes, run, snippets, status};
 
 pub(super) fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/api/v1/run", post(run::run))
         .route("/api/v1/views", post(run::views))
+        .route("/api/v1/values", post(debugging::values))
+        .route("/api/v1/stage-results", post(debugging::stage_results))
+        .route("/api/v1/reduce", post(debugging::reduce))
+        .route("/api/v1/compare", post(debugging::compare))
         .route("/api/v1/inspect", post(run::inspect))
         .route("/api/v1/disassemble", post(files::disassemble))
         .route("/api/v1/arrays", post(files::arrays))

@@ -56,11 +56,7 @@ pub async fn share(
 }
 
 async fn record(app: &App, client: &Client, request: RunRequest) -> Result<Record, Refused> {
-    let joined = Instant::now();
-    let mut ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
-    ticket.turn().await;
-    app.metrics.count_wait(joined.elapsed());
-    let slot = Arc::new(ticket);
+    let slot = app.wait_for_run(client).await?;
     // Views are not recorded.
     let run = app.runner.start_jobs(
         Arc::downgrade(&slot),

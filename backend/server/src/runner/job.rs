@@ -5,12 +5,12 @@ use std::sync::{Arc, Weak};
 use mlirplay_api::diagnostic::Position;
 use mlirplay_api::event::{Event, EventBody, Timings};
 use mlirplay_api::request::RunRequest;
-use mlirplay_api::variant::Variant;
+use mlirplay_api::variant::{Phase, Variant};
 use mlirplay_api::verification::Verification;
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileNote;
 use mlirplay_protocol::progress::Progress;
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::shared::Shared;
 use super::trace::Trace;
@@ -64,6 +64,22 @@ impl Job {
         }
     }
 
+    /// For the first target of a request, with the receiver of its events.
+    pub fn alone(
+        shared: Arc<Shared>,
+        request: RunRequest,
+        slot: Weak<Ticket>,
+    ) -> (Self, UnboundedReceiver<Event>) {
+        let (variant, (sender, receiver)) =
+            (request.variants(Phase::Call).swap_remove(0), unbounded_channel());
+        (Self::new(shared, request.into(), 0, variant, slot, sender), receiver)
+    }
+
+    /// As [`Self::alone`], in this job's slot.
+    pub fn for_request(&self, request: RunRequest) -> (Self, UnboundedReceiver<Event>) {
+        Self::alone(self.shared.clone(), request, self.slot.clone())
+    }
+
     /// For work beside this job's own. Its events are this job's, and its timings are not.
     pub fn helper(&self) -> Self {
         let Self { shared, request, number, variant, slot, events, .. } = self;
@@ -97,7 +113,9 @@ impl Job {
             CompileNote::Activity(_)
             | CompileNote::Routes(_)
             | CompileNote::Kernel(_)
-            | CompileNote::Replay(_) => return,
+            | CompileNote::Replay(_)
+            | CompileNote::StageResult(_)
+            | CompileNote::Trying(_) => return,
             CompileNote::Diagnostic(diagnostic) => EventBody::Diagnostic(diagnostic),
             CompileNote::Lowering(progress) => return self.follow_lowering(progress),
             CompileNote::LlvmIr(ir) => EventBody::LlvmIr(ir),

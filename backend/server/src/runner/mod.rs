@@ -2,7 +2,8 @@
 //!
 //! Each variant of a run is a job of its own. It gets its `code` from the `cache`, or has a worker from the `pool`
 //! `compile` it, makes the `call`, and adds the `views` that the server itself draws. Unless it is unchecked, `verify`
-//! holds that call against a second opinion.
+//! holds that call against a second opinion, from the `interpreter`. `debugging`, `reduce` and `comparison` answer the
+//! questions that come after a run, each with several such jobs in one slot.
 //!
 //! Nothing that a worker says is trusted: sizes, deadlines and exit statuses are judged here, and so is the
 //! wording of whatever goes wrong in a run.
@@ -10,14 +11,19 @@
 mod cache;
 mod call;
 mod code;
+mod command;
+mod comparison;
 mod compile;
 mod compute;
 mod converter;
+mod debugging;
 mod faults;
+mod interpreter;
 mod job;
 mod output;
 mod parent;
 mod pool;
+mod reduce;
 mod settings;
 mod shared;
 mod show;
@@ -30,8 +36,10 @@ mod verify;
 mod views;
 mod worker;
 
+pub use reduce::NotReduced;
 pub use settings::RunnerSettings;
 pub use stats::Stats;
+pub use stop::Stop;
 
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
@@ -39,12 +47,16 @@ use std::task::{Context, Poll};
 
 use anyhow::{Result, anyhow};
 use futures_util::Stream;
+use mlirplay_api::comparison::{CompareRequest, Comparison};
 use mlirplay_api::convention::Memory;
+use mlirplay_api::debugging::{Reduction, StageResults, ValuesRequest};
 use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::Event;
 use mlirplay_api::request::{Disassembly, InspectRequest, Inspection, RunRequest};
 use mlirplay_api::variant::Phase;
+use mlirplay_protocol::interpret::TraceOrder;
 use mlirplay_protocol::process::Greeting;
+use mlirplay_values::trace::ValueTrace;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -55,6 +67,9 @@ use self::parent::Parent;
 use self::pool::Pool;
 use self::shared::Shared;
 use crate::admission::Ticket;
+
+/// What the values of one step may have together, so that stepping stays quick.
+const PREVIEW_ELEMENTS: u64 = 1 << 14;
 
 #[derive(Clone)]
 pub struct Runner(Arc<Shared>);
@@ -102,6 +117,35 @@ impl Runner {
             variant::run(job, memory.next().flatten())
         };
         Events { events, _jobs: request.variants(last_phase).into_iter().enumerate().map(start).collect() }
+    }
+
+    pub async fn values(&self, slot: Weak<Ticket>, asked: ValuesRequest) -> Result<ValueTrace, Stop> {
+        let ValuesRequest { request, at: pause, whole_line } = asked;
+        let _busy = self.0.pool.begin_job();
+        debugging::values(
+            &self.job(slot, request),
+            TraceOrder { pause, elements: PREVIEW_ELEMENTS, whole_line },
+        )
+        .await
+    }
+
+    pub async fn stage_results(&self, slot: Weak<Ticket>, request: RunRequest) -> Result<StageResults, Stop> {
+        let _busy = self.0.pool.begin_job();
+        debugging::stage_results(&self.job(slot, request)).await
+    }
+
+    pub async fn reduce(&self, slot: Weak<Ticket>, request: RunRequest) -> Result<Reduction, NotReduced> {
+        reduce::reduce(&self.job(slot, request)).await
+    }
+
+    pub async fn compare(&self, slot: Weak<Ticket>, request: CompareRequest) -> Result<Comparison, Stop> {
+        let _busy = self.0.pool.begin_job();
+        comparison::compare(&self.job(slot, request.a.clone()), request).await
+    }
+
+    /// For the first target of a validated request. Its events go nowhere.
+    fn job(&self, slot: Weak<Ticket>, request: RunRequest) -> Job {
+        Job::alone(self.0.clone(), request, slot).0
     }
 
     pub async fn inspect(&self, request: &InspectRequest) -> Inspection {

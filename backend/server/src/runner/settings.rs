@@ -32,4 +32,9 @@ impl RunnerSettings {
     pub fn brief(limits: Limits) -> Self {
         Self { limits, spares: 0, cache_bytes: 0, long_lived: false, disabled_workaround: None }
     }
+
+    /// For one that calls the same code again and again.
+    pub fn brief_with_cache(limits: Limits) -> Self {
+        Self { cache_bytes: Self::default().cache_bytes, ..Self::brief(limits) }
+    }
 }

@@ -3,13 +3,14 @@
 //! The worker announces each step before it runs it. So the server can name the step that failed even if that step
 //! aborted the worker or never ended.
 
-mod command;
 #[cfg(test)]
 mod tests;
 
 use mlirplay_api::event::{EventBody, Listing, Pipeline, Stage};
 use mlirplay_api::pipeline::spell;
 use mlirplay_protocol::progress::{Progress, Snapshot, Step};
+
+use super::command;
 
 /// This pass writes source locations into the IR. Printed IR has lost them, so stock tools would write others.
 const QUOTES_LOCATIONS: &str = "generate-runtime-verification";
@@ -61,7 +62,9 @@ impl Trace {
             step.reason = format!("{} {difference}", step.reason).trim_start().to_owned();
             Some(difference)
         } else if step.internal {
-            changed.then(|| format!("Stock tools lack the step {}. {}", step.pass, step.reason))
+            // Stock tools repeat a schedule as a whole.
+            (changed && step.schedule_line.is_none())
+                .then(|| format!("Stock tools lack the step {}. {}", step.pass, step.reason))
         } else {
             (changed && step.pass.contains(QUOTES_LOCATIONS))
                 .then(|| format!("{QUOTES_LOCATIONS} quotes the lines of the source in its messages."))
@@ -98,7 +101,11 @@ impl Trace {
     /// Repeats the stages that follow the last one which stock tools cannot repeat.
     fn command(&self) -> String {
         let (before, rest) = self.stages.split_at(self.reproducible_from);
-        let passes: Vec<_> = rest.iter().filter(|stage| !stage.internal).map(|stage| &stage.pass).collect();
+        let mut passes: Vec<_> =
+            rest.iter().filter(|stage| !stage.internal).map(|stage| &stage.pass).collect();
+        // An op of a schedule has failed inside this pass.
+        passes
+            .extend(self.running.last().filter(|step| !step.internal && !self.is_cut).map(|step| &step.pass));
         let mut remarks = self.obstacles.clone();
         if let Some(last) = before.last() {
             remarks.push(format!("So this is the module after {}.", last.pass));
@@ -110,7 +117,9 @@ impl Trace {
             );
             remarks.push(spell(&self.stock));
         }
-        if let Some(failed) = rest.last().filter(|stage| stage.failed && stage.internal) {
+        if let Some(failed) =
+            rest.last().filter(|stage| stage.failed && stage.internal && stage.schedule_line.is_none())
+        {
             remarks.push(format!("The step {}, which stock tools lack, fails on the result.", failed.pass));
         }
         if self.is_cut {
@@ -120,9 +129,23 @@ impl Trace {
     }
 }
 
-fn stage(Step { pass, reason, internal, .. }: Step, Snapshot { listing, op_count }: Snapshot) -> Stage {
+fn stage(
+    Step { pass, reason, internal, schedule_line, .. }: Step,
+    Snapshot { listing, op_count }: Snapshot,
+) -> Stage {
     let Listing { text: ir, source_lines } = listing;
-    Stage { pass, ir, source_lines, internal, reason, changed: false, failed: false, op_count, time_ns: 0 }
+    Stage {
+        pass,
+        ir,
+        source_lines,
+        internal,
+        schedule_line,
+        reason,
+        changed: false,
+        failed: false,
+        op_count,
+        time_ns: 0,
+    }
 }
 
 fn snapshot(stage: &Stage) -> Snapshot {

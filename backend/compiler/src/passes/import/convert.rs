@@ -1,5 +1,6 @@
 //! The steps that IREE's converter does.
 
+use mlirplay_interpreter::trace::PROBE_PREFIX;
 use mlirplay_protocol::convert::ConverterTask;
 
 use super::{refusals, saturation, scalars, torch_numbers};
@@ -30,7 +31,14 @@ pub static TORCH: InternalPass = InternalPass {
     action: Action::Module(|lowering| {
         refuse_operators(lowering)?;
         refusals::check(lowering)?;
-        run(lowering, &[ConverterTask::SimplifyTorch, ConverterTask::LowerTorch])?;
+        let is_traced = lowering
+            .root()
+            .children()
+            .into_iter()
+            .filter_map(Op::symbol)
+            .any(|it| it.starts_with(PROBE_PREFIX));
+        let lower = if is_traced { ConverterTask::LowerTorchWithCalls } else { ConverterTask::LowerTorch };
+        run(lowering, &[ConverterTask::SimplifyTorch, lower])?;
         torch_numbers::mend_all(lowering);
         Ok(())
     }),

@@ -91,9 +91,10 @@ impl Structured {
         }
         let sizes = self.loop_sizes(m, &cursors)?;
         if !sizes.contains(&0) {
-            let per_point = self.steps_per_point + self.body.0[0].instructions.len() as i64 + 1;
+            let per_point = self.steps_per_point + self.body.0[0].op_count + 1;
             m.foresee(count(&sizes).saturating_mul(per_point))?;
             cursors.iter_mut().try_for_each(|cursor| cursor.prepare(m, &sizes))?;
+            m.announce_sizes(&sizes);
             self.iterate(m, &mut cursors, &sizes)?;
         }
         let outputs = cursors.split_off(cursors.len() - self.outputs).into_iter().map(|cursor| cursor.buffer);

@@ -68,6 +68,7 @@ pub fn for_each_point(
     mut visit: impl FnMut(&mut Machine) -> Flow,
 ) -> Flow {
     let trips: Vec<i64> = ranges.iter().map(|range| range.trips()).collect();
+    m.announce_sizes(&trips);
     for_each_index(&trips, |point| {
         for ((&variable, range), &trip) in variables.iter().zip(ranges).zip(point) {
             m.set_index(variable, (range.start + i128::from(trip) * range.step) as i64);

@@ -6,7 +6,7 @@ fn printed(text: &str) -> Progress {
 
 fn started(pass: &str, internal: bool) -> Progress {
     let stock = (!internal).then(|| pass.to_owned());
-    Progress::Started(Step { pass: pass.into(), reason: String::new(), internal, stock })
+    Progress::Started(Step { pass: pass.into(), reason: String::new(), internal, stock, schedule_line: None })
 }
 
 fn finished() -> Progress {

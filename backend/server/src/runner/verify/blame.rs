@@ -5,22 +5,21 @@
 
 use std::sync::Arc;
 
-use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::diagnostic::{Diagnostic, Position};
 use mlirplay_api::event::Status;
 use mlirplay_api::options::Options;
-use mlirplay_api::pipeline::{self, Pass};
+use mlirplay_api::pipeline::{self, Pass, pass_name};
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_protocol::replay::{Culprit, Replay};
 use mlirplay_values::expected::{Agreement, Expected};
 use tokio::time::timeout;
 
-use super::interpreter;
 use crate::runner::cache::Artifact;
 use crate::runner::call::{self, Finished};
-use crate::runner::code;
 use crate::runner::job::Job;
 use crate::runner::stop::Stop;
 use crate::runner::upload::Upload;
+use crate::runner::{code, interpreter};
 
 /// What stands for the pass when the fault comes after MLIR's.
 const LLVM: &str = "llvm";
@@ -38,17 +37,14 @@ struct Blame {
     /// Who does it, as the subject of a sentence.
     subject: String,
     help: String,
+    /// The op of the schedule, if that is at fault.
+    at: Option<Position>,
     fault: Option<Diagnostic>,
 }
 
 pub async fn agreement(job: &Job, expected: Arc<Expected>, finished: &Finished) -> Result<Agreement, Stop> {
     let (returned, stdout) = (finished.returned.clone(), finished.stdout.clone());
     job.compute(move |_| Ok(expected.compare(&returned.results, &returned.arguments, &stdout))).await
-}
-
-/// Without its options and the ops that it is nested in.
-pub fn pass_name(pass: &str) -> String {
-    pipeline::parse(pass).ok().and_then(|mut passes| passes.pop()).map_or(pass.to_owned(), |it| it.name)
 }
 
 impl Suspect<'_> {
@@ -128,7 +124,7 @@ impl Suspect<'_> {
                 timeout(job.shared.limits.compile_time, self.search(job, replay.agreeing_items)).await.ok()
             }
         };
-        let Some(Blame { pass, subject, help, fault }) = blame else {
+        let Some(Blame { pass, subject, help, at, fault }) = blame else {
             let help = "The search for the pass reached the limit (--compile-timeout).";
             return Stop::new(
                 Status::Miscompiled,
@@ -136,8 +132,9 @@ impl Suspect<'_> {
                 help,
             );
         };
-        let error =
-            Diagnostic::error(format!("{subject} changes the result: {}", symptom.message)).with_help(help);
+        let error = Diagnostic::error(format!("{subject} changes the result: {}", symptom.message))
+            .at(at)
+            .with_help(help);
         let notes = fault.map(|it| Diagnostic {
             line: it.line,
             column: it.column,
@@ -149,12 +146,16 @@ impl Suspect<'_> {
         )
     }
 
-    fn blame_pass(&self, Culprit { pass, fault }: Culprit) -> Blame {
+    fn blame_pass(&self, Culprit { pass, schedule_op, fault, .. }: Culprit) -> Blame {
         let name = pass_name(&pass);
         let (subject, help) = match name.as_str() {
             "parser" => (
                 "MLIR's parser".to_owned(),
                 "Start the pipeline with enable-safeguards, which keeps it from that.",
+            ),
+            _ if schedule_op.is_some() => (
+                "the transform schedule".to_owned(),
+                "The program gives the reference's answer before this op of the schedule, and not after it.",
             ),
             "transform-interpreter" => (
                 "the transform schedule".to_owned(),
@@ -169,7 +170,7 @@ impl Suspect<'_> {
                 "The automatic pipeline chose it, so this is a fault of the playground's to report.",
             ),
         };
-        Blame { pass: name, subject, help: help.to_owned(), fault }
+        Blame { pass: name, subject, help: help.to_owned(), at: schedule_op, fault }
     }
 
     /// The first `agreeing` items of the pipeline are known to be right.
@@ -185,7 +186,7 @@ impl Suspect<'_> {
                 *(if self.agrees_after(job, &passes[..middle]).await { &mut right } else { &mut wrong }) =
                     middle;
             }
-            return self.blame_pass(Culprit { pass: passes[right].to_string(), fault: None });
+            return self.blame_pass(Culprit { pass: passes[right].to_string(), ..Culprit::default() });
         }
         let (subject, help) = if self.key.options.opt_level > 0
             && self.agrees(job, Options { opt_level: 0, ..self.key.options.clone() }).await
@@ -198,7 +199,7 @@ impl Suspect<'_> {
                 format!("The program gives the reference's answer until these passes: {}.", later.join(", ")),
             )
         };
-        Blame { pass: LLVM.to_owned(), subject: subject.to_owned(), help, fault: None }
+        Blame { pass: LLVM.to_owned(), subject: subject.to_owned(), help, at: None, fault: None }
     }
 
     async fn agrees_after(&self, job: &Job, passes: &[Pass]) -> bool {

@@ -6,13 +6,14 @@
 
 mod blame;
 mod checks;
-mod interpreter;
 
 use std::sync::Arc;
 
 use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::pipeline::pass_name;
 use mlirplay_api::verification::{Verification, Verified};
 use mlirplay_protocol::compile::CompileJob;
+use mlirplay_protocol::frame::FrameError;
 use mlirplay_protocol::interpret::{Interpretation, InterpretedCall, ProgramFault};
 use mlirplay_values::expected::{Agreement, Expected};
 use mlirplay_values::signature::Signature;
@@ -21,7 +22,7 @@ use super::code::{self, Loaded};
 use super::job::Job;
 use super::stop::Stop;
 use super::upload::Upload;
-use super::{call, show};
+use super::{call, interpreter, show};
 use checks::Fallback;
 
 enum Opinion {
@@ -64,6 +65,7 @@ async fn ask(job: &mut Job, key: &CompileJob, compiled: Option<&Signature>) -> R
     Ok(match interpreter::reference(job, key, compiled).await? {
         Interpretation::Ran(call) => Opinion::Interpreted(call),
         Interpretation::NeedsSignature => Opinion::Pending,
+        Interpretation::Traced(_) | Interpretation::Reduced(_) => return Err(FrameError::Malformed.into()),
         Interpretation::GaveUp { reason, is_over_budget } => {
             Opinion::Checks(Fallback::compile(job, key, reason, is_over_budget).await?.into())
         }
@@ -102,7 +104,7 @@ async fn compare(
     };
     show::finish(job, &artifact, upload, finished).await?;
 
-    let start = after_pass.as_deref().map(blame::pass_name).map(|pass| {
+    let start = after_pass.as_deref().map(pass_name).map(|pass| {
         format!("The interpreter does not know all of the source's ops, and starts after the pass {pass}.")
     });
     let (detail, rounding) = match agreement? {

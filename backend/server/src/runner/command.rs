@@ -12,14 +12,30 @@ const DELIMITER: &str = "EOF";
 pub fn mlir_opt(pipeline: &str, remarks: &[String], ir: &str) -> String {
     let comments =
         remarks.iter().flat_map(|remark| remark.split(['\n', '\r'])).map(|line| format!("// {line}\n"));
-    let input = format!("{}{}\n", comments.collect::<String>(), ir.trim_end());
-    let command = format!("{MLIR_OPT} --pass-pipeline={}", quote(pipeline));
+    with_input(pipeline, &format!("{}{ir}", comments.collect::<String>()), "")
+}
+
+/// Also runs what comes out. `entry` must be a plain word.
+pub fn mlir_runner(pipeline: &str, ir: &str, entry: &str, level: u8) -> String {
+    let libraries =
+        ["runner_utils", "c_runner_utils"].map(|it| format!("$(llvm-config-22 --libdir)/libmlir_{it}.so"));
+    let runner = format!(
+        "mlir-runner-22 -O{level} -e {entry} -entry-point-result=void -shared-libs={}",
+        libraries.join(",")
+    );
+    with_input(pipeline, ir, &format!(" | {runner}"))
+}
+
+/// `rest` follows `mlir-opt` on its line.
+fn with_input(pipeline: &str, ir: &str, rest: &str) -> String {
+    let (command, input) =
+        (format!("{MLIR_OPT} --pass-pipeline={}", quote(pipeline)), format!("{}\n", ir.trim_end()));
     if input.split('\n').all(fits_a_here_document) {
-        return format!("{command} <<'{DELIMITER}'\n{input}{DELIMITER}\n");
+        return format!("{command} <<'{DELIMITER}'{rest}\n{input}{DELIMITER}\n");
     }
     // MLIR escapes its strings, but prints the attributes and types of an unknown dialect as they were written.
     let lines: String = input.split_terminator('\n').map(|line| format!(" \\\n{}", quote(line))).collect();
-    format!("printf '%s\\n'{lines} |\n{command}\n")
+    format!("printf '%s\\n'{lines} |\n{command}{rest}\n")
 }
 
 /// A pasted tab would start a completion, and other control characters act as keys.

@@ -1,8 +1,7 @@
-//! Has a worker interpret the program, or replay its stages.
+//! Has a worker interpret the program: for the reference, for its values, or stage by stage.
 
 use bytesize::MIB;
 use mlirplay_api::event::{EventBody, Status};
-use mlirplay_api::verification::Reference;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::compiling::CompileReport;
 use mlirplay_protocol::frame::FrameError;
@@ -10,13 +9,13 @@ use mlirplay_protocol::interpret::{InterpretJob, Interpretation, Purpose};
 use mlirplay_protocol::order::Order;
 use mlirplay_protocol::process::WorkerRole;
 use mlirplay_protocol::replay::Replay;
-use mlirplay_values::expected::{Bounded, Expected};
+use mlirplay_values::expected::Expected;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::signature::Signature;
 
-use crate::runner::compile::Compilation;
-use crate::runner::job::Job;
-use crate::runner::stop::Stop;
+use super::compile::Compilation;
+use super::job::Job;
+use super::stop::Stop;
 
 /// Files with more than this are not even sent. The first is past the interpreter's budget, and the second its memory.
 const FILE_BYTES: u64 = 8 * MIB;
@@ -28,30 +27,11 @@ pub async fn reference(
     key: &CompileJob,
     compiled: Option<&Signature>,
 ) -> Result<Interpretation, Stop> {
-    let gave_up = |reason: &str| Interpretation::GaveUp { reason: reason.to_owned(), is_over_budget: false };
-    let bytes = job.request.files.bytes();
-    if bytes > if job.variant.options.thorough { THOROUGH_FILE_BYTES } else { FILE_BYTES } {
-        let reason = "would need more steps than its budget has, for the arguments alone".to_owned();
-        return Ok(Interpretation::GaveUp { reason, is_over_budget: bytes <= THOROUGH_FILE_BYTES });
-    }
-    let interpretation = match interpret(job, order(job, key, compiled, Purpose::Reference), drop).await {
-        Ok(interpretation) => interpretation,
-        Err(Stop::Ended(Status::Timeout, _)) => gave_up("reached the time limit"),
-        Err(Stop::Ended(Status::OutOfMemory, _)) => gave_up("reached the memory limit"),
-        Err(Stop::Protocol(FrameError::TooLarge)) => gave_up("has more to say than can be sent"),
-        // A source that crashes the parser or a pass does so in the compiler too, which reports it.
-        Err(stop @ Stop::Ended(..)) => {
-            tracing::debug!(%stop, "the interpreter failed");
-            gave_up("failed on this program")
-        }
-        Err(stop) => return Err(stop),
-    };
+    let interpretation = ask(job, order(job, key, compiled, Purpose::Reference), drop).await?;
     if let Interpretation::Ran(call) = &interpretation
         && let Ok(expected) = &call.ending
     {
-        let values = |list: &[Bounded]| list.iter().map(|it| it.value.clone()).collect();
-        let (results, arguments) = (values(&expected.results), values(&expected.arguments));
-        job.emit(EventBody::Reference(Reference { results, arguments, stdout: expected.printed() }));
+        job.emit(EventBody::Reference(expected.into()));
     }
     Ok(interpretation)
 }
@@ -76,7 +56,7 @@ pub async fn replay(job: &mut Job, key: &CompileJob, compiled: &Signature) -> Re
     latest
 }
 
-fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, purpose: Purpose) -> InterpretJob {
+pub fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, purpose: Purpose) -> InterpretJob {
     InterpretJob {
         compile: CompileJob { views: Vec::new(), ..key.clone() },
         args: job.request.args.clone(),
@@ -85,6 +65,31 @@ fn order(job: &Job, key: &CompileJob, compiled: Option<&Signature>, purpose: Pur
         thorough: job.variant.options.thorough,
         compiled: compiled.cloned(),
         purpose,
+    }
+}
+
+/// Fails only if the server does. A limit or a crash makes the interpreter give up.
+pub async fn ask(
+    job: &mut Job,
+    order: InterpretJob,
+    on_note: impl FnMut(CompileNote),
+) -> Result<Interpretation, Stop> {
+    let gave_up = |reason: &str| Interpretation::GaveUp { reason: reason.to_owned(), is_over_budget: false };
+    let bytes = order.files.bytes();
+    if bytes > if order.thorough { THOROUGH_FILE_BYTES } else { FILE_BYTES } {
+        let reason = "would need more steps than its budget has, for the arguments alone".to_owned();
+        return Ok(Interpretation::GaveUp { reason, is_over_budget: bytes <= THOROUGH_FILE_BYTES });
+    }
+    match interpret(job, order, on_note).await {
+        Err(Stop::Ended(Status::Timeout, _)) => Ok(gave_up("reached the time limit")),
+        Err(Stop::Ended(Status::OutOfMemory, _)) => Ok(gave_up("reached the memory limit")),
+        Err(Stop::Protocol(FrameError::TooLarge)) => Ok(gave_up("has more to say than can be sent")),
+        // A source that crashes the parser or a pass does so in the compiler too, which reports it.
+        Err(stop @ Stop::Ended(..)) => {
+            tracing::debug!(%stop, "the interpreter failed");
+            Ok(gave_up("failed on this program"))
+        }
+        other => other,
     }
 }
 

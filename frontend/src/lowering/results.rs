@@ -1,0 +1,103 @@
+//! What the program gives after each step, and which step is to blame for a wrong result.
+
+use std::rc::Rc;
+
+use mlirplay_api::debugging::{StageAgreement, StageResult, StageResults};
+use mlirplay_api::event::Status;
+use mlirplay_api::verification::Verified;
+use yew::prelude::*;
+
+use super::steps::CodeView;
+use crate::api;
+use crate::differences::Differences;
+use crate::effects::use_task;
+use crate::reduce::Reduce;
+use crate::state::{Store, VariantRun};
+use crate::widgets::prose;
+
+/// Of a result that agrees, the start is quoted.
+const QUOTED_ELEMENTS: usize = 6;
+
+/// Those of the run that is on show, once they have come.
+#[hook]
+pub fn use_stage_results(store: &Store, run: Option<&VariantRun>) -> Option<Rc<StageResults>> {
+    let fetched = use_state(|| None);
+    let is_interpreted = |run: &&VariantRun| {
+        run.status == Some(Status::Miscompiled)
+            || matches!(run.verification.verified, Some(Verified::Source | Verified::Lowered))
+    };
+    let key =
+        run.filter(is_interpreted).filter(|_| !store.run.is_running()).map(|run| (store.run.id, run.target));
+    let (run, set) = (store.run.clone(), fetched.setter());
+    use_task(key, async move {
+        if let Some((_, target)) = key {
+            let failed = |error: api::ApiError| StageResults {
+                remark: Some(error.message),
+                ..StageResults::default()
+            };
+            set.set(Some((
+                key,
+                Rc::new(api::stage_results(&run.request_on(target)).await.unwrap_or_else(failed)),
+            )));
+        }
+    });
+    fetched.as_ref().filter(|(own, _)| *own == key).map(|(_, results)| results.clone())
+}
+
+/// The steps are numbered as the stages are, with the input first.
+pub fn result_of(results: Option<&StageResults>, step: usize) -> Option<&StageResult> {
+    results?.stages.iter().find(|result| result.stage == step)
+}
+
+/// Past the stages that the interpreter knows, the run's own search has found it.
+pub fn culprit(steps: &[CodeView], run: &VariantRun, results: Option<&StageResults>) -> Option<usize> {
+    let pass = run.error().filter(|_| run.is_miscompiled())?.pass.as_deref()?;
+    results?.culprit.filter(|&step| step < steps.len()).or_else(|| {
+        steps.iter().rposition(|step| step.title == pass || pass == "llvm" && step.id == "assembly")
+    })
+}
+
+pub fn panel(store: &Store, run: &VariantRun, results: &StageResults, step: usize, is_culprit: bool) -> Html {
+    let result = result_of(Some(results), step);
+    let reduce = html!(if is_culprit { <Reduce key={store.run.id} target={run.target} /> });
+    let Some(StageResult { agreement, detail, .. }) = result else {
+        return html! {
+            if let Some(error) = run.error().filter(|_| is_culprit) {
+                <div class="stage-result wrong" data-testid="stage-result"><p>{ prose(&error.message) }</p>{ reduce }</div>
+            } else if let Some(remark) = &results.remark {
+                <p class="stage-result faint">{ remark }</p>
+            }
+        };
+    };
+    if !agreement.is_wrong() {
+        let first = run.reference.as_ref().and_then(|it| it.results.first()).filter(|_| detail.is_none());
+        let quoted = first.map(|value| {
+            let mut start = mlirplay_values::value::Value::clone(value);
+            start.elements.truncate(QUOTED_ELEMENTS);
+            start.literal()
+        });
+        return html! {
+            <p class="stage-result faint" data-testid="stage-result">
+                { if detail.is_some() { "After this step, rounding could explain why " } else { "After this step, the result is the reference's" } }
+                { detail.as_deref() }
+                if let Some(quoted) = quoted { { ": " }<code>{ quoted }</code> }
+            </p>
+        };
+    }
+    // A stage that gives the same as the one before it does not repeat that.
+    let earlier =
+        results.stages.iter().filter(|it| it.stage <= step && *agreement == StageAgreement::Differs);
+    let values = earlier.filter_map(|it| it.got.clone()).next_back().zip(results.reference.clone());
+    html! {
+        <div class="stage-result wrong" data-testid="stage-result">
+            <p>
+                <b>{ if is_culprit { "This step changes the result: " } else { "After this step, the result is wrong: " } }</b>
+                { detail.as_deref().map(prose) }
+            </p>
+            if let Some((got, reference)) = values {
+                <Differences own={Rc::new(got)} other={Rc::new(reference)} names={["after this step", "the reference"]} look={store.preferences.look} />
+            }
+            { reduce }
+        </div>
+    }
+}
