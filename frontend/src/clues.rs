@@ -42,7 +42,7 @@ fn origins(store: &Store, trace: &ValueTrace) -> Html {
     let link = |(what, (line, step)): (&str, (u32, u64))| {
         html! {
             <p>
-                { format!("The first {what} comes from ") }
+                { format!("The run's first {what} is on ") }
                 <button
                     class="link"
                     data-testid={format!("first-{}", what.to_lowercase())}
@@ -68,7 +68,7 @@ fn fault(store: &Store, trace: &ValueTrace) -> Html {
     let iterations = trace.position.iter().flat_map(|position| &position.frames).rev().find_map(|frame| {
         Some(format!(", in iteration {} of the loop on line {}", frame.iteration?, frame.line))
     });
-    let steps = trace.steps;
+    let step = trace.fault_step.unwrap_or(trace.steps);
     html! {
         <section class="clues" data-testid="clues">
             <h3>{ "What led to it" }<span class="faint">{ iterations }</span></h3>
@@ -79,7 +79,7 @@ fn fault(store: &Store, trace: &ValueTrace) -> Html {
                 </>)) }
             </dl>
             <>{ for tables.into_iter().map(|value| card(store, value, None)) }</>
-            <button onclick={store.act(move |_| Action::Pause(Some(Pause::Step(steps))))}>{ "Step back from here" }</button>
+            <button onclick={store.act(move |_| Action::Pause(Some(Pause::Step(step))))}>{ "Step from here" }</button>
         </section>
     }
 }

@@ -7,7 +7,7 @@ use mlirplay_values::compare::{self, Tolerance};
 use mlirplay_values::value::Value;
 use yew::prelude::*;
 
-use crate::table::{Baseline, Look, ValueTable};
+use crate::table::{Baseline, Look, Precision, ValueTable};
 use crate::widgets::Listing;
 
 #[derive(PartialEq, Properties)]
@@ -21,6 +21,9 @@ pub struct DifferencesProps {
 
 #[component]
 pub fn Differences(DifferencesProps { own, other, names, look }: &DifferencesProps) -> Html {
+    // Rounded, the cells that differ would often look the same.
+    let precision = if look.precision == Precision::Hex { Precision::Hex } else { Precision::Exact };
+    let look = &Look { precision, heat_map: false };
     let (ours, theirs) = (own.visible(), other.visible());
     let find = |values: &[(String, &Value)], name: &str| {
         values.iter().find(|(own, _)| own == name).map(|(_, value)| Rc::new(Value::clone(value)))

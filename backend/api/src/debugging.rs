@@ -45,7 +45,7 @@ pub struct StageResult {
     pub stage: usize,
     pub pass: String,
     pub agreement: StageAgreement,
-    /// The first difference, or the fault.
+    /// The first difference, the fault, or why the interpreter cannot run it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     /// What it gives, if that is neither the reference nor what the stage before it gives.
@@ -63,6 +63,7 @@ pub enum StageAgreement {
     Differs,
     /// It does something undefined, or fails an assertion.
     Fault,
+    NotRun,
 }
 
 /// A miscompiled request, made as small as the time allowed.
@@ -100,6 +101,7 @@ impl StageAgreement {
             Self::Rounding => "same up to rounding",
             Self::Differs => "wrong result",
             Self::Fault => "faults",
+            Self::NotRun => "not run",
         }
     }
 }

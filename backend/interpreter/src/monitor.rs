@@ -20,6 +20,8 @@ pub struct Monitor {
     pub decided_by_rounding: Option<Location>,
     /// A digest of the ways that all such ops took.
     pub close_decisions: u64,
+    /// In a traced run, how many of the trace's steps have been taken. Else 0.
+    pub trace_step: u64,
     steps_left: i64,
     origins: Vec<Origin>,
     /// The state that each op has given to what it allocates, or to what it reads from such memory.
@@ -28,6 +30,7 @@ pub struct Monitor {
 
 struct Origin {
     location: Location,
+    trace_step: u64,
     cause: Cause,
 }
 
@@ -42,7 +45,15 @@ enum Cause {
 impl Monitor {
     pub fn new(steps: i64) -> Self {
         let (location, decided_by_rounding, close_decisions, origins, uninitialised) = Default::default();
-        Self { location, decided_by_rounding, close_decisions, steps_left: steps, origins, uninitialised }
+        Self {
+            location,
+            decided_by_rounding,
+            close_decisions,
+            trace_step: 0,
+            steps_left: steps,
+            origins,
+            uninitialised,
+        }
     }
 
     /// A step is about the work of one op on scalars.
@@ -94,7 +105,7 @@ impl Monitor {
     }
 
     fn add(&mut self, cause: Cause) -> State {
-        self.origins.push(Origin { location: self.location, cause });
+        self.origins.push(Origin { location: self.location, trace_step: self.trace_step, cause });
         State::undefined(self.origins.len() - 1)
     }
 
@@ -102,7 +113,10 @@ impl Monitor {
     fn add_once(&mut self, key: State, cause: Cause) -> State {
         self.steps_left -= 2;
         let key = (self.location, key);
-        self.uninitialised.get(&key).copied().unwrap_or_else(|| {
+        // A trace tells the iterations apart.
+        let is_current =
+            |state: &State| state.origin().is_some_and(|it| self.origins[it].trace_step == self.trace_step);
+        self.uninitialised.get(&key).copied().filter(is_current).unwrap_or_else(|| {
             let state = self.add(cause);
             self.uninitialised.insert(key, state);
             state
@@ -138,7 +152,7 @@ impl Monitor {
 
     #[cold]
     fn explain(&self, origin: usize, usage: &str) -> Fault {
-        let Origin { location, cause } = &self.origins[origin];
+        let Origin { location, trace_step, cause } = &self.origins[origin];
         let uninitialised =
             |message| Fault { help: Some(UNINITIALISED_HELP), ..Fault::new(*location, message) };
         let fault = match cause {
@@ -152,6 +166,8 @@ impl Monitor {
                     .with_note(made_at, "the memory is made here")
             }
         };
-        fault.with_note(self.location, format!("the undefined value {usage}"))
+        // What an allocation lacks shows only once all else has been written.
+        let made_after = (!matches!(cause, Cause::Allocation(_))).then_some(*trace_step);
+        Fault { made_after, ..fault.with_note(self.location, format!("the undefined value {usage}")) }
     }
 }

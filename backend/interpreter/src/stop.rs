@@ -19,6 +19,8 @@ pub struct Fault {
     pub help: Option<&'static str>,
     /// Other places that have a part in it.
     pub notes: Vec<(Location, String)>,
+    /// For an undefined value: the last step of the trace before the op that made it.
+    pub made_after: Option<u64>,
 }
 
 /// Boxed, so that success stays cheap.
@@ -30,7 +32,7 @@ pub fn unsupported<T>(reason: impl Into<String>) -> Flow<T> {
 
 impl Fault {
     pub(crate) fn new(location: Location, message: impl Into<String>) -> Self {
-        Self { location, message: message.into(), help: None, notes: Vec::new() }
+        Self { location, message: message.into(), help: None, notes: Vec::new(), made_after: None }
     }
 
     pub(crate) fn with_note(mut self, location: Location, note: impl Into<String>) -> Self {

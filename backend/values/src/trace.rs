@@ -39,7 +39,7 @@ pub struct ValueTrace {
     pub position: Option<TracePosition>,
     /// The lines whose ops never ran.
     pub unreached: Vec<u32>,
-    /// The line that first made a NaN out of numbers. Failing that, the constant or argument that a result has it from.
+    /// The line that first made a NaN out of numbers. A constant or an argument counts only if a result has one too.
     pub first_nan: Option<u32>,
     pub first_nan_step: Option<u64>,
     /// The same for an infinity.
@@ -48,6 +48,9 @@ pub struct ValueTrace {
     /// Where the run ends in undefined behaviour, or in an assertion that fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault_line: Option<u32>,
+    /// The last step before it, or the one that made the undefined value. Without a pause, this step is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault_step: Option<u64>,
     /// Why there are no values, or only those of the run's start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
@@ -115,24 +118,27 @@ pub struct TraceFrame {
 const BRIEF_DIGITS: u8 = 4;
 
 impl TracedValue {
-    /// A number, or a shape and a range: `[2×3] -0.5 … 4, 1 NaN`.
+    /// A number, or a shape and a range: `[2×3] 1 NaN, -0.5 … 4`.
     pub fn brief(&self) -> String {
         let Value { shape, elements, ty, .. } = &self.last;
         if shape.is_empty() {
             return elements.join("");
         }
-        let short = |text: &str| match &ty.element {
-            Some(element) => styled(text, element, Style::Digits(BRIEF_DIGITS)),
-            None => text.to_owned(),
+        // One that is rounded to a whole number would pass for exact.
+        let short = |text: &str| {
+            let rounded =
+                ty.element.as_ref().map(|element| styled(text, element, Style::Digits(BRIEF_DIGITS)));
+            rounded.filter(|it| it.len() < text.len() && it.contains(['.', 'e'])).unwrap_or(text.to_owned())
         };
         let range = self.range.as_ref().map(|[least, greatest]| match least == greatest {
             true => short(least),
+            false if short(least) == short(greatest) => format!("{least} … {greatest}"),
             false => format!("{} … {}", short(least), short(greatest)),
         });
         let counts = [(self.nans, "NaN"), (self.undefined, "undefined")];
         let counts =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{count} {kind}"));
-        let facts: Vec<String> = range.into_iter().chain(counts).collect();
+        let facts: Vec<String> = counts.chain(range).collect();
         let sizes: Vec<String> = shape.iter().map(u64::to_string).collect();
         format!(
             "[{}] {}",
@@ -162,9 +168,10 @@ mod tests {
         assert_eq!(brief("f32", &[], None, 0), "0.12345678");
         assert_eq!(
             brief("tensor<2x3xf32>", &[2, 3], Some(["0.12345678", "inf"]), 2),
-            "[2×3] 0.1235 … inf, 2 NaN"
+            "[2×3] 2 NaN, 0.1235 … inf"
         );
         assert_eq!(brief("tensor<2xi32>", &[2], Some(["123456", "123456"]), 0), "[2] 123456");
+        assert_eq!(brief("tensor<2xf32>", &[2], Some(["1.00001", "263641.5"]), 0), "[2] 1.00001 … 263641.5");
         assert_eq!(brief("tensor<0xf32>", &[0], None, 0), "[0] empty");
     }
 }

@@ -50,8 +50,8 @@ pub fn Outcomes(OutcomesProps { pair, run, is_hidden }: &OutcomesProps) -> Html 
         <div class="scroll">
             <div class="results">
                 <section class="times">
-                    { side("Pinned", a, slowest) }
                     { side("Now", b, slowest) }
+                    { side("Pinned", a, slowest) }
                     if let Some(speed) = comparison.speed(["the pinned one", "This run"]) {
                         <p data-testid="speed">
                             <b>{ speed }{ "." }</b>

@@ -76,6 +76,7 @@ fn notes(trace: &ValueTrace) -> Rc<str> {
         let named = || values.iter().map(|value| format!("{} = {}", value.name, value.brief()));
         let text =
             if let [only] = values[..] { only.brief() } else { named().collect::<Vec<_>>().join("  ") };
+        let text = if trace.remark.is_some() { format!("so far {text}") } else { text };
         let title = named().chain(values[0].origin.clone()).collect::<Vec<_>>().join("\n");
         let tone = if values.iter().all(|value| value.stale) {
             "stale"

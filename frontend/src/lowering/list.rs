@@ -50,7 +50,9 @@ pub fn rows(
             failed: step.failed(),
             is_output: step.language != "mlir",
             traced: step.lines_from(line).count(),
-            agreement: result_of(results, at).map(|result| result.agreement),
+            agreement: result_of(results, at)
+                .map(|it| it.agreement)
+                .filter(|&it| it != StageAgreement::NotRun),
             is_culprit: culprit == Some(at),
         }
     };

@@ -58,13 +58,17 @@ pub fn culprit(steps: &[CodeView], run: &VariantRun, results: Option<&StageResul
 }
 
 pub fn panel(store: &Store, run: &VariantRun, results: &StageResults, step: usize, is_culprit: bool) -> Html {
-    let result = result_of(Some(results), step);
+    let (result, not_run) = match result_of(Some(results), step) {
+        Some(result) if result.agreement == StageAgreement::NotRun => (None, result.detail.as_deref()),
+        result => (result, None),
+    };
+    let remark = not_run.map(|why| format!("No result after this step: {why}.")).or(results.remark.clone());
     let reduce = html!(if is_culprit { <Reduce key={store.run.id} target={run.target} /> });
     let Some(StageResult { agreement, detail, .. }) = result else {
         return html! {
             if let Some(error) = run.error().filter(|_| is_culprit) {
                 <div class="stage-result wrong" data-testid="stage-result"><p>{ prose(&error.message) }</p>{ reduce }</div>
-            } else if let Some(remark) = &results.remark {
+            } else if let Some(remark) = remark {
                 <p class="stage-result faint">{ remark }</p>
             }
         };
@@ -94,10 +98,10 @@ pub fn panel(store: &Store, run: &VariantRun, results: &StageResults, step: usiz
                 <b>{ if is_culprit { "This step changes the result: " } else { "After this step, the result is wrong: " } }</b>
                 { detail.as_deref().map(prose) }
             </p>
+            { reduce }
             if let Some((got, reference)) = values {
                 <Differences own={Rc::new(got)} other={Rc::new(reference)} names={["after this step", "the reference"]} look={store.preferences.look} />
             }
-            { reduce }
         </div>
     }
 }

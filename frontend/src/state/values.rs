@@ -46,10 +46,10 @@ impl State {
         })
     }
 
-    /// After an edit, they would stand beside other lines than their own.
+    /// After an edit, they would pass for the values of another program or call.
     pub fn notes(&self) -> Option<&Rc<str>> {
         let is_wanted = self.preferences.values_in_editor || self.tab == Tab::Values;
-        self.values().filter(|_| is_wanted && self.run.request.source == self.request.source)?.notes.as_ref()
+        self.values().filter(|_| is_wanted && self.run_is_current())?.notes.as_ref()
     }
 
     pub(super) fn receive_values(&mut self, values: Values) {

@@ -7,7 +7,6 @@ use yew::prelude::*;
 
 use crate::state::{Action, Store};
 use crate::table::{Baseline, ValueTable};
-use crate::words;
 
 /// The cells of a memref that differ from what the step on show before had.
 pub fn changes(value: &TracedValue, before: Option<&ValueTrace>) -> Option<Baseline> {
@@ -44,9 +43,9 @@ pub fn card(store: &Store, value: &TracedValue, before: Option<&ValueTrace>) -> 
                     if value.undefined > 0 {
                         <span class="badge caution">{ format!("{} undefined", value.undefined) }</span>
                     }
-                    if value.count > 1 && store.pause.is_none() {
+                    if value.count > 1 {
                         <button class="quiet" data-testid="first-visit" onclick={first_visit}>
-                            { format!("Last of {}: go to the first", words::count(value.count as usize, "time")) }
+                            { format!("Computed {} times: go to the first", value.count) }
                         </button>
                     }
                 </div>

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use gloo::utils::document;
 use mlirplay_values::trace::{Pause, TracedValue, ValueTrace};
 use mlirplay_values::types::BufferKind;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, FocusOptions, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::state::{Action, Store, Values, use_store};
@@ -40,11 +40,14 @@ pub fn ValuesTab() -> Html {
         Some((Ok(trace), _)) if trace.steps == 0 => nothing(&store, trace),
         Some((Ok(trace), before)) => shown(&store, trace, before.as_deref()),
     };
-    // The button that has led to a pause may be gone, and the keys must work from there.
-    use_effect_with((panel.clone(), store.pause.is_some()), |(panel, is_paused)| {
-        let has_lost_focus = document().active_element().is_none_or(|it| it.tag_name() == "BODY");
-        if *is_paused && has_lost_focus {
-            panel.cast::<HtmlElement>().inspect(|panel| drop(panel.focus()));
+    // The keys work once the panel has the focus. It takes that from a button that is gone, and from a tab that was
+    // clicked, and not from somebody who is going through the tabs by keyboard.
+    use_effect_with((panel.clone(), store.pause.is_some()), |(panel, _)| {
+        let focused = document().active_element();
+        if focused.is_none_or(|it| it.matches("body, [role=tab]:not(:focus-visible)") == Ok(true)) {
+            let options = FocusOptions::new();
+            options.set_prevent_scroll(true);
+            panel.cast::<HtmlElement>().inspect(|panel| drop(panel.focus_with_options(&options)));
         }
     });
     let trace = store.values().and_then(|values| values.trace.clone().ok());

@@ -50,9 +50,9 @@ impl Move {
             Self::End => return None,
             Self::First => 1,
             // From the end, forwards can only mean from the start.
-            Self::Forward if state.pause.is_none() => 1,
+            Self::Forward if state.pause.is_none() && step == trace.steps => 1,
             Self::Forward => trace.steps.min(step + 1),
-            Self::Back if state.pause.is_none() => step,
+            Self::Back if state.pause.is_none() && trace.position.is_none() => step,
             Self::Back => step.max(2) - 1,
             Self::BackOut => frame.map_or(1, |frame| frame.since),
             Self::ForwardOut => frame.map_or(trace.steps, |frame| frame.until),

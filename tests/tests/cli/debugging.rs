@@ -16,7 +16,7 @@ const POWER: &str = include_str!("../../snippets/miscompiled/negative-base.mlir"
 fn values_are_printed_with_the_lines_of_the_file() {
     let desk = Desk::with(&[("ratio.mlir", RATIO)]);
     desk.run(&["run", "ratio.mlir", "--view", "values"])
-        .ends(0, &["5  %r = [2] 1, 1 NaN", "the first NaN: line 5"]);
+        .ends(0, &["5  %r = [2] 1 NaN, 1", "the first NaN: line 5"]);
 }
 
 #[test]

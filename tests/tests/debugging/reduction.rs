@@ -95,6 +95,30 @@ async fn a_padded_case_shrinks_to_no_more_than_it_was_and_stock_tools_get_it_wro
 }
 
 #[tokio::test]
+async fn padding_that_feeds_the_result_goes_too() {
+    let source = "func.func @f(%scale: index, %other: index, %t: tensor<2xf32>) -> (index, tensor<2xf32>) {
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %c5 = arith.constant 5 : index
+        %r:3 = scf.for %i = %c1 to %c5 step %c1 iter_args(%count = %other, %sum = %c0, %u = %t) -> (index, index, tensor<2xf32>) {
+          %term = arith.muli %i, %scale : index
+          %s = arith.addi %sum, %term : index
+          %more = arith.addi %count, %c1 : index
+          %twice = linalg.add ins(%u, %u : tensor<2xf32>, tensor<2xf32>) outs(%u : tensor<2xf32>) -> tensor<2xf32>
+          scf.yield %more, %s, %twice : index, index, tensor<2xf32>
+        }
+        %mixed = arith.addi %r#1, %other : index
+        return %mixed, %r#2 : index, tensor<2xf32>
+      }";
+    let request = request(source, Target::X86_64, &["-2", "3", "1"]).with_options(|it| {
+        (it.pipeline, it.finish) = (Some("--scf-for-loop-range-folding".to_owned()), true)
+    });
+    let Reduction { request, sizes, is_minimal, .. } = ask(&patient_server().await, "reduce", &request).await;
+    assert!(is_minimal && sizes[1].ops <= 9 && !request.source.contains("tensor"), "{}", request.source);
+    assert_eq!(request.args.unwrap(), ["-2"]);
+}
+
+#[tokio::test]
 async fn an_import_is_reduced_to_what_stock_tools_can_read() {
     let source = "func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
         %sum = stablehlo.add %y, %y : tensor<2xf32>

@@ -71,7 +71,9 @@ async fn each_op_of_a_schedule_is_a_stage_and_stock_tools_repeat_them_as_one_pas
         ("transform-interpreter", None, false),
     ];
     assert_eq!(shown, expected);
-    let pipeline = events.iter().find_map(|it| if let EventBody::Pipeline(found) = &it.body { Some(found) } else { None });
+    let pipeline = events
+        .iter()
+        .find_map(|it| if let EventBody::Pipeline(found) = &it.body { Some(found) } else { None });
     let pipeline = pipeline.unwrap();
     assert!(pipeline.command.contains("(transform-interpreter,") && !pipeline.text.contains("structured"));
 }

@@ -93,11 +93,40 @@ async fn a_fault_comes_with_the_values_that_led_to_it_and_their_undefined_cells(
         unreachable!()
     };
     let clues: Vec<_> = trace.values.iter().filter(|it| it.led_to_fault).map(|it| &*it.name).collect();
-    assert_eq!((trace.fault_line, &clues[..]), (Some(6), &["%c1", "%m", "%y"][..]));
+    assert_eq!((trace.fault_line, &clues[..]), (Some(6), &["%c1", "%m"][..]));
     assert_eq!(
         (shown(trace, "%m"), value(trace, "%m").undefined, value(trace, "%m").freed),
-        ("[7, undef]".to_owned(), 1, true)
+        ("[7, undef]".to_owned(), 1, false)
     );
+}
+
+#[tokio::test]
+async fn an_undefined_value_is_shown_at_the_step_that_made_it() {
+    let source = "func.func @f(%by: memref<3xi32>) -> i32 {
+        %one = arith.constant 1 : i32
+        %r = affine.for %i = 0 to 3 iter_args(%sum = %one) -> i32 {
+          %n = affine.load %by[%i] : memref<3xi32>
+          %shifted = arith.shli %one, %n : i32
+          %next = arith.addi %sum, %shifted : i32
+          affine.yield %next : i32
+        }
+        return %r : i32
+      }";
+    let trace = at_the_end(source, &["[1, 40, 2]"]).await;
+    assert_eq!(["%i", "%n", "%shifted"].map(|name| shown(&trace, name)), ["1", "40", "undef"]);
+    assert!(value(&trace, "%n").led_to_fault && trace.fault_step == trace.position.map(|it| it.step));
+}
+
+#[tokio::test]
+async fn a_memref_that_has_been_freed_keeps_what_it_held() {
+    let source = "func.func @f(%x: i32) {
+        %m = memref.alloc() : memref<i32>
+        memref.store %x, %m[] : memref<i32>
+        memref.dealloc %m : memref<i32>
+        return
+      }";
+    let trace = at_the_end(source, &["7"]).await;
+    assert_eq!((&*shown(&trace, "%m"), value(&trace, "%m").freed), ("7", true));
 }
 
 #[tokio::test]
@@ -122,6 +151,14 @@ async fn an_import_shows_its_own_names_types_and_origins() {
     let trace = at_the_end(torch, &["[4, -1]"]).await;
     assert_eq!((shown(&trace, "%root"), trace.first_nan), ("[2, nan]".to_owned(), Some(2)));
     assert_eq!(value(&trace, "%root").last.ty.text(), "!torch.vtensor<[2],f32>");
+
+    let onnx = r#"!t = !torch.vtensor<[2],f32>
+      func.func @main(%x: !t) -> !t attributes {torch.onnx_meta.opset_version = 17 : si64} {
+        %positive = torch.operator "onnx.Relu"(%x) : (!t) -> !t
+        %r = torch.operator "onnx.Neg"(%positive) : (!t) -> !t
+        return %r : !t
+      }"#;
+    assert_eq!(shown(&at_the_end(onnx, &["[4, -1]"]).await, "%positive"), "[4, 0]");
 }
 
 /// The probes must not change what a program computes, on either route to the interpreter.
@@ -158,7 +195,7 @@ async fn a_large_value_is_summed_up_whole_and_sent_whole_on_request() {
     let trace: ValueTrace =
         ask(&server, "values", &ValuesRequest { request, at: None, whole_line: Some(2) }).await;
     assert_eq!((value(&trace, "%x").last.cut, value(&trace, "%negative").last.cut), (true, false));
-    assert_eq!(value(&trace, "%x").brief(), "[300×100] 0 … 30000");
+    assert_eq!(value(&trace, "%x").brief(), "[300×100] 0 … 29999");
     assert_eq!(value(&trace, "%x").range, Some(["0".to_owned(), "29999".to_owned()]));
 }
 

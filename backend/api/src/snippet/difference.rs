@@ -36,6 +36,12 @@ pub enum Difference {
         expected: Option<String>,
         got: Option<String>,
     },
+    /// A shape or a count.
+    Fact {
+        subject: String,
+        expected: String,
+        got: String,
+    },
     /// Anything else, in words.
     Other(String),
 }
@@ -58,15 +64,19 @@ impl Difference {
         match compare::differences(&expected, &got, tolerance) {
             Comparison::Same => None,
             Comparison::Cells(cells) => Some(Self::Cells { place, expected, got, cells }),
-            Comparison::Shape => Some(Self::Other(format!(
-                "{place}: expected shape {:?}, got {:?}",
-                expected.shape, got.shape
-            ))),
+            Comparison::Shape => {
+                let (expected, got) = (format!("shape {:?}", expected.shape), format!("{:?}", got.shape));
+                Some(Self::Fact { subject: place.to_string(), expected, got })
+            }
         }
     }
 
     pub(super) fn of_counts(what: &str, expected: usize, got: usize) -> Self {
-        Self::Other(format!("number of {what}: expected {expected}, got {got}"))
+        Self::Fact {
+            subject: format!("number of {what}"),
+            expected: expected.to_string(),
+            got: got.to_string(),
+        }
     }
 
     pub(super) fn of_output(expected: &str, got: &str, tolerance: Tolerance) -> Option<Self> {
@@ -125,6 +135,7 @@ impl Difference {
                     quoted(got)
                 )
             }
+            Self::Fact { subject, expected, got } => format!("{subject}: {}", pair(expected, got)),
             Self::Other(text) => text.clone(),
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::Status;
+use mlirplay_interpreter::trace::PROBE_PREFIX;
 use mlirplay_values::signature::{Function, default_entry};
 use mlirplay_values::spelling::nearest;
 use mlirplay_values::types::Slot;
@@ -19,9 +20,11 @@ pub fn is_function(op: Op) -> bool {
     matches!(op.name(), "func.func" | "llvm.func")
 }
 
-/// Whether this function of the runtime leaves the buffers that it is given as they are.
+/// Whether this function of the runtime, or probe, leaves the buffers that it is given as they are.
 pub fn only_reads(name: &str) -> bool {
-    ["print", "verifyMemRef"].iter().any(|start| name.trim_start_matches("_mlir_ciface_").starts_with(start))
+    ["print", "verifyMemRef", PROBE_PREFIX]
+        .iter()
+        .any(|start| name.trim_start_matches("_mlir_ciface_").starts_with(start))
 }
 
 /// The functions with a body, also those in nested modules.

@@ -21,6 +21,7 @@ mod export;
 mod location;
 mod module;
 mod op;
+mod pruning;
 mod registry;
 mod strings;
 mod transforms;

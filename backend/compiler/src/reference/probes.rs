@@ -39,6 +39,8 @@ const NO_LOOPS: [&str; 11] = [
     "torch.prim.If",
     "tosa.cond_if",
 ];
+/// The converter asks this of every function of an ONNX model, even of one without a body.
+const ONNX_VERSION: &str = "torch.onnx_meta.opset_version";
 const CALLS: [&str; 3] = ["func.call", "func.call_indirect", "llvm.call"];
 /// The ops of these make no number of their own, and may update a large value in place.
 const MOVING_DIALECTS: [&str; 7] = ["affine", "bufferization", "cf", "memref", "scf", "tensor", "vector"];
@@ -251,7 +253,11 @@ impl<'a> Inserter<'a> {
         builder.call(&callee, operands, &[]);
         if self.route == Route::Lowered {
             let types: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
-            Builder::at(self.module, function).declare(&callee, &types, &[]);
+            let declaration = Builder::at(self.module, function).declare(&callee, &types, &[]);
+            function
+                .attribute(ONNX_VERSION)
+                .into_iter()
+                .for_each(|it| declaration.set_attribute(ONNX_VERSION, it));
         }
         let position = |value: Value| self.watched.get(&value.id()).copied();
         self.table.probes.push(Probe {

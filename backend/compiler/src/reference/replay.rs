@@ -57,6 +57,8 @@ impl Replayer<'_> {
             Ok(call) => call.ending,
             Err(not_run) => {
                 self.follows_agreement = false;
+                let detail = format!("the interpreter {}", not_run.reason(self.interpreter.job));
+                self.show(stage, StageAgreement::NotRun, Some(detail), None);
                 let is_final = matches!(not_run, NotRun::Unknown(_)) && !not_run.may_pass_with_lowering();
                 return if is_final && !self.awaits_reference {
                     ControlFlow::Break(())
@@ -71,26 +73,41 @@ impl Replayer<'_> {
             Some((got, close_decisions)) => self.compare(got, *close_decisions),
             None => (StageAgreement::Fault, fault.as_ref().map(|it| it.message.clone())),
         };
-        let pass = stage.pass.unwrap_or(PARSER).to_owned();
         if !agreement.is_wrong() {
             self.found = Replay { agreeing_items: stage.items, culprit: None };
             (self.awaits_reference, self.follows_agreement) = (false, true);
         } else if std::mem::take(&mut self.follows_agreement) {
+            let pass = stage.pass.unwrap_or(PARSER).to_owned();
             let schedule_op = self.interpreter.report.position(stage.schedule_op);
-            self.found.culprit =
-                Some(Culprit { pass: pass.clone(), stage: stage.number, schedule_op, fault });
+            self.found.culprit = Some(Culprit { pass, stage: stage.number, schedule_op, fault });
         }
         (self.send)(CompileNote::Replay(self.found.clone()));
-        if self.interpreter.job.compile.wants(View::Stages) && !self.awaits_reference {
-            let got = got.map(|(got, _)| got).filter(|_| agreement != StageAgreement::Same);
-            let is_new = std::mem::replace(&mut self.shown, got.clone()) != got;
-            let source = &self.interpreter.report.source;
-            let pass = stage.schedule_op.map_or(pass, |at| source.op_name_at(at).to_owned());
-            let result =
-                StageResult { stage: stage.number, pass, agreement, detail, got: got.filter(|_| is_new) };
-            (self.send)(CompileNote::StageResult(result.into()));
-        }
+        self.show(
+            stage,
+            agreement,
+            detail,
+            got.map(|(got, _)| got).filter(|_| agreement != StageAgreement::Same),
+        );
         ControlFlow::Continue(())
+    }
+
+    fn show(
+        &mut self,
+        stage: &Stage,
+        agreement: StageAgreement,
+        detail: Option<String>,
+        got: Option<Reference>,
+    ) {
+        if !self.interpreter.job.compile.wants(View::Stages) {
+            return;
+        }
+        let is_new = std::mem::replace(&mut self.shown, got.clone()) != got;
+        let source = &self.interpreter.report.source;
+        let pass =
+            stage.schedule_op.map_or(stage.pass.unwrap_or(PARSER), |at| source.op_name_at(at)).to_owned();
+        let result =
+            StageResult { stage: stage.number, pass, agreement, detail, got: got.filter(|_| is_new) };
+        (self.send)(CompileNote::StageResult(result.into()));
     }
 
     fn compare(&self, got: &Reference, close_decisions: u64) -> (StageAgreement, Option<String>) {

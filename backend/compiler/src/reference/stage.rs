@@ -251,7 +251,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn explain(&self, Fault { location, message, help, notes }: Fault) -> Vec<Diagnostic> {
+    fn explain(&self, Fault { location, message, help, notes, .. }: Fault) -> Vec<Diagnostic> {
         let position = |Location { line, byte }| {
             self.report.position((line > 0).then_some(SourceLocation { line, byte }))
         };

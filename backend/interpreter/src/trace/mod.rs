@@ -62,8 +62,19 @@ impl Tracer<'_> {
             Pause::Step(step) => Some(*step.max(&1)),
             _ => self.run(Seek::new(start.clone(), pause.clone())).0.step,
         });
-        let (survey, ending) =
-            self.run(Survey::new(start, Origins::new(self.probes.clone(), cells.clone()), pause_step));
+        let survey = |pause| {
+            self.run(Survey::new(start.clone(), Origins::new(self.probes.clone(), cells.clone()), pause))
+        };
+        let mut surveyed = survey(pause_step);
+        // An undefined value may be used long after the step that made it, and that is the step to show.
+        let made_at = match &surveyed.1 {
+            Err(Unfinished { stop: Stop::Fault(fault), .. }) => fault.made_after.map(|step| step + 1),
+            _ => None,
+        };
+        if pause_step.is_none() && made_at.is_some_and(|step| step < surveyed.0.progress.step) {
+            surveyed = survey(made_at);
+        }
+        let (survey, ending) = surveyed;
         let (returned, stop) = match ending {
             Ok(expected) => (Some(expected), None),
             Err(unfinished) => (None, Some(unfinished.stop)),
@@ -81,7 +92,10 @@ impl Tracer<'_> {
         for (value, watched) in values.iter_mut().zip(&self.probes.values) {
             value.iter_mut().for_each(|value| value.stale = has_position && stale[watched.probe]);
         }
-        for clue in fault.filter(|_| shown.step == end.step).into_iter().flat_map(|fault| self.clues(fault)) {
+        let fault_step = fault.map(|_| made_at.map_or(end.step, |step| step.min(end.step)));
+        for clue in
+            fault.filter(|_| Some(shown.step) == fault_step).into_iter().flat_map(|fault| self.clues(fault))
+        {
             values[clue].iter_mut().for_each(|value| value.led_to_fault = true);
         }
         let position = has_position.then(|| TracePosition {
@@ -103,6 +117,7 @@ impl Tracer<'_> {
             first_inf,
             first_inf_step,
             fault_line: fault.map(|fault| fault.location.line),
+            fault_step,
             remark: None,
         };
         (trace, stop)
@@ -141,12 +156,14 @@ impl Tracer<'_> {
         values.iter().map(|it| allowance(it).max(FEWEST_ELEMENTS).min(most)).collect()
     }
 
-    /// The operands of the ops that a fault names, then theirs, and so on.
+    /// The operands of the op at fault, then theirs, and so on.
     fn clues(&self, fault: &Fault) -> Vec<usize> {
         let Probes { probes, values } = &*self.probes;
-        let places = [fault.location].into_iter().chain(fault.notes.last().map(|(place, _)| *place));
-        let named = places.filter_map(|place| probes.iter().find(|it| it.location == place && !it.is_step()));
-        let mut clues: IndexSet<usize> = named.flat_map(|probe| probe.inputs.iter().copied()).collect();
+        // The op of the last note has used what is undefined. It counts unless the step on show is an earlier one.
+        let user = fault.notes.last().filter(|_| fault.made_after.is_none()).map(|(place, _)| *place);
+        let ops = [fault.location].into_iter().chain(user);
+        let ops = ops.filter_map(|place| probes.iter().find(|it| it.location == place && !it.is_step()));
+        let mut clues: IndexSet<usize> = ops.flat_map(|probe| probe.inputs.iter().copied()).collect();
         for at in 0..MOST_CLUES {
             let Some(&clue) = clues.get_index(at) else { break };
             clues.extend(&probes[values[clue].probe].inputs);

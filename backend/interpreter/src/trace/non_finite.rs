@@ -80,7 +80,9 @@ impl Origins {
     }
 
     pub fn of_nan(&self, returned: Option<&Expected>) -> Option<Origin> {
-        self.first(&[NAN], returned)
+        // Unlike an infinity, which may be a mask, a NaN that is passed in is seldom meant.
+        let passed = self.given[NAN].filter(|&(step, _)| step == 1);
+        self.first(&[NAN], returned).map(|origin| passed.unwrap_or(origin))
     }
 
     pub fn of_infinity(&self, returned: Option<&Expected>) -> Option<Origin> {

@@ -42,6 +42,7 @@ impl Observer for Survey {
         {
             ended.push(progress.describe(&paused.frames[progress.frames.len()], &last));
         }
+        monitor.trace_step = progress.step;
         if paused.is_none() && Some(progress.step) == self.pause {
             *paused = Some(progress.clone());
         }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Weak;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueHint};
 use futures_util::StreamExt;
 use mlirplay_api::comparison::{CompareRequest, Comparison, Side, Spread};
-use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::event::{Event, EventBody, Status};
 use mlirplay_api::pipeline::pass_name;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Outcome;
@@ -25,6 +26,8 @@ use super::request::RequestFlags;
 use super::verdict::{Verdict, misuse, print};
 use crate::runner::{Runner, RunnerSettings};
 
+/// After this, a diff is no longer the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
 const NAMES: [&str; 2] = ["A", "B"];
 
 #[derive(clap::Args)]
@@ -142,14 +145,15 @@ fn describe(side: &Side) -> String {
 /// Each text that `--diff` can name, in the order of the lowering.
 async fn listings(request: &RunRequest, runner: &Runner) -> Vec<(String, String)> {
     let request = RunRequest { views: vec![View::Stages, View::LlvmIr, View::Assembly], ..request.clone() };
-    let named = async |event: mlirplay_api::event::Event| match event.body {
+    let named = |event: Event| match event.body {
         EventBody::Pipeline(pipeline) => Some(("input".to_owned(), pipeline.input.text)),
         EventBody::Stage(stage) if !stage.failed => Some((pass_name(&stage.pass), stage.ir)),
         EventBody::LlvmIr(ir) => Some((View::LlvmIr.name().to_owned(), ir.optimized.text)),
         EventBody::Assembly(listing) => Some((View::Assembly.name().to_owned(), listing.text)),
         _ => None,
     };
-    runner.start_jobs(Weak::new(), request, Phase::Compile, Vec::new()).filter_map(named).collect().await
+    let events: Vec<_> = runner.start_jobs(Weak::new(), request, Phase::Compile, Vec::new()).collect().await;
+    events.into_iter().filter_map(named).collect()
 }
 
 /// A pass that runs several times stands for its last run.
@@ -167,8 +171,7 @@ fn print_diff(stage: &str, listings: &[Vec<(String, String)>; 2]) -> Result<()> 
             ))
         })
     };
-    let diff =
-        TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(text(0)?, text(1)?);
+    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(text(0)?, text(1)?);
     let lines = diff.unified_diff().header(NAMES[0], NAMES[1]).to_string();
     Ok(print_section("diff", stage, if lines.is_empty() { "(the same)" } else { &lines })?)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mlirplay_api::debugging::StageResults;
+use mlirplay_api::debugging::{StageAgreement, StageResults};
 use mlirplay_api::snippet::HeaderSpan;
 use mlirplay_values::trace::{TracedValue, ValueTrace};
 
@@ -15,7 +15,7 @@ pub fn values(trace: &ValueTrace, header: &HeaderSpan, full: bool) -> String {
     let name_width = trace.values.iter().map(|value| value.name.len()).max().unwrap_or(0);
     let mut text = String::new();
     for value in &trace.values {
-        let times = (value.count > 1).then(|| format!("the last of {}", value.count));
+        let times = (value.count > 1).then(|| format!("computed {} times", value.count));
         let notes = [
             Some(value.last.ty.to_string()),
             times,
@@ -68,10 +68,14 @@ fn ranges(lines: impl Iterator<Item = u32>) -> String {
 
 pub fn stage_results(results: &StageResults) -> String {
     let mut text = String::new();
-    for result in &results.stages {
+    for (at, result) in results.stages.iter().enumerate() {
+        let is_first_not_run = result.agreement == StageAgreement::NotRun
+            && results.stages[..at].last().is_none_or(|before| before.detail != result.detail);
         let mark = if Some(result.stage) == results.culprit { ", the first that is wrong" } else { "" };
         _ = writeln!(text, "{:>4}  {}: {}{mark}", result.stage, result.pass, result.agreement.words());
-        if let Some(detail) = result.detail.as_ref().filter(|_| result.got.is_some() || !mark.is_empty()) {
+        if let Some(detail) =
+            result.detail.as_ref().filter(|_| result.got.is_some() || !mark.is_empty() || is_first_not_run)
+        {
             _ = writeln!(text, "        {detail}");
         }
     }

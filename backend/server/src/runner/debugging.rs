@@ -78,6 +78,6 @@ fn remark(interpretation: &Interpretation) -> String {
             "The source itself faults, so no pass is to blame.".to_owned()
         }
         Interpretation::Ran(_) => "The interpreter can run none of the stages.".to_owned(),
-        _ => "The function cannot be called. A run says why.".to_owned(),
+        _ => "The source has an error, or the arguments do not fit its function.".to_owned(),
     }
 }

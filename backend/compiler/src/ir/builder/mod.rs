@@ -209,7 +209,7 @@ impl<'m> Builder<'m> {
     }
 
     /// A private `func.func` without a body.
-    pub fn declare(self, name: &str, arguments: &[Type], results: &[Type]) {
+    pub fn declare(self, name: &str, arguments: &[Type], results: &[Type]) -> Op<'m> {
         let context = self.context();
         let ty = TypeAttribute::new(FunctionType::new(context, arguments, results).into());
         let private =
@@ -221,7 +221,7 @@ impl<'m> Builder<'m> {
             Region::new(),
             &[private],
             self.location,
-        ));
+        ))
     }
 }
 

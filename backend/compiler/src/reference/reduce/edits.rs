@@ -35,6 +35,11 @@ pub enum ProgramEdit {
         op: usize,
         operand: usize,
     },
+    /// Takes a value out of those that a loop or a conditional carries.
+    DropCarried {
+        op: usize,
+        position: usize,
+    },
     /// Replaces a loop or a conditional by one run of a region.
     Unwrap {
         op: usize,
@@ -73,12 +78,18 @@ pub fn all(root: Op, entry: Op, results: usize, passes: &[Pass]) -> Vec<Edit> {
             .filter(|block| block.is_entry)
             .map(move |block| Unwrap { op, region: block.region })
     });
+    let carried = ops.iter().enumerate().filter(|(_, it)| it.dialect() == "scf").flat_map(|(op, it)| {
+        (0..it.results().count() + it.operands().count())
+            .rev()
+            .map(move |position| DropCarried { op, position })
+    });
     let program = (0..results)
         .rev()
         .map(DropResult)
         .chain(CLEANING_PASSES.map(Clean))
         .chain(chunks(ops.len()).map(Erase))
         .chain(forwards)
+        .chain(carried)
         .chain(chunks(ops.len()).map(Freeze))
         .chain(unwraps)
         .chain((0..entry.arguments().len()).rev().map(DropArgument));

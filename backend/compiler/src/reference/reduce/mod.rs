@@ -27,6 +27,9 @@ use rewrite::{Observed, Rewriter};
 /// A constant with more would be harder to read than the ops that it replaces.
 const MOST_FROZEN_ELEMENTS: u64 = 64;
 
+/// Compared in this order: whether it needs an import, its passes, their options, its ops, and their operands and values.
+type Cost = [usize; 5];
+
 /// A case while it is edited.
 struct Draft {
     module: Module,
@@ -50,9 +53,11 @@ pub fn next_case(
     send: &dyn Fn(CompileNote),
 ) -> Reduced {
     let Interpreter { job, written, .. } = interpreter;
-    let passes =
-        job.compile.options.own_pipeline().and_then(|text| pipeline::parse(text).ok()).unwrap_or_default();
-    let current = Draft { module: module.duplicate(), passes, args: job.args.clone().unwrap_or_default() };
+    let current = Draft {
+        module: module.duplicate(),
+        passes: passes_of(job),
+        args: job.args.clone().unwrap_or_default(),
+    };
     let reducer = Reducer {
         compiler,
         interpreter,
@@ -70,11 +75,15 @@ pub fn next_case(
     let smaller = edits.iter().enumerate().skip(order.first_edit).find_map(|(number, edit)| {
         send(CompileNote::Trying(number));
         let draft = reducer.apply(edit).filter(|it| reducer.cost(it) < cost && it.module.verify());
-        let case = draft.map(|draft| reducer.case(draft)).filter(|case| reducer.is_miscompiled(case));
+        let case = draft.map(|draft| reducer.case(draft)).filter(|case| reducer.is_miscompiled(case, &cost));
         compiler.mlir.take_messages();
         case
     });
     Reduced { size: reducer.current.size(), smaller }
+}
+
+fn passes_of(job: &InterpretJob) -> Vec<Pass> {
+    job.compile.options.own_pipeline().and_then(|text| pipeline::parse(text).ok()).unwrap_or_default()
 }
 
 impl Draft {
@@ -90,7 +99,7 @@ impl Reducer<'_> {
     }
 
     /// Every edit that is kept lowers this, so a reduction ends.
-    fn cost(&self, draft: &Draft) -> [usize; 5] {
+    fn cost(&self, draft: &Draft) -> Cost {
         let edges = |op: &Op| op.operands().count() + op.defined_values().len();
         let (ops, options) =
             (draft.module.root().descendants(), draft.passes.iter().map(|it| it.option_words().len()));
@@ -169,14 +178,17 @@ impl Reducer<'_> {
         Case { source: draft.module.listing().text, size: draft.size(), args: draft.args, pipeline }
     }
 
-    fn is_miscompiled(&self, case: &Case) -> bool {
+    fn is_miscompiled(&self, case: &Case, cost: &Cost) -> bool {
         let Interpreter { job, limits, .. } = self.interpreter;
         let options =
             Options { pipeline: case.pipeline.clone(), section: None, ..job.compile.options.clone() };
         let compile = CompileJob { source: case.source.clone(), options, ..job.compile.clone() };
         let trial = InterpretJob { compile, args: Some(case.args.clone()), ..(*job).clone() };
         let judge = |interpreter: &Interpreter, module| {
-            let reference = interpreter.reference(&module).ok().filter(|call| call.ending.is_ok())?;
+            // The text can bring back what was removed, as the parser does the body of a named `linalg` op.
+            let parsed = Draft { module, passes: passes_of(interpreter.job), args: Vec::new() };
+            (self.cost(&parsed) < *cost).then_some(())?;
+            let reference = interpreter.reference(&parsed.module).ok().filter(|call| call.ending.is_ok())?;
             let found = || interpreter.replay(&reference, &drop).culprit.map(|it| pass_name(&it.pass));
             Some(self.culprit.is_none_or(|culprit| found().as_deref() == Some(culprit)))
         };

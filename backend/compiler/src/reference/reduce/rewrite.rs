@@ -28,6 +28,10 @@ impl Rewriter<'_> {
             ProgramEdit::DropArgument(at) => {
                 module.erase_argument(|root| functions::find(root, self.entry), at)
             }
+            ProgramEdit::DropCarried { op, position } => module.erase_carried(
+                |root| Some(removable(root, functions::find(root, self.entry)?)[op]),
+                position,
+            ),
             _ => self.edit_ops(edit, &module).is_some(),
         };
         has_applied.then_some(module)
@@ -54,7 +58,9 @@ impl Rewriter<'_> {
                 module.replace_uses(result, operand);
             }
             ProgramEdit::Unwrap { op, region } => unwrap(ops[*op], *region, module)?,
-            ProgramEdit::Clean(_) | ProgramEdit::DropArgument(_) => return None,
+            ProgramEdit::Clean(_) | ProgramEdit::DropArgument(_) | ProgramEdit::DropCarried { .. } => {
+                return None;
+            }
         }
         // What has lost its last user goes too, which saves an edit for each.
         for (&op, was_unused) in ops.iter().zip(unused_before).rev() {
