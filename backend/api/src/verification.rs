@@ -84,6 +84,11 @@ impl Verification {
         Self { verified: Some(verified), ..Self::default() }
     }
 
+    /// The interpreter ran the program to its end, and the compiled code agrees.
+    pub fn is_interpreted(&self) -> bool {
+        matches!(self.verified, Some(Verified::Source | Verified::Lowered))
+    }
+
     /// What was established, in a few words.
     pub fn summary(&self) -> Option<&'static str> {
         Some(match (self.verified?, self.rounding) {

@@ -41,11 +41,6 @@ pub fn Outcomes(OutcomesProps { pair, run, is_hidden }: &OutcomesProps) -> Html 
     };
     let Comparison { a, b } = comparison;
     let slowest = [a, b].iter().flat_map(|side| &side.turns_ns).copied().max().unwrap_or(0).max(1);
-    let has_values = |side: &Side| matches!(side.outcome.status, Status::Ok | Status::Miscompiled);
-    let call = |side: &Side| {
-        let outcome = side.outcome.clone();
-        Rc::new(Reference { results: outcome.results, arguments: outcome.arguments, stdout: outcome.stdout })
-    };
     html! {
         <div class="scroll">
             <div class="results">
@@ -59,13 +54,20 @@ pub fn Outcomes(OutcomesProps { pair, run, is_hidden }: &OutcomesProps) -> Html 
                         </p>
                     }
                 </section>
-                if has_values(a) && has_values(b) {
-                    <h3 data-testid="sameness">{ sameness(&call(a), &call(b), a.outcome.is_cut() || b.outcome.is_cut()) }</h3>
-                    <Differences own={call(b)} other={call(a)} names={["now", "the pinned run"]} look={store.preferences.look} />
+                if let Some((pinned, now)) = values(a).zip(values(b)) {
+                    <h3 data-testid="sameness">{ sameness(&pinned, &now, a.outcome.is_cut() || b.outcome.is_cut()) }</h3>
+                    <Differences own={now} other={pinned} names={["now", "the pinned run"]} look={store.preferences.look} />
                 }
             </div>
         </div>
     }
+}
+
+fn values(side: &Side) -> Option<Rc<Reference>> {
+    matches!(side.outcome.status, Status::Ok | Status::Miscompiled).then(|| {
+        let outcome = side.outcome.clone();
+        Rc::new(Reference { results: outcome.results, arguments: outcome.arguments, stdout: outcome.stdout })
+    })
 }
 
 fn sameness(a: &Reference, b: &Reference, is_cut: bool) -> &'static str {

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use mlirplay_api::debugging::{StageAgreement, StageResult, StageResults};
 use mlirplay_api::event::Status;
-use mlirplay_api::verification::Verified;
 use yew::prelude::*;
 
 use super::steps::CodeView;
@@ -22,10 +21,8 @@ const QUOTED_ELEMENTS: usize = 6;
 #[hook]
 pub fn use_stage_results(store: &Store, run: Option<&VariantRun>) -> Option<Rc<StageResults>> {
     let fetched = use_state(|| None);
-    let is_interpreted = |run: &&VariantRun| {
-        run.status == Some(Status::Miscompiled)
-            || matches!(run.verification.verified, Some(Verified::Source | Verified::Lowered))
-    };
+    let is_interpreted =
+        |run: &&VariantRun| run.status == Some(Status::Miscompiled) || run.verification.is_interpreted();
     let key =
         run.filter(is_interpreted).filter(|_| !store.run.is_running()).map(|run| (store.run.id, run.target));
     let (run, set) = (store.run.clone(), fetched.setter());
@@ -91,7 +88,7 @@ pub fn panel(store: &Store, run: &VariantRun, results: &StageResults, step: usiz
     // A stage that gives the same as the one before it does not repeat that.
     let earlier =
         results.stages.iter().filter(|it| it.stage <= step && *agreement == StageAgreement::Differs);
-    let values = earlier.filter_map(|it| it.got.clone()).next_back().zip(results.reference.clone());
+    let values = earlier.rev().find_map(|it| it.got.clone()).zip(results.reference.clone());
     html! {
         <div class="stage-result wrong" data-testid="stage-result">
             <p>

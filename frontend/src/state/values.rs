@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use mlirplay_api::event::Status;
-use mlirplay_api::verification::Verified;
 
 use super::fields::State;
 use super::place::Tab;
@@ -28,7 +27,7 @@ impl State {
     /// What is to be on show. The page opens without values, so that its first screen has only the program and its result.
     pub fn values_wanted(&self) -> Option<ValuesQuery> {
         let run = self.debugged().filter(|_| !self.run.is_running())?;
-        let is_interpreted = matches!(run.verification.verified, Some(Verified::Source | Verified::Lowered))
+        let is_interpreted = run.verification.is_interpreted()
             || self.run.request.options.checked
                 && matches!(run.status, Some(Status::Crashed | Status::Miscompiled));
         let is_of_use = self.preferences.values_in_editor && self.has_asked_to_run || run.needs_explaining();

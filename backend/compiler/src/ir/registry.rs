@@ -100,14 +100,8 @@ impl PassRegistry {
         managers[passes].run(&mut module.inner).is_ok()
     }
 
-    /// As [`Self::run`]. Before each op of a transform schedule, `watch` is shown that op and the module's root.
-    pub fn run_watched(
-        &self,
-        passes: &str,
-        module: &mut Module,
-        verify: bool,
-        watch: &mut dyn FnMut(Op, Op),
-    ) -> bool {
+    /// As [`Self::run`], with the verifier. Before each op of a transform schedule, `watch` is shown that op and the module's root.
+    pub fn run_watched(&self, passes: &str, module: &mut Module, watch: &mut dyn FnMut(Op, Op)) -> bool {
         type Watch<'w> = &'w mut dyn FnMut(MlirOperation);
         unsafe extern "C" fn forward(op: MlirOperation, watch: *mut c_void) {
             // SAFETY: it is the closure below, which outlives the pass.
@@ -119,7 +113,7 @@ impl PassRegistry {
             &mut |op| unsafe { watch(Op(OperationRef::from_raw(op)), Op(OperationRef::from_raw(root))) };
         // SAFETY: the callback and its data come as a pair, and are withdrawn before they end.
         unsafe { mlirplay_watch_schedule(Some(forward), (&raw mut watch).cast()) };
-        let succeeded = self.run(passes, module, verify);
+        let succeeded = self.run(passes, module, true);
         // SAFETY: null is allowed.
         unsafe { mlirplay_watch_schedule(None, std::ptr::null_mut()) };
         succeeded

@@ -42,7 +42,7 @@ impl<'a> Schedule<'a> {
 
     pub fn apply(mut self, module: &mut Module) -> Result<(), Failure> {
         let Self { pass, report, .. } = self;
-        if report.mlir.passes.run_watched(pass, module, true, &mut |op, root| self.start(op, root)) {
+        if report.mlir.passes.run_watched(pass, module, &mut |op, root| self.start(op, root)) {
             self.finish_stage(module.root());
             return Ok(());
         }

@@ -34,7 +34,6 @@ const THOROUGH_STEPS: i64 = 1 << 36;
 const LOW_LEVEL: [&str; 8] =
     ["the function @", "the type !llvm", "the type !async", "llvm.", "async.", "ptr.", "arm_", "x86vector."];
 
-#[derive(Clone, Copy)]
 pub struct Interpreter<'a> {
     pub job: &'a InterpretJob,
     pub limits: &'a Limits,

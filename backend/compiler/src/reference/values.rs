@@ -28,9 +28,10 @@ impl Interpreter<'_> {
             )
         });
         let Err(mut not_run) = direct else { return direct };
-        let Some(module) = self.read_for_lowering().filter(|_| not_run.may_pass_with_lowering()) else {
+        if !not_run.may_pass_with_lowering() {
             return Err(not_run);
-        };
+        }
+        let Some(module) = self.read_for_lowering() else { return Err(not_run) };
         let (probes, mut traced) = (Rc::new(probes::insert(&module, source, Route::Lowered)), None);
         self.visit_stages(module, |stage| {
             match stage.pass.map(|_| self.trace_module(stage.module, stage.entry, probes.clone(), order)) {

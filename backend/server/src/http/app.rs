@@ -39,6 +39,12 @@ pub struct App {
 }
 
 impl App {
+    pub(super) fn charge_run(&self, client: &Client) -> Result<(), Refused> {
+        self.run_rate
+            .charge(client, Instant::now())
+            .map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))
+    }
+
     /// The slot is the request's until the last clone of this is dropped.
     pub(super) async fn wait_for_run(&self, client: &Client) -> Result<Arc<Ticket>, Refused> {
         let joined = Instant::now();

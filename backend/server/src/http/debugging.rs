@@ -1,7 +1,6 @@
 //! The routes for the questions that come after a run. Each waits for a slot as a run does, and answers once.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::Extension;
 use axum::extract::State;
@@ -35,7 +34,7 @@ pub async fn values(
     asked.request.files = files;
     // A key that is held down asks for many steps a second, each within the interpreter's budget.
     if asked.request.options.thorough {
-        charge(&app, &client)?;
+        app.charge_run(&client)?;
     }
     let slot = wait_for_slot(&app, &client, &[&asked.request]).await?;
     reply(&app, app.runner.values(Arc::downgrade(&slot), asked).await?).await
@@ -53,7 +52,7 @@ pub async fn stage_results(
     Extension(client): Extension<Client>,
     WithFiles(request, files, _reservation): WithFiles<RunRequest>,
 ) -> Result<Response, Refused> {
-    charge(&app, &client)?;
+    app.charge_run(&client)?;
     let slot = wait_for_slot(&app, &client, &[&request]).await?;
     reply(&app, app.runner.stage_results(Arc::downgrade(&slot), RunRequest { files, ..request }).await?).await
 }
@@ -71,7 +70,7 @@ pub async fn reduce(
     Extension(client): Extension<Client>,
     WithFiles(request, files, _reservation): WithFiles<RunRequest>,
 ) -> Result<Response, Refused> {
-    charge(&app, &client)?;
+    app.charge_run(&client)?;
     let slot = wait_for_slot(&app, &client, &[&request]).await?;
     match app.runner.reduce(Arc::downgrade(&slot), RunRequest { files, ..request }).await {
         Ok(reduction) => reply(&app, reduction).await,
@@ -93,13 +92,9 @@ pub async fn compare(
     WithFiles(mut pair, files, _reservation): WithFiles<CompareRequest>,
 ) -> Result<Response, Refused> {
     (pair.a.files, pair.b.files) = (files.clone(), files);
-    charge(&app, &client)?;
+    app.charge_run(&client)?;
     let slot = wait_for_slot(&app, &client, &[&pair.a, &pair.b]).await?;
     reply(&app, app.runner.compare(Arc::downgrade(&slot), pair).await?).await
-}
-
-fn charge(app: &App, client: &Client) -> Result<(), Refused> {
-    app.run_rate.charge(client, Instant::now()).map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))
 }
 
 async fn wait_for_slot(app: &App, client: &Client, requests: &[&RunRequest]) -> Result<Arc<Ticket>, Refused> {

@@ -72,9 +72,7 @@ struct Work {
 /// The request keeps its `reservation` until the reply has ended.
 fn stream(app: Arc<App>, client: &Client, work: Work, reservation: Reservation) -> Result<Response, Refused> {
     work.request.validate().map_err(Refused::malformed)?;
-    app.run_rate
-        .charge(client, Instant::now())
-        .map_err(|wait| Refused::too_fast("runs", "--run-rate", wait))?;
+    app.charge_run(client)?;
     let ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
     let (writer, response) = ndjson::reply(app.formatters.clone());
     let task = async move {

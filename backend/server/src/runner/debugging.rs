@@ -3,7 +3,7 @@
 use mlirplay_api::debugging::StageResults;
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
-use mlirplay_protocol::interpret::{Interpretation, Purpose, TraceOrder};
+use mlirplay_protocol::interpret::{InterpretJob, Interpretation, Purpose, TraceOrder};
 use mlirplay_values::signature::Signature;
 use mlirplay_values::trace::ValueTrace;
 
@@ -52,19 +52,19 @@ async fn ask(
     mut on_note: impl FnMut(CompileNote),
 ) -> Result<Interpretation, Stop> {
     let mut silent = job.silent_helper();
-    let mut compiled = if job.variant.options.own_pipeline().is_some() { signature(job).await } else { None };
-    loop {
-        let mut order = interpreter::order(job, &key, compiled.as_ref(), purpose.clone());
-        order.compile.views.clone_from(&key.views);
-        let interpretation = interpreter::ask(&mut silent, order, &mut on_note).await?;
-        if interpretation != Interpretation::NeedsSignature || compiled.is_some() {
-            return Ok(interpretation);
-        }
-        compiled = signature(job).await;
-        if compiled.is_none() {
-            return Ok(interpretation);
-        }
+    let order = |compiled: Option<&Signature>| InterpretJob {
+        compile: key.clone(),
+        ..interpreter::order(job, &key, compiled, purpose.clone())
+    };
+    let compiled = if job.variant.options.own_pipeline().is_some() { signature(job).await } else { None };
+    let interpretation = interpreter::ask(&mut silent, order(compiled.as_ref()), &mut on_note).await?;
+    if interpretation == Interpretation::NeedsSignature
+        && compiled.is_none()
+        && let Some(compiled) = signature(job).await
+    {
+        return interpreter::ask(&mut silent, order(Some(&compiled)), on_note).await;
     }
+    Ok(interpretation)
 }
 
 async fn signature(job: &Job) -> Option<Signature> {

@@ -6,7 +6,7 @@ use mlirplay_api::pipeline::Pass;
 
 use crate::ir::Op;
 
-/// They drop what only MLIR can tell is unused, such as a value that a loop carries for nothing.
+/// They simplify in ways that no edit of a single op does.
 const CLEANING_PASSES: [&str; 4] = ["cse", "inline{default-pipeline=}", "remove-dead-values", "canonicalize"];
 
 /// An op is named by its position among the [`removable`] ones.
