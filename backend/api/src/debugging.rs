@@ -45,7 +45,7 @@ pub struct StageResult {
     pub stage: usize,
     pub pass: String,
     pub agreement: StageAgreement,
-    /// The first difference, the fault, or why the interpreter cannot run it.
+    /// The first difference, the fault, what was not compared, or why the interpreter cannot run it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     /// What it gives, if that is neither the reference nor what the stage before it gives.

@@ -6,6 +6,10 @@ use mlirplay_values::types::BufferKind;
 use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
+/// Said of an agreement that leaves out what the interpreter cannot predict.
+pub const NOT_COMPARED: &str =
+    "What depends on an address, a clock or a choice of bufferization was not compared.";
+
 /// The call as the interpreter made it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -138,13 +138,10 @@ impl TracedValue {
         let counts = [(self.nans, "NaN"), (self.undefined, "undefined")];
         let counts =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| format!("{count} {kind}"));
-        let facts: Vec<String> = counts.chain(range).collect();
+        let empty = shape.contains(&0).then(|| "empty".to_owned());
+        let facts: Vec<String> = counts.chain(range).chain(empty).collect();
         let sizes: Vec<String> = shape.iter().map(u64::to_string).collect();
-        format!(
-            "[{}] {}",
-            sizes.join("×"),
-            if facts.is_empty() { "empty".to_owned() } else { facts.join(", ") }
-        )
+        format!("[{}] {}", sizes.join("×"), facts.join(", ")).trim_end().to_owned()
     }
 
     /// Whether it holds a NaN or something undefined.
@@ -173,5 +170,6 @@ mod tests {
         assert_eq!(brief("tensor<2xi32>", &[2], Some(["123456", "123456"]), 0), "[2] 123456");
         assert_eq!(brief("tensor<2xf32>", &[2], Some(["1.00001", "263641.5"]), 0), "[2] 1.00001 … 263641.5");
         assert_eq!(brief("tensor<0xf32>", &[0], None, 0), "[0] empty");
+        assert_eq!(brief("vector<2xi256>", &[2], None, 0), "[2]");
     }
 }

@@ -77,9 +77,14 @@ pub fn panel(store: &Store, run: &VariantRun, results: &StageResults, step: usiz
             start.elements.truncate(QUOTED_ELEMENTS);
             start.literal()
         });
+        let lead = match (agreement, detail) {
+            (StageAgreement::Rounding, _) => "After this step, rounding could explain why ",
+            (_, Some(_)) => "After this step, no difference from the reference was found. ",
+            (_, None) => "After this step, the result is the reference's",
+        };
         return html! {
             <p class="stage-result faint" data-testid="stage-result">
-                { if detail.is_some() { "After this step, rounding could explain why " } else { "After this step, the result is the reference's" } }
+                { lead }
                 { detail.as_deref() }
                 if let Some(quoted) = quoted { { ": " }<code>{ quoted }</code> }
             </p>

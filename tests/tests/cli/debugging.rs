@@ -28,6 +28,7 @@ fn compare_takes_two_files_or_flags_for_the_second() {
     desk.run(&["compare", "a.mlir", "b.mlir", "--diff", "nothing"])
         .ends(2, &["no stage `nothing`", "assembly"]);
     desk.run(&["compare", "a.mlir"]).ends(2, &["second file"]);
+    desk.run(&["compare", "a.mlir", "b.mlir", "--view", "assembly"]).ends(2, &["no --view"]);
 }
 
 #[test]

@@ -139,6 +139,7 @@ async fn when_the_time_is_up_the_case_so_far_is_reported() {
     let reduction: Reduction =
         ask(&server, "reduce", &padded(&request_in("tests/snippets/miscompiled/range-folding.mlir"))).await;
     assert!(!reduction.is_minimal && reduction.summary().contains("--reduce-timeout"));
+    assert!(reduction.sizes[0].ops > 10 && reduction.sizes[1].ops > 0, "{}", reduction.summary());
     assert_eq!(server.outcome(&reduction.request).await.status, Status::Miscompiled);
 }
 

@@ -58,6 +58,14 @@ async fn the_stage_that_is_marked_is_that_of_the_pass_which_the_run_blames() {
 }
 
 #[tokio::test]
+async fn a_stage_says_what_it_could_not_compare() {
+    let request = request_in("tests/snippets/verified/addresses-and-clocks.mlir");
+    let results: StageResults = ask(&patient_server().await, "stage-results", &request).await;
+    assert_eq!(results.stages[0].agreement, StageAgreement::Same);
+    assert!(results.stages[0].detail.as_ref().unwrap().contains("was not compared"));
+}
+
+#[tokio::test]
 async fn each_op_of_a_schedule_is_a_stage_and_stock_tools_repeat_them_as_one_pass() {
     let request = scheduled(
         "%tiled, %loop = transform.structured.tile_using_for %add tile_sizes [2] : (!op) -> (!op, !op)",

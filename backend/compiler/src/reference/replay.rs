@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use mlirplay_api::debugging::{StageAgreement, StageResult};
-use mlirplay_api::verification::Reference;
+use mlirplay_api::verification::{NOT_COMPARED, Reference};
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileNote;
 use mlirplay_protocol::interpret::InterpretedCall;
@@ -114,7 +114,11 @@ impl Replayer<'_> {
         let may_go_another_way =
             self.expected.decided_by_rounding.is_some() && close_decisions != self.expected.close_decisions;
         match self.expected.compare(&got.results, &got.arguments, &got.stdout) {
-            Agreement::Exact | Agreement::Unpredictable(_) => (StageAgreement::Same, None),
+            // Two interpreted runs make up the same addresses and times, so those are equal without proving anything.
+            Agreement::Exact | Agreement::Unpredictable(_) => (
+                StageAgreement::Same,
+                self.expected.has_unpredictable_values().then(|| NOT_COMPARED.to_owned()),
+            ),
             Agreement::Differs(difference) if !may_go_another_way => {
                 (StageAgreement::Differs, Some(difference))
             }

@@ -3,7 +3,7 @@
 //! The compiler puts `probes` around the ops of the source. They are calls, so they survive the conversion of a dialect
 //! that the interpreter does not know. No step is stored: a run always goes the same way, so the program is run once to
 //! `seek` the pause, once to `survey` which step last set each value, and once to `capture` the values at just those
-//! steps. Memory thus grows with the program, and not with the run.
+//! steps.
 
 mod capture;
 mod describe;

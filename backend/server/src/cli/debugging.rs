@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mlirplay_api::debugging::{StageAgreement, StageResults};
+use mlirplay_api::debugging::StageResults;
 use mlirplay_api::snippet::HeaderSpan;
 use mlirplay_values::trace::{TracedValue, ValueTrace};
 
@@ -45,7 +45,8 @@ pub fn values(trace: &ValueTrace, header: &HeaderSpan, full: bool) -> String {
     ] {
         say(words, at.map(|at| format!("line {}", line(at))));
     }
-    let mut text = harmless(&(text + trace.remark.as_deref().unwrap_or_default())).into_owned();
+    trace.remark.iter().for_each(|remark| _ = writeln!(text, "{remark}"));
+    let mut text = harmless(&text).into_owned();
     let has_table = |value: &&TracedValue| value.led_to_fault || full && !value.last.shape.is_empty();
     for value in trace.values.iter().filter(has_table) {
         let role = if value.led_to_fault { ", which led to the fault" } else { "" };
@@ -69,13 +70,11 @@ fn ranges(lines: impl Iterator<Item = u32>) -> String {
 pub fn stage_results(results: &StageResults) -> String {
     let mut text = String::new();
     for (at, result) in results.stages.iter().enumerate() {
-        let is_first_not_run = result.agreement == StageAgreement::NotRun
-            && results.stages[..at].last().is_none_or(|before| before.detail != result.detail);
+        let is_new = result.got.is_some()
+            || results.stages[..at].last().is_none_or(|before| before.detail != result.detail);
         let mark = if Some(result.stage) == results.culprit { ", the first that is wrong" } else { "" };
         _ = writeln!(text, "{:>4}  {}: {}{mark}", result.stage, result.pass, result.agreement.words());
-        if let Some(detail) =
-            result.detail.as_ref().filter(|_| result.got.is_some() || !mark.is_empty() || is_first_not_run)
-        {
+        if let Some(detail) = result.detail.as_ref().filter(|_| is_new || !mark.is_empty()) {
             _ = writeln!(text, "        {detail}");
         }
     }

@@ -57,6 +57,7 @@ impl RequestFlags {
     /// Of the targets that a header names, the first is taken.
     pub async fn load_for_one_target(self, limits: &Limits) -> Result<(Input, RunRequest)> {
         ensure!(self.targets.concat().len() <= 1, misuse("this command takes one --target"));
+        ensure!(self.views.is_empty(), misuse("this command shows no --view; `mlirplay run` does"));
         let (input, mut request) = self.load(limits, true).await?;
         request.targets.truncate(1);
         Ok((input, request))

@@ -59,6 +59,12 @@ impl Expected {
         self.stdout.iter().map(Piece::text).collect()
     }
 
+    /// Whether a result or a memref holds a number that no comparison can check.
+    pub fn has_unpredictable_values(&self) -> bool {
+        let memrefs = self.arguments.iter().filter(|it| it.value.ty.buffer == Some(BufferKind::Memref));
+        self.results.iter().chain(memrefs).any(|it| it.radii.contains(&Radius::UNPREDICTABLE))
+    }
+
     /// For a run that took the same branches.
     pub fn compare(&self, results: &[Value], arguments: &[Value], stdout: &str) -> Agreement {
         if (results.len(), arguments.len()) != (self.results.len(), self.arguments.len()) {

@@ -15,7 +15,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Outcome;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::interpret::{Interpretation, Purpose};
-use mlirplay_protocol::reduce::{Case, ReduceOrder};
+use mlirplay_protocol::reduce::{Case, ReduceOrder, Reduced};
 use mlirplay_values::files::Files;
 use mlirplay_values::signature::Signature;
 use tokio::time::timeout;
@@ -29,6 +29,8 @@ use super::{code, interpreter, variant};
 pub enum NotReduced {
     #[error("only a miscompiled run can be reduced, and this one ends `{}`{}", .0.name(), .1.as_ref().map_or(String::new(), |cause| format!(": {cause}")))]
     NotMiscompiled(Status, Option<String>),
+    #[error("a reduction needs the interpreter, which gave up on this program")]
+    NotInterpreted,
     #[error("{0}")]
     Failed(Stop),
 }
@@ -48,7 +50,7 @@ struct Reducer<'a> {
     /// The smallest request so far, and what it came to.
     request: RunRequest,
     outcome: Outcome,
-    sizes: Option<[CaseSize; 2]>,
+    sizes: [CaseSize; 2],
 }
 
 pub async fn reduce(job: &Job) -> Result<Reduction, NotReduced> {
@@ -68,12 +70,12 @@ pub async fn reduce(job: &Job) -> Result<Reduction, NotReduced> {
         timeout(job.shared.limits.reduce_time, reducer.shrink()).await.ok().transpose()?.is_some();
     let Reducer { request, outcome, sizes, .. } = reducer;
     let (report, command) = report::write(job, &request, &outcome).await?;
-    Ok(Reduction { request, sizes: sizes.unwrap_or_default(), is_minimal, command, report })
+    Ok(Reduction { request, sizes, is_minimal, command, report })
 }
 
 impl<'a> Reducer<'a> {
     /// Spells out all that the request leaves open, so that an edit changes nothing else.
-    async fn new(job: &'a Job, mut request: RunRequest, outcome: Outcome) -> Result<Self, Stop> {
+    async fn new(job: &'a Job, mut request: RunRequest, outcome: Outcome) -> Result<Self, NotReduced> {
         let (mut first, _) = job.for_request(request.clone());
         let key = CompileJob::new(&request, &first.variant);
         let artifact = code::compile_only(&mut first, key.clone()).await?;
@@ -94,7 +96,11 @@ impl<'a> Reducer<'a> {
         };
         request.args = Some(first.compute(|_| Ok(texts.into_iter().enumerate().map(spell).collect())).await?);
         request.files = Files::default();
-        Ok(Self { job, signature, culprit, request, outcome, sizes: None })
+        let mut reducer = Self { job, signature, culprit, request, outcome, sizes: Default::default() };
+        // Past the last edit, a worker only measures the case.
+        let measured = reducer.try_edits(usize::MAX, drop).await?.ok_or(NotReduced::NotInterpreted)?;
+        reducer.sizes = [measured.size; 2];
+        Ok(reducer)
     }
 
     /// Goes through the edits again and again, until none of them helps.
@@ -113,26 +119,32 @@ impl<'a> Reducer<'a> {
     }
 
     /// The edit at which the worker stopped, with its case unless the worker died of it. `None` if no edit is left.
-    async fn next_case(&mut self, first_edit: usize) -> Result<Option<(usize, Option<Case>)>, Stop> {
-        let ((mut job, _), mut last_tried) = (self.job.for_request(self.request.clone()), None);
+    async fn next_case(&self, first_edit: usize) -> Result<Option<(usize, Option<Case>)>, Stop> {
+        let mut last_tried = None;
+        Ok(match self.try_edits(first_edit, |edit| last_tried = Some(edit.max(first_edit))).await? {
+            Some(reduced) => last_tried.zip(reduced.smaller.map(Some)),
+            None => last_tried.zip(Some(None)),
+        })
+    }
+
+    /// `None` if the worker gave up. `on_edit` gets the number of each edit before it is tried.
+    async fn try_edits(
+        &self,
+        first_edit: usize,
+        mut on_edit: impl FnMut(usize),
+    ) -> Result<Option<Reduced>, Stop> {
+        let (mut job, _) = self.job.for_request(self.request.clone());
         let purpose = Purpose::Reduce(ReduceOrder { first_edit, culprit: self.culprit.clone() });
-        let order = interpreter::order(
-            &job,
-            &CompileJob::new(&job.request, &job.variant),
-            Some(&self.signature),
-            purpose,
-        );
+        let key = CompileJob::new(&job.request, &job.variant);
+        let order = interpreter::order(&job, &key, Some(&self.signature), purpose);
         let follow = |note| {
             if let CompileNote::Trying(edit) = note {
-                last_tried = Some(edit.max(first_edit));
+                on_edit(edit);
             }
         };
         Ok(match interpreter::ask(&mut job, order, follow).await? {
-            Interpretation::Reduced(reduced) => {
-                self.sizes.get_or_insert([reduced.size; 2]);
-                last_tried.zip(reduced.smaller.map(Some))
-            }
-            _ => last_tried.zip(Some(None)),
+            Interpretation::Reduced(reduced) => Some(*reduced),
+            _ => None,
         })
     }
 
@@ -145,7 +157,7 @@ impl<'a> Reducer<'a> {
         let is_confirmed = outcome.status == Status::Miscompiled && pass(&outcome) == pass(&self.outcome);
         if is_confirmed {
             (self.request, self.outcome) = (request, outcome);
-            self.sizes.iter_mut().for_each(|[_, after]| *after = *size);
+            self.sizes[1] = *size;
         }
         is_confirmed
     }

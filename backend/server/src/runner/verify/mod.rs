@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::pipeline::pass_name;
-use mlirplay_api::verification::{Verification, Verified};
+use mlirplay_api::verification::{NOT_COMPARED, Verification, Verified};
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_protocol::frame::FrameError;
 use mlirplay_protocol::interpret::{Interpretation, InterpretedCall, ProgramFault};
@@ -109,13 +109,7 @@ async fn compare(
     });
     let (detail, rounding) = match agreement? {
         Agreement::Rounding(difference) => (Some(format!("Rounding could explain why {difference}.")), true),
-        Agreement::Unpredictable(_) => (
-            Some(
-                "What depends on an address, a clock or a choice of bufferization was not compared."
-                    .to_owned(),
-            ),
-            false,
-        ),
+        Agreement::Unpredictable(_) => (Some(NOT_COMPARED.to_owned()), false),
         _ => (None, false),
     };
     let verified = if after_pass.is_some() { Verified::Lowered } else { Verified::Source };
