@@ -27,10 +27,10 @@ seed() {
   esac
 }
 
-[[ $# -gt 0 ]] || set -- arguments frames npy pipelines printouts snippets programs
+[[ $# -gt 0 ]] || set -- arguments frames npy pipelines printouts snippets programs contractions
 for parser in "$@"; do
-  if [[ $parser == programs ]]; then
-    cargo run --locked --quiet -p mlirplay-tests --bin fuzz_programs
+  if [[ $parser == programs || $parser == contractions ]]; then
+    cargo run --locked --quiet -p mlirplay-tests --bin fuzz_programs "$parser"
     continue
   fi
   corpus=target/fuzz/$parser

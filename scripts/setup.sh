@@ -24,7 +24,7 @@ BUILD_PACKAGES=(
   qemu-user libc6-dev-riscv64-cross libgcc-12-dev-riscv64-cross libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
   wasi-libc libclang-rt-22-dev-wasm32
 )
-TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core nginx-light python3-numpy zsh)
+TEST_PACKAGES=(chromium chromium-driver firefox-esr fonts-dejavu-core libopenblas0-serial nginx-light python3-numpy zsh)
 
 say() { printf '\033[1m==> %s\033[0m\n' "$*"; }
 have() { command -v "$1" >/dev/null; }

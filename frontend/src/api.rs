@@ -6,6 +6,7 @@ use js_sys::Uint8Array;
 use mlirplay_api::comparison::{CompareRequest, Comparison};
 use mlirplay_api::debugging::{Reduction, StageResults, ValuesRequest};
 use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::packed;
 use mlirplay_api::reply::{Refusal, ServerInfo, ShareLink};
 use mlirplay_api::request::{
     ArrayNames, Disassembly, InspectRequest, Inspection, REQUEST_PART, RunRequest, ViewsRequest,
@@ -122,7 +123,7 @@ async fn ask<T: DeserializeOwned>(url: &str, body: JsValue) -> Result<T, ApiErro
 async fn read_events(response: Response, on_events: &mut dyn FnMut(Vec<Event>)) -> Result<(), ApiError> {
     let body = response.body().ok_or_else(|| ApiError::offline(()))?;
     let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
-    let mut pending = Vec::new();
+    let mut lines = packed::Reader::default();
     loop {
         let piece = JsFuture::from(reader.read()).await.map_err(ApiError::offline)?;
         let piece: ReadableStreamReadResult = piece.unchecked_into();
@@ -130,14 +131,10 @@ async fn read_events(response: Response, on_events: &mut dyn FnMut(Vec<Event>)) 
             return Ok(());
         }
         let bytes = piece.get_value().unchecked_into::<Uint8Array>().to_vec();
-        let Some(last_newline) = bytes.iter().rposition(|&byte| byte == b'\n') else {
-            pending.extend(bytes);
-            continue;
-        };
-        pending.extend(&bytes[..last_newline]);
-        let lines = pending.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
-        on_events(lines.map(serde_json::from_slice).collect::<Result<_, _>>().map_err(ApiError::unreadable)?);
-        pending = bytes[last_newline..].to_vec();
+        let events = lines.read(&bytes).map_err(ApiError::unreadable)?;
+        if !events.is_empty() {
+            on_events(events);
+        }
     }
 }
 
@@ -160,6 +157,8 @@ fn body(request: &impl Serialize, files: &[File]) -> JsValue {
 async fn post(url: &str, body: JsValue) -> Result<(Response, AbortOnDrop), ApiError> {
     let guard = AbortOnDrop(AbortController::new().unwrap_throw());
     let request = CLIENT.with(|client| Request::post(url).header("X-Mlirplay-Client", client));
+    // Only a run has such a reply.
+    let request = request.header("Accept", packed::MEDIA_TYPE);
     let request = if body.is_string() { request.header("Content-Type", "application/json") } else { request };
     let request = request.abort_signal(Some(&guard.0.signal())).body(body).unwrap_throw();
     Ok((accepted(request.send().await.map_err(ApiError::offline)?).await?, guard))

@@ -70,3 +70,19 @@ pub const STABLEHLO: &str = "func.func @negate(%x: tensor<i32>) -> tensor<i32> {
   %r = stablehlo.negate %x : tensor<i32>
   return %r : tensor<i32>
 }";
+
+/// The types of a matrix product that is just large enough for the automatic schedule.
+pub const PRODUCT: [&str; 3] = ["tensor<40x36xf32>", "tensor<36x70xf32>", "tensor<40x70xf32>"];
+
+/// A function of one structured op, on line 2, which has two inputs and an output of these types.
+pub fn structured(op: &str, [a, b, c]: [&str; 3]) -> String {
+    let op = if op.contains("OPERANDS") { op.to_owned() } else { format!("{op} OPERANDS") };
+    let op = op.replace("OPERANDS", &format!("ins(%a, %b : {a}, {b}) outs(%c : {c})"));
+    if c.starts_with("memref") {
+        format!("func.func @f(%a: {a}, %b: {b}, %c: {c}) {{\n  {op}\n  return\n}}\n")
+    } else {
+        format!(
+            "func.func @f(%a: {a}, %b: {b}, %c: {c}) -> {c} {{\n  %r = {op} -> {c}\n  return %r : {c}\n}}\n"
+        )
+    }
+}

@@ -137,9 +137,25 @@ pub struct Timings {
     pub calls: u32,
     /// Compiled code was reused.
     pub cached: bool,
+    /// The additions and multiplications of floats that one call's contractions and convolutions do; 0 if not known.
+    pub float_ops: u64,
+    /// The same for integers.
+    pub integer_ops: u64,
 }
 
 impl Timings {
+    /// The rate of the contractions over the whole call, as in `251 GFLOP/s`.
+    pub fn rate(&self) -> Option<String> {
+        let unit = if self.integer_ops == 0 { "FLOP/s" } else { "OP/s" };
+        let operations = Some(self.float_ops.saturating_add(self.integer_ops)).filter(|&it| it > 0)?;
+        let millions = operations.saturating_mul(1000).checked_div(self.run_ns)?;
+        Some(match millions {
+            0..1000 => format!("0.{millions:03} G{unit}"),
+            1000..100_000 => format!("{}.{} G{unit}", millions / 1000, millions % 1000 / 100),
+            _ => format!("{} G{unit}", millions / 1000),
+        })
+    }
+
     /// Those that happened, in order.
     pub fn phases(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
         let names = ["parse", "lower", "compile", "link", "run"].into_iter();
@@ -162,6 +178,11 @@ pub struct Pipeline {
     pub input: Listing,
 }
 
+/// The internal step that applies the automatic schedule.
+pub const SCHEDULING_STEP: &str = "schedule-contractions";
+/// How the module starts that [`Stage::schedule`] holds.
+pub const CONTRACTION_SCHEDULE: &str = "module @contraction_schedule";
+
 /// One step of the lowering.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -176,6 +197,9 @@ pub struct Stage {
     /// It is the op on this line of a transform schedule. The pass that applies the schedule follows its last op.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schedule_line: Option<u32>,
+    /// The automatic schedule, if this step applied it. Added to the source, it takes the automatic one's place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<String>,
     /// Why the planner chose it; empty for a pass of the user's own.
     pub reason: String,
     pub changed: bool,

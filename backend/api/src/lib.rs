@@ -16,6 +16,7 @@ pub mod diagnostic;
 pub mod event;
 pub mod exercise;
 pub mod options;
+pub mod packed;
 pub mod pipeline;
 pub mod reply;
 pub mod request;

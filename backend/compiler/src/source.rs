@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use mlirplay_api::diagnostic::{Diagnostic, Position};
+use mlirplay_api::event::CONTRACTION_SCHEDULE;
 
 use crate::ir::SourceLocation;
 
@@ -13,16 +14,52 @@ const BOM: &str = "\u{feff}";
 pub struct SourceText<'a> {
     pub text: &'a str,
     line_starts: OnceCell<Vec<usize>>,
+    contraction_schedule: OnceCell<Option<Range<usize>>>,
 }
 
 impl<'a> SourceText<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, line_starts: OnceCell::new() }
+        Self { text, line_starts: OnceCell::new(), contraction_schedule: OnceCell::new() }
     }
 
-    /// What MLIR's lexer accepts, with every byte where it was.
+    /// The program as MLIR's lexer accepts it, with every byte where it was.
     pub fn for_parser(&self) -> Cow<'a, str> {
-        if self.text.starts_with(BOM) { self.text.replacen(BOM, "   ", 1).into() } else { self.text.into() }
+        let mut text = Cow::from(self.text);
+        if self.text.starts_with(BOM) {
+            text.to_mut().replace_range(..BOM.len(), &blanks(BOM));
+        }
+        if let Some(schedule) = self.contraction_schedule() {
+            text.to_mut().replace_range(schedule.clone(), &blanks(&self.text[schedule]));
+        }
+        text
+    }
+
+    /// The bytes of the module that takes the place of the automatic schedule. It is no part of the program, so it is
+    /// parsed apart, and suits an export or any section of a dump.
+    pub fn contraction_schedule(&self) -> Option<Range<usize>> {
+        let find = || {
+            self.text.contains(CONTRACTION_SCHEDULE).then_some(())?;
+            let is_start = |at: usize| {
+                let rest = self.text.as_bytes()[at..].strip_prefix(CONTRACTION_SCHEDULE.as_bytes());
+                rest.is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_whitespace))
+            };
+            let mut code = self.code().skip_while(|&(at, _)| !is_start(at)).peekable();
+            let start = code.peek()?.0;
+            // The attributes have braces too, and the body follows them.
+            let (mut depth, mut closed) = (0, 0);
+            let end = code.find(|&(_, byte)| {
+                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+                closed += i32::from(byte == b'}' && depth == 0);
+                closed == 2
+            });
+            Some(start..end.map_or(self.text.len(), |(at, _)| at + 1))
+        };
+        self.contraction_schedule.get_or_init(find).clone()
+    }
+
+    /// That module, with every byte where it was.
+    pub fn contraction_schedule_alone(&self) -> Option<String> {
+        self.contraction_schedule().map(|bytes| blanks(&self.text[..bytes.start]) + &self.text[bytes])
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -167,4 +204,9 @@ impl<'a> SourceText<'a> {
         }
         Ok(())
     }
+}
+
+/// As many bytes and lines, all of them white space.
+fn blanks(text: &str) -> String {
+    text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use mlirplay_compiler::{Compiler, Environment, Failure};
+use mlirplay_compiler::{Compiled, Compiler, Environment, Failure};
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::compiling::{CompileReport, CompiledEntry};
 use mlirplay_protocol::order::Order;
@@ -224,7 +224,8 @@ impl Inheritance {
             .map_err(|error| error.explain(job.target, &compiled.externals))?;
         let mut timings = compiled.timings;
         timings.link_ns = start.elapsed().as_nanos() as u64;
-        Ok((code, CompiledEntry { signature: compiled.signature, pipeline: compiled.pipeline, timings }))
+        let Compiled { signature, pipeline, operations, .. } = compiled;
+        Ok((code, CompiledEntry { signature, pipeline, timings, operations }))
     }
 }
 

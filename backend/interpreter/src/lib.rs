@@ -33,6 +33,7 @@ pub mod trace;
 mod value;
 
 pub use float::Format;
+pub use memory::OVERLAP_TEST;
 pub use program::{Architecture, BUDGET, Call, Mode, Program, Unfinished};
 pub use resolver::Unknown;
 pub use stop::{Fault, Stop};

@@ -67,6 +67,8 @@ pub struct Machine {
     /// What `memref.alloca` has made and no scope has ended, oldest first.
     pub stack: Vec<Rc<Allocation>>,
     pub output: Vec<Piece>,
+    /// Where the made-up addresses of allocations end.
+    pub next_address: i64,
     /// Where the last function returned.
     pub returned_at: Location,
     pub observer: Option<Rc<RefCell<dyn Observer>>>,
@@ -141,6 +143,7 @@ impl Machine {
             stack,
             output,
             returned_at,
+            next_address: 0,
             observer: None,
         }
     }

@@ -1,6 +1,6 @@
 //! Allocations, and the memrefs that view them.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
@@ -14,6 +14,10 @@ use crate::scalar::{Scalar, State};
 use crate::stop::{Fault, Flow, unsupported};
 
 const STEPS_PER_ALLOCATION: i64 = 20;
+
+/// With this attribute, an address serves only to test whether two memrefs overlap. Then any will do that keeps
+/// allocations apart, and so the interpreter can follow the branch on it.
+pub const OVERLAP_TEST: &str = "overlap_test";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -38,6 +42,7 @@ pub struct Allocation {
     is_shown: Cell<bool>,
     /// The tensor that `bufferization.to_tensor` made of it, which compiled code keeps in this very memory.
     tensor: RefCell<Weak<Array>>,
+    address: OnceCell<i64>,
     /// For a layout map that gives several indices one element: each such position, and the first that has it.
     pub aliases: HashMap<i64, i64>,
 }
@@ -57,7 +62,7 @@ pub struct Memref {
 impl Allocation {
     pub fn new(monitor: &mut Monitor, storage: Storage, cells: Vec<Scalar>) -> Flow<Self> {
         monitor.spend(STEPS_PER_ALLOCATION)?;
-        let (ended_at, tensor, aliases) = Default::default();
+        let (ended_at, tensor, address, aliases) = Default::default();
         let is_shown = Cell::new(storage == Storage::Argument);
         Ok(Self {
             storage,
@@ -66,6 +71,7 @@ impl Allocation {
             ended_at,
             is_shown,
             tensor,
+            address,
             aliases,
         })
     }
@@ -80,6 +86,11 @@ impl Allocation {
         if !self.is_shown.get() {
             self.cells.take();
         }
+    }
+
+    /// For an [`OVERLAP_TEST`], whose numbers have at most eight bytes.
+    pub fn made_up_address(&self, next: &mut i64) -> i64 {
+        *self.address.get_or_init(|| std::mem::replace(next, *next + 8 * self.cells.borrow().len() as i64))
     }
 
     pub fn keep_for_showing(&self) {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::compile::CompileNote;
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::interpret::Interpretation;
+use crate::operations::OperationCount;
 
 /// What the views of one job may take in all. A worker leaves out the rest, and says so.
 pub const VIEW_BYTES: usize = 64 * MIB as usize;
@@ -40,6 +41,7 @@ pub struct CompiledEntry {
     pub signature: Signature,
     pub pipeline: String,
     pub timings: Timings,
+    pub operations: OperationCount,
 }
 
 impl<'a> CompileReport<'a> {

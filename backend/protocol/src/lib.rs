@@ -14,6 +14,7 @@ pub mod convert;
 pub mod frame;
 pub mod interpret;
 pub mod kernel;
+pub mod operations;
 pub mod order;
 pub mod process;
 pub mod progress;

@@ -15,6 +15,8 @@ pub enum Progress {
     Planned(String),
     /// An internal step may start and finish stock passes before it finishes itself.
     Started(Step),
+    /// The transform schedule that the running step has written, and applies.
+    Schedule(String),
     Finished {
         difference: Option<String>,
         time_ns: u64,

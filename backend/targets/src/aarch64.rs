@@ -4,7 +4,9 @@ use crate::description::Capability::*;
 use crate::description::Defect::*;
 use crate::description::ExtensionPoint::*;
 use crate::description::Trigger::*;
-use crate::description::{Description, ExtraPasses, Processor, Qemu, Runner, Trigger, WrongInstructions};
+use crate::description::{
+    Description, ExtraPasses, Processor, Qemu, Runner, Trigger, VectorRegisters, WrongInstructions,
+};
 
 const TILE_LIMITS: &str = "MLIR lowers only these on tiles: constants, broadcasts, transfers of a memref's last two dimensions, \
     transposes of one tile, adding outer products of floats, access to slices, and the ops of `arm_sme`. A tile is updated \
@@ -25,6 +27,7 @@ pub static DESCRIPTION: Description = Description {
     clang_flags: &["--target=aarch64-linux-gnu", "-march=armv8.6-a+sve2+sme+sme-f64f64+sme-i16i64+sme-fa64"],
     pointer_bytes: 8,
     vscale_bits: Some(128),
+    vector_registers: &[VectorRegisters { feature: None, count: 32, bytes: 16 }],
     capabilities: &[
         Bf16,
         ScalableVectors,

@@ -13,6 +13,8 @@ pub struct Description {
     pub pointer_bytes: u64,
     /// The bits of `vlen` for each unit of `vscale`, if it has scalable vectors.
     pub vscale_bits: Option<u32>,
+    /// The first that the processor has are those that the automatic schedule fills.
+    pub vector_registers: &'static [VectorRegisters],
     pub capabilities: &'static [Capability],
     pub defects: &'static [Defect],
     /// The MLIR dialects that only this target runs.
@@ -33,6 +35,14 @@ pub enum Processor {
         features: &'static str,
         abi: &'static str,
     },
+}
+
+pub struct VectorRegisters {
+    /// LLVM's name for the feature that they need, unless every processor of the target has them.
+    pub feature: Option<&'static str>,
+    pub count: u64,
+    /// For scalable vectors, the fewest that a machine may have.
+    pub bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use crate::description::Capability::*;
 use crate::description::Defect::*;
-use crate::description::{Description, Processor, Qemu, Runner};
+use crate::description::{Description, Processor, Qemu, Runner, VectorRegisters};
 
 /// The major opcodes that RISC-V leaves to vendors: custom-0 to custom-3.
 const CUSTOM_OPCODES: [u32; 4] = [0x0b, 0x2b, 0x5b, 0x7b];
@@ -15,6 +15,7 @@ pub static DESCRIPTION: Description = Description {
     clang_flags: &["--target=riscv64-linux-gnu", "-march=rv64gcv"],
     pointer_bytes: 8,
     vscale_bits: Some(64),
+    vector_registers: &[VectorRegisters { feature: None, count: 32, bytes: 16 }],
     capabilities: &[Bf16, ScalableVectors, MemorySpaces, OpenMp, StackGuardPage, HalvesInC],
     defects: &[
         EmulatorAbortsOnVectorTruncation,

@@ -1,7 +1,7 @@
 //! WebAssembly with SIMD and 32-bit addresses, under wasmtime.
 
 use crate::description::Defect::*;
-use crate::description::{Capability, Description, Processor, Runner};
+use crate::description::{Capability, Description, Processor, Runner, VectorRegisters};
 
 pub static DESCRIPTION: Description = Description {
     label: "wasm32",
@@ -12,6 +12,8 @@ pub static DESCRIPTION: Description = Description {
     clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated"],
     pointer_bytes: 4,
     vscale_bits: None,
+    // wasm has no registers. Cranelift keeps its locals in those of SSE, of which it needs two for itself.
+    vector_registers: &[VectorRegisters { feature: None, count: 14, bytes: 16 }],
     capabilities: &[Capability::TrapsOnDivision],
     defects: &[
         F128LibmHasF64Digits,

@@ -1,7 +1,9 @@
 //! x86-64: the server's own processor.
 
 use crate::description::Capability::*;
-use crate::description::{Defect, Description, ExtensionPoint, ExtraPasses, Processor, Runner, Trigger};
+use crate::description::{
+    Defect, Description, ExtensionPoint, ExtraPasses, Processor, Runner, Trigger, VectorRegisters,
+};
 
 pub static DESCRIPTION: Description = Description {
     label: "x86-64",
@@ -12,6 +14,11 @@ pub static DESCRIPTION: Description = Description {
     clang_flags: &["-march=native"],
     pointer_bytes: 8,
     vscale_bits: None,
+    vector_registers: &[
+        VectorRegisters { feature: Some("avx512f"), count: 32, bytes: 64 },
+        VectorRegisters { feature: Some("avx"), count: 16, bytes: 32 },
+        VectorRegisters { feature: None, count: 16, bytes: 16 },
+    ],
     capabilities: &[
         Bf16,
         F80,

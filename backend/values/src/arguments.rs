@@ -30,7 +30,7 @@ use crate::layout::Abi;
 use crate::limits::Limits;
 use crate::size::size;
 use crate::types::{Buffer, BufferKind, Element, Scalar, Slot, Type};
-use crate::value::{Value, ValueType};
+use crate::value::{Elements, Value, ValueType};
 use aggregate::Parts;
 use numbers::Contents;
 use rank::check_rank;
@@ -191,8 +191,17 @@ impl Argument {
             return Value::new(self.ty.clone(), self.shape.clone(), leaves.iter().map(texts).collect());
         }
         let (count, lanes) = (product(&self.shape), self.cell.lanes);
-        let text = |at| self.cell.text(at % lanes, |part| self.part(at / lanes, part));
-        let elements = (0..count.min(limit)).map(text).collect();
+        let shown = count.min(limit);
+        let elements = if lanes == 1
+            && self.storage.as_ref().is_some_and(|it| it.is_contiguous() && self.is_whole_source(it))
+        {
+            let bytes =
+                self.read(0..shown * self.cell.size, &Cancellation::default()).expect("nothing cancels it");
+            let all = 0..bytes.len();
+            Elements::from_bytes(self.cell, bytes.into(), all, shown)
+        } else {
+            (0..shown).map(|at| self.cell.text(at % lanes, |part| self.part(at / lanes, part))).collect()
+        };
         Value::new(self.ty.clone(), self.shape.clone(), elements)
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::cell::product;
+use crate::display::magnitude;
 use crate::number::{Format, hex_digits, parts};
 use crate::types::{Element, Scalar};
 use crate::value::Value;
@@ -79,6 +80,25 @@ pub fn same_value(a: &Value, b: &Value) -> bool {
     differing_cells(a, b, Tolerance::EXACT).is_some_and(|mut cells| cells.next().is_none())
 }
 
+/// The largest difference between two values of floats, as a share of the largest finite number in `expected`. `None` if they
+/// are no floats, or if it is more than rounding makes of a sum: more than half their digits.
+pub fn rounding_error(expected: &Value, got: &Value) -> Option<f64> {
+    let element = got.ty.element.as_ref().filter(|element| !matches!(element, Element::Complex(_)))?;
+    let Format::Float(float) = Format::widest(element.scalar()) else { return None };
+    let number = |value: &Value, at| magnitude(&value.elements.at(at));
+    let sizes = (0..expected.elements.len()).map(|at| number(expected, at).abs());
+    let largest = sizes.filter(|size| size.is_finite()).fold(0.0, f64::max);
+    let mut errors = differing_cells(expected, got, Tolerance::EXACT)?
+        .map(|at| (number(expected, at) - number(got, at)).abs() / largest);
+    errors.try_fold(0.0, |most, error| {
+        (error <= half_the_digits(float.fraction_bits())).then(|| error.max(most))
+    })
+}
+
+pub fn half_the_digits(fraction_bits: u32) -> f64 {
+    1.0 / (1u64 << fraction_bits.div_ceil(2)) as f64
+}
+
 /// What two values come to past the elements that both hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rest {
@@ -120,7 +140,11 @@ fn differing_cells(
         return None;
     }
     let element = got.ty.element.clone();
+    let numbers = expected.elements.as_numbers().zip(got.elements.as_numbers());
     let differ = move |&at: &usize| {
+        if let Some(((Format::Float(first), a), (Format::Float(second), b))) = &numbers {
+            return !tolerance.allows(first.value(a(at)), second.value(b(at)));
+        }
         let (a, b) = (expected.elements.at(at), got.elements.at(at));
         element.as_ref().is_none_or(|ty| !same(&a, &b, ty, tolerance))
     };

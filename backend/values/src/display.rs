@@ -61,6 +61,24 @@ pub fn magnitude(element: &str) -> f64 {
 }
 
 pub fn summary(value: &Value) -> Summary {
+    if let Some((format, bits)) = value.elements.as_numbers() {
+        let (mut range, mut nans) = (None, 0);
+        for at in 0..value.elements.len() {
+            let Some(rank) = format.ordinal(bits(at).into()) else {
+                nans += 1;
+                continue;
+            };
+            let (min, max) = range.get_or_insert(((rank, at), (rank, at)));
+            if rank < min.0 {
+                *min = (rank, at);
+            } else if rank > max.0 {
+                *max = (rank, at);
+            }
+        }
+        let text = |(_, at)| value.elements.at(at).into_owned();
+        let (min, max) = range.map(|(min, max)| (text(min), text(max))).unzip();
+        return Summary { min, max, nans };
+    }
     // Integers past 2^53 can be equal as `f64`, so ties are settled exactly.
     let format = value.ty.element.clone().map(|element| Format::widest(element.scalar()));
     let exact = |text: &str| format.and_then(|format| format.ordinal(format.parse(text).ok()?));

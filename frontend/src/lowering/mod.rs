@@ -2,6 +2,7 @@
 
 mod list;
 mod results;
+mod schedule;
 mod steps;
 
 use std::rc::Rc;
@@ -23,7 +24,7 @@ pub const CULPRIT: &str = "culprit";
 #[component]
 pub fn Lowering() -> Html {
     let store = use_store();
-    let as_diff = use_state(|| true);
+    let (as_diff, shows_schedule) = (use_state(|| true), use_state(|| true));
     let mut view = use_target_view(&store, |run| run.status.is_some() || run.call.is_some());
     let run = &view.run.clone();
     let steps = run.as_ref().map(|run| steps(&run.views)).unwrap_or_default();
@@ -34,6 +35,7 @@ pub fn Lowering() -> Html {
     let at = chosen
         .or(culprit)
         .or_else(failed)
+        .or_else(|| steps.iter().position(|step| step.schedule().is_some()))
         .or_else(|| steps.iter().position(CodeView::is_substantial))
         .unwrap_or(0);
     let step = steps.get(at);
@@ -61,12 +63,13 @@ pub fn Lowering() -> Html {
             <div class="bar">
                 { view.target_picker() }
                 <h2 class="faint">{ hint(is_traceable, line) }</h2>
+                { steps.iter().find_map(CodeView::schedule).map(|text| schedule::edit_button(&store, text)) }
                 { run.as_ref().map(|run| pipeline_tools(&store, run)) }
             </div>
             if let Some(step) = step {
                 <div class="steps-and-code">
                     <StepList rows={list::rows(&steps, line, results.as_deref(), culprit)} selected={step.id.clone()} {onselect} />
-                    { code(&store, step, error.filter(|_| step.failed()), result, (line, is_traceable), &as_diff) }
+                    { code(&store, step, error.filter(|_| step.failed()), result, (line, is_traceable), [&as_diff, &shows_schedule]) }
                 </div>
             } else if let Some(failure) = &store.run.views_failure {
                 <p class="empty" role="alert">{ failure }</p>
@@ -114,8 +117,16 @@ fn code(
     error: Option<&Diagnostic>,
     result: Option<Html>,
     (line, is_traceable): (Option<u32>, bool),
-    as_diff: &UseStateHandle<bool>,
+    [as_diff, shows_schedule]: [&UseStateHandle<bool>; 2],
 ) -> Html {
+    let switch = step.schedule().map(|_| schedule::switch(shows_schedule));
+    let schedule = step.schedule().filter(|_| **shows_schedule);
+    let step = &schedule.map_or(step.clone(), |text| CodeView {
+        text,
+        source_lines: &[],
+        before: None,
+        ..step.clone()
+    });
     let original =
         step.before.filter(|_| **as_diff && step.changed()).map(|text| AttrValue::from(text.to_owned()));
     let source_lines = step.source_lines.to_vec();
@@ -142,6 +153,7 @@ fn code(
                         </p>
                     }
                 </div>
+                { switch }
                 if step.before.is_some() {
                     <Check
                         label="Diff"
@@ -158,7 +170,7 @@ fn code(
             <Listing
                 {text}
                 language={step.language}
-                label="The code after this step"
+                label={if schedule.is_some() { "The schedule" } else { "The code after this step" }}
                 {original}
                 marked={step.lines_from(line).collect::<Rc<_>>()}
                 {online}

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mlirplay_api::event::{EventBody, Listing, Stage};
 
+#[derive(Clone)]
 pub struct CodeView<'a> {
     /// Names it in addresses, and on every target: `assembly`, `cse`, or `cse.2` for the second of that name.
     pub id: String,
@@ -44,6 +45,11 @@ impl<'a> CodeView<'a> {
 
     pub fn changed(&self) -> bool {
         self.stage.is_none_or(|stage| stage.changed)
+    }
+
+    /// The automatic schedule, if this step applied it.
+    pub fn schedule(&self) -> Option<&'a str> {
+        self.stage?.schedule.as_deref()
     }
 
     pub fn failed(&self) -> bool {

@@ -40,12 +40,16 @@ fn row(run: &VariantRun, phase: &Phase) -> Html {
 
 /// One cell for each phase, so that the targets' times line up.
 fn timings(target: Target, timings: Timings, ran: bool) -> Html {
-    let Timings { parse_ns, lower_ns, compile_ns, link_ns, run_ns, calls, cached } = timings;
+    let Timings { parse_ns, lower_ns, compile_ns, link_ns, run_ns, calls, cached, .. } = timings;
     let phase = |name: &str, time: u64| {
         let text = (time > 0).then(|| format!("{name} {}", words::duration(time)));
-        html!(<span>{ text }</span>)
+        html!(<span class="phase">{ text }</span>)
     };
     let median = (calls > 1).then(|| format!(", median of {calls}"));
+    let rate = timings.rate().map(|rate| {
+        let title = "The multiplications and additions of its contractions, over the time of the whole call";
+        html!(<>{ ", " }<b data-testid="rate" {title}>{ rate }</b></>)
+    });
     let emulated = target.qemu().map(|_| ", emulated");
     html! {
         <>
@@ -58,7 +62,7 @@ fn timings(target: Target, timings: Timings, ran: bool) -> Html {
             }
             { phase("linked", link_ns) }
             <span>
-                if ran { { "ran " }<b>{ words::duration(run_ns) }</b>{ median }{ emulated } }
+                if ran { { "ran " }<b>{ words::duration(run_ns) }</b>{ median }{ rate }{ emulated } }
             </span>
         </>
     }

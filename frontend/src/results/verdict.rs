@@ -24,7 +24,7 @@ fn reproductions(state: &State) -> Vec<(Target, Reproduction)> {
                 None => state.document.snippet.check(fresh),
             };
             let partial = state.document.snippet.expects_only_status(fresh).then(|| "the status".to_owned());
-            Some(Reproduction { differences, partial: partial.into_iter().collect() })
+            Some(Reproduction { differences, partial: partial.into_iter().collect(), rounding: None })
         }
     };
     state.run.outcomes().iter().filter_map(|fresh| Some((fresh.target, compared(fresh)?))).collect()
@@ -77,6 +77,14 @@ pub fn Verdict() -> Html {
     if differing.is_empty() {
         let words = format!("Result reproduced: {} gave what {what}.", words::targets(&targets));
         return callout("reproduced", Icon::Check, words, html!());
+    }
+    let roundings = compared.iter().filter(|(_, it)| !it.differences.is_empty());
+    if let Some(roundings) =
+        roundings.map(|(target, it)| Some((*target, it.rounding.as_ref()?))).collect::<Option<Vec<_>>>()
+    {
+        let size = |(targets, sentence): (Vec<Target>, &String)| html!(<p>{ format!("On {}: {sentence}", words::targets(&targets)) }</p>);
+        let sizes = gather(roundings, PartialEq::eq).into_iter().map(size).collect();
+        return callout("rounding", Icon::Check, format!("Only rounding differs from what {what}."), sizes);
     }
     if store.tab != Tab::Results {
         return callout(

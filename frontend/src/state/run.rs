@@ -202,10 +202,8 @@ impl VariantRun {
             EventBody::Stdout { text } => Rc::make_mut(&mut self.stdout).push_str(&text),
             EventBody::Stderr { text } => Rc::make_mut(&mut self.stderr).push_str(&text),
             EventBody::Result { results, arguments } => {
-                let computed = results.iter().chain(arguments.iter().filter(|it| it.changed));
-                self.is_non_finite = computed
-                    .flat_map(|it| it.elements.iter())
-                    .any(|text| text.contains("nan") || text.contains("inf"));
+                let mut computed = results.iter().chain(arguments.iter().filter(|it| it.changed));
+                self.is_non_finite = computed.any(|it| it.elements.has_nan_or_infinity());
                 (self.results, self.arguments) = (shared(results), shared(arguments));
             }
             EventBody::Reference(Reference { results, arguments, stdout }) => {

@@ -24,6 +24,8 @@ pub use plane::{Plane, coordinates};
 
 /// Styling every element of a large value just to measure it would take seconds.
 const MEASURED_CELLS: usize = 2048;
+/// Nor is every element formatted to find the longest.
+const SEARCHED_CELLS: usize = 1 << 16;
 const DIFFERENCES_LISTED: usize = 5;
 
 #[derive(PartialEq, Properties)]
@@ -115,11 +117,15 @@ pub fn ValueTable(props: &ValueTableProps) -> Html {
 fn widest(value: &Value, summary: &Summary, precision: Precision) -> usize {
     let element = value.ty.element.clone();
     let count = value.elements.len();
-    let longest = (0..count).max_by_key(|&position| value.elements.at(position).len());
+    let searched = (0..count).step_by(count / SEARCHED_CELLS + 1);
+    let longest = searched.max_by_key(|&position| value.elements.at(position).len());
     let length = |text: &str| precision.show(text, element.as_ref()).len();
     let sample = (0..count).step_by(count / MEASURED_CELLS + 1).chain(longest);
     let extremes = summary.min.iter().chain(&summary.max).map(|text| length(text));
-    sample.map(|position| length(&value.elements.at(position))).chain(extremes).max().unwrap_or(0)
+    let found =
+        sample.map(|position| length(&value.elements.at(position))).chain(extremes).max().unwrap_or(0);
+    // A cell that was not searched may have one more zero after its point.
+    found + usize::from(count >= SEARCHED_CELLS)
 }
 
 /// The largest finite magnitude. Only an infinity makes it necessary to look past the summary.

@@ -57,6 +57,11 @@ impl Body {
         self.generic(region, a, b, 0..b.shape.len())
     }
 
+    /// As [`Self::map`], where `b` has one number for each channel of the NCHW image `a`.
+    pub fn map_channels(&mut self, region: &str, a: &Tensor, b: &Tensor) -> Tensor {
+        self.generic(region, a, b, 1..2)
+    }
+
     pub fn reduce_rows(&mut self, combiner: &str, x: &Tensor) -> Tensor {
         let last = x.shape.len() - 1;
         let (ins, outs) = (operands("ins", &[x]), operands("outs", &[&self.zeros(&x.shape[..last])]));
@@ -93,11 +98,11 @@ impl Body {
         self.define(&format!("tensor.collapse_shape {} [[0], [1, 2]] : {types}", x.name), &shape)
     }
 
-    /// Puts a border of zeros around a batch of images.
-    pub fn pad_image(&mut self, x: &Tensor) -> Tensor {
-        let shape = [x.shape[0], x.shape[1] + 2, x.shape[2] + 2, x.shape[3]];
+    /// Adds so many zeros at both ends of each of its four dimensions.
+    pub fn pad(&mut self, x: &Tensor, zeros: &[u64; 4]) -> Tensor {
+        let shape: Vec<_> = x.shape.iter().zip(zeros).map(|(size, zeros)| size + 2 * zeros).collect();
         let op = format!(
-            "tensor.pad {} low[0, 1, 1, 0] high[0, 1, 1, 0] {{ ^bb0(%n: index, %h: index, %w: index, %c: index): \
+            "tensor.pad {} low{zeros:?} high{zeros:?} {{ ^bb0(%i: index, %j: index, %k: index, %l: index): \
              tensor.yield %zero : f32 }} : {} to {}",
             x.name,
             type_of(&x.shape),

@@ -2,7 +2,9 @@
 
 mod body;
 mod resnet;
+mod resnet18;
 mod transformer;
 
 pub use resnet::resnet;
+pub use resnet18::resnet18;
 pub use transformer::transformer;

@@ -18,7 +18,7 @@ pub fn resnet(blocks: usize) -> String {
 }
 
 fn convolution(body: &mut Body, x: &Tensor) -> Tensor {
-    let (padded, filter) = (body.pad_image(x), body.weights(&[3, 3, CHANNELS, CHANNELS]));
+    let (padded, filter) = (body.pad(x, &[0, 1, 1, 0]), body.weights(&[3, 3, CHANNELS, CHANNELS]));
     let sums = body.accumulate("linalg.conv_2d_nhwc_hwcf", &padded, &filter, &x.shape);
     let (gain, bias) = (body.weights(&[CHANNELS]), body.weights(&[CHANNELS]));
     let gained = body.map("%r = arith.mulf %a, %b : f32", &sums, &gain);

@@ -4,6 +4,7 @@
 //! guards, and memory is written before it is read. So a run that does not end `ok` shows a fault on one side.
 
 mod builder;
+mod contractions;
 mod control;
 mod memrefs;
 mod numbers;
@@ -21,6 +22,7 @@ use mlirplay_targets::Target;
 use crate::Server;
 use crate::programs::BEYOND_THE_INTERPRETER;
 use builder::{Builder, Statement};
+pub use contractions::contraction;
 
 /// How many a whole program has.
 const STATEMENTS: usize = 16;
@@ -65,12 +67,22 @@ pub async fn try_seed(server: &Server, seed: u64) -> Finding {
     Finding::Fails(failure)
 }
 
+/// As [`try_seed`], for one large op.
+pub async fn try_contraction(server: &Server, seed: u64) -> Finding {
+    run(server, contraction(seed))
+        .await
+        .map_or_else(Finding::Fails, |up_to_rounding| Finding::Agrees { up_to_rounding })
+}
+
 /// Whether some target differs by rounding, or else the failure.
 async fn run(server: &Server, request: RunRequest) -> Result<bool, String> {
     let outcomes = Outcome::collect(&server.run(&request).await);
     assert_eq!(outcomes.len(), request.targets.len(), "each variant ends in `done`");
     let describe = |outcome: &Outcome| {
-        let said = outcome.error().map(|it| format!("line {}: {}", it.line.unwrap_or(0), it.message));
+        let said = outcome
+            .error()
+            .or(outcome.diagnostics.first())
+            .map(|it| format!("line {}: {}", it.line.unwrap_or(0), it.message));
         format!(
             "{}: {}: {}",
             outcome.target,
@@ -80,8 +92,9 @@ async fn run(server: &Server, request: RunRequest) -> Result<bool, String> {
     };
     let wanted =
         if request.source.ends_with(BEYOND_THE_INTERPRETER) { Verified::Checks } else { Verified::Source };
-    let failed =
-        outcomes.iter().filter(|it| it.status != Status::Ok || it.verification.verified != Some(wanted));
+    let failed = outcomes.iter().filter(|it| {
+        it.status != Status::Ok || it.verification.verified != Some(wanted) || !it.diagnostics.is_empty()
+    });
     let failures: Vec<_> = failed.map(describe).collect();
     if failures.is_empty() {
         Ok(outcomes.iter().any(|outcome| outcome.verification.rounding))

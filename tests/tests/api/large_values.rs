@@ -1,6 +1,7 @@
 //! A few characters can ask for much work of the server's own, which ends with its request.
 
 use mlirplay_api::event::{EventBody, Status};
+use mlirplay_api::packed;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Outcome, Share};
 use mlirplay_api::view::View;
@@ -101,4 +102,32 @@ async fn a_change_past_the_cut_is_marked_in_events_and_shares() {
     let share: Share =
         server.get(&format!("/api/v1/snippets/{id}")).send().await.unwrap().json().await.unwrap();
     assert_eq!(changed(&share.recorded.outcomes[0]), [true, false, false, false]);
+}
+
+#[tokio::test]
+async fn a_packed_reply_has_the_same_values_and_sends_equal_ones_once() {
+    let server = Server::start().await;
+    for (element, bytes) in
+        [("f32", 4), ("bf16", 2), ("i1", 1), ("ui8", 1), ("i24", 4), ("complex<f64>", 16), ("index", 12)]
+    {
+        let ty = format!("memref<100x100x{element}>");
+        let source = format!("func.func @f(%x: {ty}, %n: i32) -> {ty} {{ return %x : {ty} }}");
+        let request =
+            RunRequest { targets: Target::ALL.into(), ..request(&source, Target::HOST, &["random(1)", "7"]) }
+                .with_options(|options| options.checked = false);
+        let asked = server.post("/api/v1/run", &request).header("accept", packed::MEDIA_TYPE);
+        let reply = asked.send().await.unwrap().bytes().await.unwrap();
+        assert!(reply.len() < 10_000 * (bytes + 1), "{element}: {} bytes", reply.len());
+
+        let mut reader = packed::Reader::default();
+        let events: Vec<_> = reply.chunks(777).flat_map(|piece| reader.read(piece).unwrap()).collect();
+        let values = |outcomes: Vec<Outcome>| {
+            outcomes.into_iter().map(|it| (it.results, it.arguments)).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            values(Outcome::collect(&events)),
+            values(Outcome::collect(&server.run(&request).await)),
+            "{element}"
+        );
+    }
 }

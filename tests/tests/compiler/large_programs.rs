@@ -88,9 +88,19 @@ async fn a_model_gives_the_results_of_stock_bufferization_and_unoptimised_code()
             options.pipeline = Some("one-shot-bufferize{bufferize-function-boundaries}".to_owned());
             (options.finish, options.opt_level) = (true, 0);
         });
-        let tuned = results(&server, &request).await;
-        assert!(!tuned.contains("nan") && !tuned.contains("inf"));
-        assert_eq!(tuned, results(&server, &stock).await);
+        let loops = results(&server, &request.clone().with_options(|options| options.opt_level = 1)).await;
+        assert!(!loops.contains("nan") && !loops.contains("inf"));
+        assert_eq!(loops, results(&server, &stock).await);
+
+        // The schedule fuses products, which moves the last digits.
+        let scheduled = results(&server, &request).await;
+        let numbers = |text: &str| text.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<f32>>();
+        let (expected, got) = (numbers(&loops), numbers(&scheduled));
+        let largest = expected.iter().fold(0f32, |largest, it| largest.max(it.abs()));
+        assert!(
+            expected.len() == got.len()
+                && expected.iter().zip(got).all(|(a, b)| (a - b).abs() <= 2e-6 * largest)
+        );
     }
 }
 

@@ -9,6 +9,7 @@ mod internal_steps;
 mod large_programs;
 mod own_pipelines;
 mod replay;
+mod schedules;
 mod shown;
 mod spellings;
 mod text;

@@ -1,9 +1,9 @@
 //! The Lowering tab, and the user's own pipeline.
 
 use mlirplay_tests::browser::{Browser, EDITOR, Key, testid};
-use mlirplay_tests::programs::ADD;
+use mlirplay_tests::programs::{ADD, PRODUCT, structured};
 
-use crate::{PIPELINE, SCALE, all_targets_end, enter, visit};
+use crate::{PIPELINE, SCALE, all_targets_end, enter, run, visit};
 
 #[tokio::test]
 async fn the_softmax_is_stepped_through_from_input_to_assembly() {
@@ -199,4 +199,25 @@ async fn finishing_is_offered_only_for_what_it_cures() {
     browser.click(&testid("run")).await;
     browser.click(&testid("offer")).await;
     browser.sees_cells(&["3"]).await;
+}
+
+#[tokio::test]
+async fn the_automatic_schedule_is_shown_and_one_click_puts_it_into_the_source() {
+    let (_server, browser) = visit().await;
+    let source = structured("linalg.matmul", PRODUCT);
+    run(&browser, &source, "f", &[]).await;
+    browser.sees(&testid("rate"), "GFLOP/s").await;
+    browser.click(&testid("tab-lowering")).await;
+    browser.sees(".listing", "transform.structured.tile_using_for").await;
+    browser.click_on(".step-code .segmented button", "Code").await;
+    browser.sees(".listing", "memref.alloc").await;
+
+    browser.click(&testid("edit-schedule")).await;
+    browser.sees(&testid("step"), "structured.vectorize").await;
+    all_targets_end(&browser, "ok").await;
+    assert!(
+        browser.source().await.starts_with(&source)
+            && browser.source().await.contains("module @contraction_schedule")
+    );
+    assert_eq!(browser.errors().await, [""; 0]);
 }

@@ -8,7 +8,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Claim, Expectation, Outcome, Snippet};
 use mlirplay_targets::Target;
 use mlirplay_tests::Server;
-use mlirplay_tests::random::{Finding, try_seed};
+use mlirplay_tests::random::{Finding, try_contraction, try_seed};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
@@ -28,6 +28,16 @@ async fn random_programs_of_every_dialect_agree_with_the_interpreter() {
     for seed in 0..cases() {
         if let Finding::Fails(snippet) = try_seed(&server, seed).await {
             panic!("seed {seed} fails:\n{snippet}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn scheduled_contractions_of_any_shape_and_layout_agree_with_the_interpreter() {
+    let server = Server::with_flags(&["--compile-timeout", "100s", "--run-timeout", "100s"]).await;
+    for seed in 0..cases() {
+        if let Finding::Fails(snippet) = try_contraction(&server, seed).await {
+            panic!("seed {seed} fails:\n{snippet:.3000}");
         }
     }
 }

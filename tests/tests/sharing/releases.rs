@@ -7,6 +7,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Snippet;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
+use mlirplay_tests::browser::Browser;
 use mlirplay_tests::{Server, mlirplay, root};
 
 use crate::open;
@@ -61,4 +62,33 @@ async fn a_version_1_share_opens_reproduces_and_keeps_its_link() {
         assert_eq!(recorded.reproduction(&fresh).differences, []);
     }
     assert_eq!(server.share(&share.request).await, ID);
+}
+
+/// It was recorded with plain loops, which round each product.
+#[tokio::test]
+async fn a_share_of_a_large_product_says_that_only_rounding_differs() {
+    let (store, id) = (tempfile::tempdir().unwrap(), "bv5a3vm9swpb68dwvrvc");
+    let name = format!("{id}.share");
+    fs::copy(root().join("tests/fixtures/v1").join(&name), store.path().join(&name)).unwrap();
+    let server = Server::with_flags(&["--store", store.path().to_str().unwrap()]).await;
+
+    let link = format!("{}/s/{id}", server.url);
+    let ran = mlirplay().args(["run", &link]).output().unwrap();
+    assert!(String::from_utf8_lossy(&ran.stderr).contains("aarch64: only rounding differs"), "{ran:?}");
+    Browser::open(&link).await.sees("[data-verdict=rounding]", "Only rounding differs").await;
+
+    let mut share = open(&server.url, id).await;
+    let (file, fresh) = (store.path().join("exact.mlir"), server.outcome(&share.request).await);
+    let check = |snippet: Snippet| {
+        fs::write(&file, Snippet { tolerance: Some(0.0), ..snippet }.to_string()).unwrap();
+        String::from_utf8(mlirplay().arg("check").arg(&file).output().unwrap().stdout).unwrap()
+    };
+    assert!(check(share.snippet()).contains("only rounding differs"));
+    let mut change = |factor: f32| {
+        let elements = &mut share.recorded.outcomes[0].results[0].elements;
+        elements.set(0, (elements.at(0).parse::<f32>().unwrap() * factor).to_string());
+        share.clone()
+    };
+    assert!(check(change(1.00001).snippet()).contains("FAILED"));
+    assert_eq!(change(1.01).recorded.reproduction(&fresh).unwrap().rounding, None);
 }

@@ -13,6 +13,7 @@ mod passes;
 mod printing;
 mod rewrites;
 mod spellings;
+mod tiling;
 
 use mlirplay_api::diagnostic::Diagnostic;
 
@@ -33,6 +34,7 @@ pub fn explain(
     let explained = copying::explain(&error, &report.source)
         .or_else(|| characters::explain(&error, report.source.offset(location), &report.source))
         .or_else(|| printing::explain(&error))
+        .or_else(|| tiling::explain(&error))
         .or_else(|| old_tosa::explain(&error, location.line, &report.source));
     if let Some(explained) = explained {
         return vec![explained];

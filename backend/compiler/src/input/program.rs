@@ -78,6 +78,9 @@ impl<'a> Reader<'a> {
             }
             read => read?,
         };
+        if let Some(schedule) = report.source.contraction_schedule_alone() {
+            verify(parse(&schedule, self.converter)?, report)?;
+        }
         dangling::warn(module.root(), report);
         let mut functions = functions::describe_all(module.root(), &report.source);
         missing_data::turn_into_arguments(&module, &mut functions, report)?;

@@ -27,7 +27,8 @@ pub struct Section {
 impl Section {
     /// On the lines where it was pasted.
     pub fn text(&self, source: &SourceText) -> String {
-        "\n".repeat(self.line as usize - 1) + &source.text[self.bytes.clone()].replacen('\u{feff}', "   ", 1)
+        "\n".repeat(self.line as usize - 1)
+            + &source.for_parser()[self.bytes.clone()].replacen('\u{feff}', "   ", 1)
     }
 
     pub fn mentions(&self, words: &str, source: &SourceText) -> bool {
@@ -57,7 +58,7 @@ pub fn split(source: &SourceText) -> Vec<Section> {
     if !text.contains(MARKER) && !text.contains("IR Dump") && !text.contains("\nmodule") {
         return Vec::new();
     }
-    let code = source.without_comments();
+    let code = SourceText::new(&source.for_parser()).without_comments();
     let (mut parts, mut offset) = (vec![(0..0, None)], 0);
     for line in text.split_inclusive('\n') {
         let bare = line.trim_start_matches('\u{feff}').trim();

@@ -24,6 +24,7 @@ mod op;
 mod pruning;
 mod registry;
 mod strings;
+mod structured;
 mod transforms;
 mod types;
 
@@ -36,5 +37,6 @@ pub use melior::dialect::arith::{CmpfPredicate, CmpiPredicate};
 pub use module::Module;
 pub use op::{Block, Op, Value, ValueId};
 pub use registry::PassRegistry;
+pub use structured::LinearIndex;
 pub use transforms::VectorOptions;
 pub use types::{Attribute, DYNAMIC, Lanes, Type, TypeExt};

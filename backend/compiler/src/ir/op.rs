@@ -87,6 +87,10 @@ impl<'m> Op<'m> {
         self.mutable().set_location(location);
     }
 
+    pub fn take_location_of(self, other: Op) {
+        self.set_location(other.0.location());
+    }
+
     pub fn parent(self) -> Option<Self> {
         self.0.parent_operation().map(Self)
     }

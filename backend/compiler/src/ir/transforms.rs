@@ -52,12 +52,15 @@ impl Module {
         }
     }
 
-    /// Runs the transform script that is the first op of `script`.
+    /// Runs the sequence `@__transform_main` of `script`.
     pub fn transform(&mut self, script: &Self) -> bool {
-        let sequence = script.root().children()[0];
+        let is_main = |op: &Op| op.symbol().as_deref() == Some("__transform_main");
+        let sequence = script.root().children().into_iter().find(is_main).expect("the script has one");
         // SAFETY: all three ops are live, and the options are ours.
         unsafe {
             let options = mlirTransformOptionsCreate();
+            // They find stale handles in a script, and each walks the module.
+            mlirTransformOptionsEnableExpensiveChecks(options, false);
             let outcome = mlirTransformApplyNamedSequence(
                 self.root().raw(),
                 sequence.raw(),

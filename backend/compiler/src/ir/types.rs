@@ -53,6 +53,7 @@ pub trait TypeExt: Copy {
     /// A memref's offset and strides, if its layout has them.
     fn strides(self) -> Option<(Option<i64>, Vec<Option<i64>>)>;
     fn has_identity_layout(self) -> bool;
+    fn has_memory_space(self) -> bool;
     fn struct_members(self) -> Option<Vec<Type>>;
     /// The type of an LLVM array's elements.
     fn array_element(self) -> Option<Type>;
@@ -135,6 +136,10 @@ impl TypeExt for Type {
     fn has_identity_layout(self) -> bool {
         MemRefType::try_from(self)
             .map_or(true, |it| it.layout().is_affine_map() && it.affine_map().is_identity())
+    }
+
+    fn has_memory_space(self) -> bool {
+        MemRefType::try_from(self).is_ok_and(|it| it.memory_space().is_some())
     }
 
     fn struct_members(self) -> Option<Vec<Type>> {

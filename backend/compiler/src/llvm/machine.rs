@@ -11,7 +11,7 @@ use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef};
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
-use mlirplay_targets::{Processor, Target};
+use mlirplay_targets::{Processor, Target, VectorRegisters};
 
 use super::ir::{Module, take_message};
 
@@ -42,6 +42,18 @@ pub struct Machine {
 pub enum Output {
     Object,
     Assembly,
+}
+
+/// The widest that code for the target can use. On the host, that depends on its processor.
+pub fn vector_registers(target: Target) -> &'static VectorRegisters {
+    let features = match target.processor {
+        Processor::Named { features, .. } => features.to_owned(),
+        // SAFETY: the string is ours to dispose of.
+        Processor::Host => unsafe { take_message(LLVMGetHostCPUFeatures()) },
+    };
+    let has = |feature| features.split(',').any(|it| it.strip_prefix('+') == Some(feature));
+    let mut kinds = target.description().vector_registers.iter();
+    kinds.find(|it| it.feature.is_none_or(has)).expect("the last kind needs no feature")
 }
 
 impl Machines {

@@ -21,7 +21,7 @@ mod workarounds;
 pub use backend::{Backend, workaround_names};
 pub use ir::Module;
 pub use listing::{assembly_listing, ir_listing};
-pub use machine::{Machine, Machines};
+pub use machine::{Machine, Machines, vector_registers};
 pub use trampoline::detect_abi;
 pub use translate::translate;
 

@@ -7,6 +7,7 @@ use mlirplay_api::event::Timings;
 use mlirplay_api::pipeline;
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_protocol::kernel::sets_vector_length;
+use mlirplay_protocol::operations::OperationCount;
 use mlirplay_values::signature::{Function, Signature};
 
 use super::emulation;
@@ -26,6 +27,7 @@ pub struct Compiled {
     pub signature: Signature,
     pub pipeline: String,
     pub timings: Timings,
+    pub operations: OperationCount,
 }
 
 impl Generator<'_> {
@@ -75,7 +77,8 @@ impl Generator<'_> {
 
         report.activity(format!("generating code for {}", job.target.label));
         let object = backend.object(module).map_err(explain)?;
-        Ok(Compiled { object, externals, signature, pipeline: lowered.pipeline, timings: Timings::default() })
+        let Lowered { pipeline, operations, .. } = lowered;
+        Ok(Compiled { object, externals, signature, pipeline, timings: Timings::default(), operations })
     }
 }
 

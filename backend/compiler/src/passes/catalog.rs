@@ -1,10 +1,10 @@
 //! Every internal pass, for the pipelines that name them.
 
 use super::pass::InternalPass;
-use super::{expand, import, index32, prepare, schedule, workarounds};
+use super::{expand, import, index32, prepare, schedule, tuning, workarounds};
 
 pub fn all() -> impl Iterator<Item = &'static InternalPass> {
-    [prepare::ALL, import::ALL, expand::ALL, workarounds::ALL, index32::ALL, schedule::ALL]
+    [prepare::ALL, import::ALL, expand::ALL, workarounds::ALL, index32::ALL, schedule::ALL, tuning::ALL]
         .into_iter()
         .flatten()
         .copied()
@@ -28,7 +28,8 @@ mod tests {
 
     #[test]
     fn each_has_a_name_of_its_own_and_is_in_the_manual() {
-        let manual = read("../../docs/lowering.md") + &read("../../docs/imports.md");
+        let manual =
+            ["lowering", "imports", "tuning"].map(|page| read(&format!("../../docs/{page}.md"))).concat();
         with_compiler(|compiler| {
             for pass in all() {
                 assert!(std::ptr::eq(find(pass.name).unwrap(), pass), "{} is there twice", pass.name);

@@ -9,6 +9,7 @@ use mlirplay_api::pipeline::{Pass, spell};
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_protocol::kernel::Recipe;
+use mlirplay_protocol::operations::OperationCount;
 use mlirplay_protocol::progress::Step;
 use mlirplay_values::signature::Function;
 
@@ -36,6 +37,10 @@ pub struct Lowering<'a> {
     pub is_bare: bool,
     /// Where the program allocates and frees by itself, while the temporaries of bufferization are still to be freed.
     pub own_allocations: Option<HashSet<Option<SourceLocation>>>,
+    /// For the contractions that have been outlined, until it is applied.
+    pub automatic_schedule: Option<String>,
+    /// `None` until the contractions have been counted.
+    pub operations: Option<OperationCount>,
     /// Is shown the module after each step, and may end the lowering.
     pub observer: Option<Observer<'a>>,
 }
@@ -49,6 +54,7 @@ pub struct Lowered {
     pub stock_pipeline: String,
     /// Only if callers were asked for.
     pub recipe: Option<Recipe>,
+    pub operations: OperationCount,
 }
 
 impl<'a> Lowering<'a> {
@@ -71,13 +77,15 @@ impl<'a> Lowering<'a> {
             has_checks: false,
             is_bare: false,
             own_allocations: None,
+            automatic_schedule: None,
+            operations: None,
             observer: None,
         }
     }
 
     /// Ends the record, whether or not the lowering has succeeded.
     pub fn end(self) -> Lowered {
-        let Self { report, module, entry, mut record, .. } = self;
+        let Self { report, module, entry, mut record, operations, .. } = self;
         let recipe = record.end(report);
         Lowered {
             module,
@@ -85,6 +93,7 @@ impl<'a> Lowering<'a> {
             pipeline: spell(record.planned),
             stock_pipeline: spell(record.stock),
             recipe,
+            operations: operations.unwrap_or_default(),
         }
     }
 

@@ -12,6 +12,7 @@
 //! | `index32` | Serve a target whose `index` has 32 bits |
 //! | `instrument` | Add checks to a program that the interpreter could not finish |
 //! | `schedule` | Decide where buffers begin and end, and change no result |
+//! | `tuning` | Schedule large contractions, which changes only how they round |
 
 mod catalog;
 pub mod expand;
@@ -29,6 +30,7 @@ pub mod schedule;
 pub mod sparsifier_options;
 mod stage;
 mod transform_schedule;
+pub mod tuning;
 mod vectors;
 mod views;
 pub mod workarounds;

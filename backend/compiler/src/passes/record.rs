@@ -58,6 +58,10 @@ impl Record {
         self.running.push(step);
     }
 
+    pub fn show_schedule(&self, text: &str, report: &Report) {
+        self.show(Progress::Schedule(text.to_owned()), report);
+    }
+
     pub fn finish(&mut self, time: Duration, module: &Module, report: &Report) {
         let step = self.running.pop().expect("a step has started");
         // An internal step is no stock pass, whatever was withheld from it.

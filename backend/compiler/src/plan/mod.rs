@@ -20,7 +20,7 @@ mod unsupported_ops;
 use crate::failure::Failure;
 use crate::passes::import::convert;
 use crate::passes::workarounds::safeguards;
-use crate::passes::{Lowered, Lowering};
+use crate::passes::{Lowered, Lowering, tuning};
 
 pub fn lower(mut lowering: Lowering) -> Result<Lowered, Failure> {
     let outcome = run_phases(&mut lowering);
@@ -38,6 +38,7 @@ fn run_phases(lowering: &mut Lowering) -> Result<(), Failure> {
         Some(text) => own_pipeline::run(text, lowering)?,
         None => planner::lower_the_rest(lowering)?,
     }
+    tuning::apply::warn_if_unused(lowering);
     scheduler::apply(&rules::hoisting(), lowering)?;
     unsupported_ops::check_lowered(lowering)?;
     scheduler::apply(&rules::at_end(), lowering)?;

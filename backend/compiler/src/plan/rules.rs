@@ -2,6 +2,7 @@
 //! from the top again.
 //!
 //! No rule runs a pass that only optimises: each such pass is a chance to change a result, and LLVM optimises anyway.
+//! The schedule of large contractions is the exception, since it gains a hundredfold.
 //! Each rule has a test, most of them in `tests/snippets/lowering`.
 
 use melior::ir::TypeLike;
@@ -18,6 +19,7 @@ use crate::passes::index32::{index_width, resize_casts};
 use crate::passes::instrument::{accesses, structured_ops, vector_bounds};
 use crate::passes::prepare::*;
 use crate::passes::schedule::*;
+use crate::passes::tuning::{apply, outline, transposes};
 use crate::passes::workarounds::tosa_extrema::{TOSA_REASON, TOSA_TO_LINALG};
 use crate::passes::workarounds::*;
 use crate::passes::{Lowering, OpIndex, Predicate, import};
@@ -163,6 +165,7 @@ fn tensors() -> Vec<Rule> {
         rule([dialects(&["sparse_tensor"]), Predicate::types(Type::is_sparse)],
             "Sparse tensors become buffers of positions, coordinates and values, and their kernels become loops.",
             vec![Stock("sparsification-and-bufferization,sparse-storage-specifier-to-llvm"), Stock(FOLDING)]),
+        rule([transposes::PASS.predicate.only_if(outline::is_due)], transposes::PASS.reason, vec![Internal(&transposes::PASS)]),
         internal(&tensor_chains::PASS),
         internal(&partial_writes::PASS),
         internal(&switch_results::PASS),
@@ -178,6 +181,8 @@ fn buffers() -> Vec<Rule> {
         internal(&strided_casts::PASS).once(),
         internal(&free_temporaries::PASS).once(),
         stock(dialects(&["bufferization"]), "Clones and deallocations become memref ops.", "convert-bufferization-to-memref"),
+        rule([outline::PASS.predicate.only_if(outline::is_due)], outline::PASS.reason,
+            vec![Internal(&outline::PASS), Internal(&apply::PASS)]).once(),
         stock(dialects(&["linalg"]), "Structured ops become loops over their elements.", "convert-linalg-to-loops"),
         stock(Predicate::types(|ty| ty.is_mem_ref() && ty.strides().is_none()),
             "A descriptor can hold only offset and strides, so other layouts move into the indices.", "normalize-memrefs"),
@@ -201,6 +206,7 @@ fn vectors_and_views() -> Vec<Rule> {
         internal(&vector_type_casts::PASS),
         internal(&permuted_masks::PASS),
         internal(&nd_vector_access::PASS),
+        internal(&single_elements::PASS),
         internal(&printed_floats::PASS),
         stock(ops(&["vector.transfer_read", "vector.transfer_write", "vector.print"]),
             "Transfers of several dimensions, and printing, become loops.", "convert-vector-to-scf"),

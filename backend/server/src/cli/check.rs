@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
 use mlirplay_api::event::Status;
+use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Blessing, Difference, Outcome, Reproduction};
 use mlirplay_values::limits::Limits;
 use walkdir::WalkDir;
@@ -138,9 +139,32 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
     } else if failures.is_empty() {
         let targets: Vec<_> = outcomes.iter().map(|outcome| outcome.target.name()).collect();
         Ok(Finding::Passed(targets.join(" ") + &caveat(&input, &outcomes)))
+    } else if only_rounds_otherwise(&input, failures.iter().map(|&&(outcome, _)| outcome).collect(), runner)
+        .await
+    {
+        Ok(Finding::Passed(
+            "only rounding differs: plain loops give what it expects, and the schedule nearly that"
+                .to_owned(),
+        ))
     } else {
         Ok(Finding::Failed(described(&input, failures)))
     }
+}
+
+/// What a file expects may come from plain loops, which the automatic schedule is held against in turn.
+async fn only_rounds_otherwise(input: &Input, failed: Vec<&Outcome>, runner: &Runner) -> bool {
+    if !failed.iter().all(|outcome| outcome.is_scheduled()) {
+        return false;
+    }
+    let targets = failed.iter().map(|outcome| outcome.target).collect();
+    let request = RunRequest { targets, ..input.snippet.request.clone() }.with_options(|it| it.opt_level = 1);
+    let plain = Outcome::collect(&runner.run(request).collect::<Vec<_>>().await);
+    let explains = |scheduled: &&Outcome| {
+        let plain =
+            plain.iter().find(|it| it.target == scheduled.target && differences(input, it).is_empty());
+        plain.is_some_and(|plain| plain.reproduction(scheduled).rounding.is_some())
+    };
+    failed.iter().all(explains)
 }
 
 /// A link's expectations leave out what its recording holds only in part, so that part is compared directly.

@@ -156,6 +156,7 @@ impl<'a> Report<'a> {
         if timings.calls > 1 {
             times += &format!(", the median of {}", timings.calls);
         }
+        times.extend(timings.rate().map(|rate| format!(", {rate}")));
         if timings.run_ns > 0 && target.qemu().is_some() {
             times += " (emulated)";
         }
@@ -217,7 +218,8 @@ fn print_view(target: Target, body: &EventBody) -> io::Result<()> {
         EventBody::Stage(stage) if stage.changed => {
             let reason =
                 if stage.reason.is_empty() { String::new() } else { format!("// {}\n", stage.reason) };
-            (format!("after {}", stage.pass), reason + &stage.ir)
+            let schedule = stage.schedule.as_deref().unwrap_or_default();
+            (format!("after {}", stage.pass), reason + schedule + &stage.ir)
         }
         EventBody::StageResults(results) => {
             ("the result of each stage".to_owned(), debugging::stage_results(results))
@@ -252,7 +254,7 @@ pub fn print_section(target: impl Display, title: &str, text: &str) -> io::Resul
 }
 
 fn print_reproduction(recorded: &Recording, fresh: &Outcome) {
-    let Some(Reproduction { differences, partial }) = recorded.reproduction(fresh) else { return };
+    let Some(Reproduction { differences, partial, rounding }) = recorded.reproduction(fresh) else { return };
     let (target, toolchain) = (fresh.target, harmless(&recorded.toolchain));
     if differences.is_empty() && partial.is_empty() {
         anstream::eprintln!("{target}: {GREEN}reproduced{GREEN:#} what was recorded with {toolchain}");
@@ -261,6 +263,11 @@ fn print_reproduction(recorded: &Recording, fresh: &Outcome) {
         anstream::eprintln!(
             "{target}: matches what was recorded with {toolchain}, but only {partial} were compared"
         );
+    } else if let Some(rounding) = rounding {
+        anstream::eprintln!(
+            "{target}: {GREEN}only rounding differs{GREEN:#} from what was recorded with {toolchain}"
+        );
+        anstream::eprintln!("  {DIM}{rounding}{DIM:#}");
     } else {
         anstream::eprintln!("{target}: {RED}differs{RED:#} from what was recorded with {toolchain}");
         differences

@@ -5,7 +5,9 @@ use std::mem::take;
 use std::ops::Range;
 
 use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::packed;
 use mlirplay_values::value::Elements;
+use sha2::{Digest, Sha256};
 
 /// About a millisecond of formatting.
 const CHUNK_ELEMENTS: usize = 1 << 14;
@@ -18,16 +20,25 @@ pub struct Line(VecDeque<Part>);
 enum Part {
     Json(Vec<u8>),
     Elements(Elements, Range<usize>),
+    /// The elements of the event's value at this position, for a packed reply.
+    Block(usize, Elements),
 }
 
+/// The digests of the blocks that a packed reply has sent, in order.
+#[derive(Default)]
+pub struct SentBlocks(Vec<[u8; 32]>);
+
 impl Line {
-    pub fn new(mut event: Event) -> Self {
-        let lists: Vec<_> = match &mut event.body {
-            EventBody::Result { results, arguments } => {
-                results.iter_mut().chain(arguments).map(|value| take(&mut value.elements)).collect()
+    pub fn new(mut event: Event, is_packed: bool) -> Self {
+        let (mut parts, mut lists) = (VecDeque::new(), Vec::new());
+        if let EventBody::Result { results, arguments } = &mut event.body {
+            for (at, value) in results.iter_mut().chain(arguments).enumerate() {
+                if is_packed && packed::block(value, event.target).is_some() {
+                    parts.push_back(Part::Block(at, take(&mut value.elements)));
+                }
+                lists.push(take(&mut value.elements));
             }
-            _ => Vec::new(),
-        };
+        }
         let json = serde_json::to_string(&event).expect("an event is plain data") + "\n";
         if lists.is_empty() {
             return Self([Part::Json(json.into())].into());
@@ -36,7 +47,6 @@ impl Line {
             let all = 0..list.len();
             Part::Elements(list, all)
         });
-        let mut parts = VecDeque::new();
         for piece in json.split_inclusive(OPENING) {
             parts.push_back(Part::Json(piece.into()));
             parts.extend(lists.next());
@@ -48,7 +58,7 @@ impl Line {
     pub fn held_bytes(&self) -> usize {
         let bytes = |part: &Part| match part {
             Part::Json(json) => json.len(),
-            Part::Elements(list, _) => list.held_bytes(),
+            Part::Elements(list, _) | Part::Block(_, list) => list.held_bytes(),
         };
         self.0.iter().map(bytes).sum()
     }
@@ -62,16 +72,21 @@ impl Line {
         let mut elements = 0;
         self.0.iter().any(|part| {
             elements += if let Part::Elements(_, left) = part { left.len() } else { 0 };
-            elements > CHUNK_ELEMENTS / 16
+            elements > CHUNK_ELEMENTS / 16 || matches!(part, Part::Block(..))
         })
     }
 
-    pub fn next_chunk(&mut self) -> Vec<u8> {
+    pub fn next_chunk(&mut self, sent: &mut SentBlocks) -> Vec<u8> {
         let (mut chunk, mut budget) = (Vec::new(), CHUNK_ELEMENTS);
         while let Some(part) = self.0.front_mut() {
             match part {
                 Part::Json(json) if chunk.is_empty() => chunk = take(json),
                 Part::Json(json) => chunk.append(json),
+                Part::Block(value, list) => {
+                    let chunk = sent.block(*value, list.as_cells().expect("a block has them").1);
+                    self.0.pop_front();
+                    return chunk;
+                }
                 Part::Elements(list, left) => {
                     for position in left.by_ref().take(budget) {
                         chunk.extend((position > 0).then_some(b','));
@@ -87,6 +102,18 @@ impl Line {
             self.0.pop_front();
         }
         chunk
+    }
+}
+
+impl SentBlocks {
+    /// Its heading, and its bytes unless another target, or the call, has left the same.
+    fn block(&mut self, value: usize, bytes: &[u8]) -> Vec<u8> {
+        let digest = Sha256::digest(bytes).into();
+        if let Some(earlier) = self.0.iter().position(|it| *it == digest) {
+            return packed::heading(value, earlier, 0).into();
+        }
+        self.0.push(digest);
+        [packed::heading(value, self.0.len() - 1, bytes.len()).as_bytes(), bytes].concat()
     }
 }
 
@@ -106,8 +133,10 @@ fn the_chunks_are_the_events_json() {
         (EventBody::Stdout { text: OPENING.to_owned() }, 1),
     ] {
         let event = Event { variant: 0, target: Target::Wasm32, body };
-        let mut line = Line::new(event.clone());
-        let sent: Vec<_> = std::iter::from_fn(|| (!line.is_sent()).then(|| line.next_chunk())).collect();
+        let mut line = Line::new(event.clone(), false);
+        let sent: Vec<_> =
+            std::iter::from_fn(|| (!line.is_sent()).then(|| line.next_chunk(&mut SentBlocks::default())))
+                .collect();
         assert_eq!(sent.len(), chunks);
         assert_eq!(String::from_utf8(sent.concat()).unwrap(), serde_json::to_string(&event).unwrap() + "\n");
     }

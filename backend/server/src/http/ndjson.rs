@@ -13,10 +13,11 @@ use bytes::Bytes;
 use bytesize::{KIB, MIB};
 use futures_util::stream;
 use mlirplay_api::event::Event;
+use mlirplay_api::packed;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::{Instant, timeout};
 
-use super::line::Line;
+use super::line::{Line, SentBlocks};
 use super::threads::Threads;
 
 static SHARED_BACKLOG: LazyLock<Arc<Semaphore>> =
@@ -30,6 +31,7 @@ pub struct Writer {
     lines: mpsc::UnboundedSender<io::Result<Waiting>>,
     backlog: Arc<Semaphore>,
     patience: Duration,
+    is_packed: bool,
 }
 
 /// The reader left, or was given up on.
@@ -58,6 +60,7 @@ impl AsRef<[u8]> for Chunk {
 struct Reader {
     lines: mpsc::UnboundedReceiver<io::Result<Waiting>>,
     begun: Option<Waiting>,
+    sent: SentBlocks,
     formatters: Threads,
 }
 
@@ -69,28 +72,35 @@ impl Reader {
         };
         let Some(Waiting { mut line, room }) = waiting else { return Ok(None) };
         let is_slow = line.is_slow();
-        let format = move || (line.next_chunk(), line);
-        let (json, line) =
+        let mut sent = std::mem::take(&mut self.sent);
+        let format = move || (line.next_chunk(&mut sent), line, sent);
+        let (json, line, sent) =
             if is_slow { self.formatters.reserve().await.run(format).await? } else { format() };
+        self.sent = sent;
         self.begun = (!line.is_sent()).then(|| Waiting { line, room: room.clone() });
         Ok(Some((Bytes::from_owner(Chunk { json, _room: room }), self)))
     }
 }
 
-pub fn reply(formatters: Threads) -> (Writer, Response) {
+pub fn reply(formatters: Threads, is_packed: bool) -> (Writer, Response) {
     let (lines, receiver) = mpsc::unbounded_channel();
-    let reader = Reader { lines: receiver, begun: None, formatters };
+    let reader = Reader { lines: receiver, begun: None, sent: SentBlocks::default(), formatters };
     let body = Body::from_stream(stream::try_unfold(reader, Reader::next));
+    let media_type = if is_packed { packed::MEDIA_TYPE } else { "application/x-ndjson" };
     // The second header keeps nginx from holding events back.
-    let headers = [("content-type", "application/x-ndjson"), ("x-accel-buffering", "no")];
-    let writer =
-        Writer { lines, backlog: Arc::new(Semaphore::new(OWN_BACKLOG_BYTES)), patience: READER_TIME };
+    let headers = [("content-type", media_type), ("x-accel-buffering", "no")];
+    let writer = Writer {
+        lines,
+        backlog: Arc::new(Semaphore::new(OWN_BACKLOG_BYTES)),
+        patience: READER_TIME,
+        is_packed,
+    };
     (writer, (headers, body).into_response())
 }
 
 impl Writer {
     pub async fn send(&mut self, event: Event) -> Result<(), Unread> {
-        let line = Line::new(event);
+        let line = Line::new(event, self.is_packed);
         let Some(room) = self.room_for(line.held_bytes()).await else {
             // An error breaks the connection off, so the client cannot take the reply for whole.
             self.lines.send(Err(io::ErrorKind::TimedOut.into())).ok();
@@ -131,7 +141,7 @@ async fn with_the_shared_backlog_used_up_a_reader_is_served_and_one_who_stalls_i
         target: Target::HOST,
         body: EventBody::Stdout { text: "x".repeat(OWN_BACKLOG_BYTES) },
     };
-    let (mut writer, response) = reply(Threads::new(1));
+    let (mut writer, response) = reply(Threads::new(1), false);
     let mut reader = response.into_body().into_data_stream();
     writer.patience = Duration::ZERO;
     for _ in 0..3 {

@@ -4,11 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::http::header::ACCEPT;
 use axum::response::Response;
 use axum::{Extension, Json};
 use futures_util::StreamExt;
 use mlirplay_api::convention::Memory;
 use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::packed;
 use mlirplay_api::reply::Refusal;
 use mlirplay_api::request::{InspectRequest, Inspection, RunRequest, ViewsRequest};
 use mlirplay_api::variant::Phase;
@@ -37,10 +40,17 @@ const BETWEEN_POSITIONS: Duration = Duration::from_millis(200);
 pub async fn run(
     State(app): AppState,
     Extension(client): Extension<Client>,
+    headers: HeaderMap,
     WithFiles(request, files, reservation): WithFiles<RunRequest>,
 ) -> Result<Response, Refused> {
     let request = RunRequest { files, ..request };
-    stream(app, &client, Work { request, last_phase: Phase::Call, memory: Vec::new() }, reservation)
+    let is_packed = headers.get(ACCEPT).is_some_and(|accepted| accepted == packed::MEDIA_TYPE);
+    stream(
+        app,
+        &client,
+        Work { request, last_phase: Phase::Call, memory: Vec::new(), is_packed },
+        reservation,
+    )
 }
 
 /// Show the views of a request without running it
@@ -59,7 +69,7 @@ pub async fn views(
     if !memory.is_empty() && memory.len() != request.targets.len() {
         return Err(Refused::malformed("`memory` must have one item for each of the request's `targets`"));
     }
-    stream(app, &client, Work { request, last_phase: Phase::Compile, memory }, reservation)
+    stream(app, &client, Work { request, last_phase: Phase::Compile, memory, is_packed: false }, reservation)
 }
 
 /// What either route asks of the runner.
@@ -67,6 +77,7 @@ struct Work {
     request: RunRequest,
     last_phase: Phase,
     memory: Vec<Option<Memory>>,
+    is_packed: bool,
 }
 
 /// The request keeps its `reservation` until the reply has ended.
@@ -74,7 +85,7 @@ fn stream(app: Arc<App>, client: &Client, work: Work, reservation: Reservation) 
     work.request.validate().map_err(Refused::malformed)?;
     app.charge_run(client)?;
     let ticket = app.runs.join(client).ok_or_else(Refused::queue_full)?;
-    let (writer, response) = ndjson::reply(app.formatters.clone());
+    let (writer, response) = ndjson::reply(app.formatters.clone(), work.is_packed);
     let task = async move {
         let _reservation = reservation;
         let finished = tokio::select! {
@@ -91,7 +102,7 @@ fn stream(app: Arc<App>, client: &Client, work: Work, reservation: Reservation) 
 }
 
 async fn relay(app: &App, work: Work, mut ticket: Ticket, mut writer: Writer) -> Result<(), Unread> {
-    let Work { request, last_phase, memory } = work;
+    let Work { request, last_phase, memory, .. } = work;
     let joined = Instant::now();
     while let Some(position) = ticket.position() {
         for (variant, &target) in request.targets.iter().enumerate() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::{Call, EventBody};
 use mlirplay_api::view::View;
+use mlirplay_values::arguments::Argument;
 use mlirplay_values::signature::Signature;
 
 use super::cache::Artifact;
@@ -34,6 +35,11 @@ pub async fn finish(
     }
     let Finished { returned, summary, load_ns, .. } = finished;
     (job.timings.run_ns, job.timings.calls) = (summary.median_ns, summary.calls);
+    let shapes: Vec<_> = upload.image.arguments().iter().map(Argument::shape).collect();
+    let totals = [true, false].map(|of_floats| artifact.entry.operations.total(of_floats, &shapes));
+    if let [Some(floats), Some(integers)] = totals {
+        (job.timings.float_ops, job.timings.integer_ops) = (floats, integers);
+    }
     job.timings.link_ns = job.timings.link_ns.saturating_add(load_ns);
 
     let (shows_memory, mut shown) = (job.wants(View::Memory) || job.wants(View::Convention), Vec::new());

@@ -24,6 +24,8 @@ pub struct Trace {
     stock: Vec<String>,
     /// The steps that have started and not finished, outermost first.
     running: Vec<Step>,
+    /// That of the running step.
+    schedule: Option<String>,
     stages: Vec<Stage>,
     /// Some stages were left out for their size.
     is_cut: bool,
@@ -46,6 +48,7 @@ impl Trace {
                 self.stock.extend(step.stock.clone());
                 self.running.push(step);
             }
+            Progress::Schedule(text) => self.schedule = Some(text),
             Progress::Finished { difference, time_ns } => match (self.running.pop(), self.printed.take()) {
                 (Some(step), Some(after)) => self.finish(step, after, difference, time_ns),
                 _ => self.is_cut = true,
@@ -69,7 +72,7 @@ impl Trace {
             (changed && step.pass.contains(QUOTES_LOCATIONS))
                 .then(|| format!("{QUOTES_LOCATIONS} quotes the lines of the source in its messages."))
         };
-        self.stages.push(Stage { changed, time_ns, ..stage(step, after) });
+        self.stages.push(Stage { changed, time_ns, schedule: self.schedule.take(), ..stage(step, after) });
         if let Some(obstacle) = obstacle {
             self.obstacles.push(obstacle);
             self.reproducible_from = self.stages.len();
@@ -86,7 +89,7 @@ impl Trace {
         let Some(input) = self.input.clone() else { return Vec::new() };
         if let Some(step) = self.running.pop().filter(|_| !self.is_cut) {
             let given = self.stages.last().map_or_else(|| input.clone(), snapshot);
-            self.stages.push(Stage { failed: true, ..stage(step, given) });
+            self.stages.push(Stage { failed: true, schedule: self.schedule.take(), ..stage(step, given) });
         }
         let pipeline = Pipeline {
             text: spell(&self.stock),
@@ -140,6 +143,7 @@ fn stage(
         source_lines,
         internal,
         schedule_line,
+        schedule: None,
         reason,
         changed: false,
         failed: false,

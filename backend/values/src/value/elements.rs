@@ -11,6 +11,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::cell::Cell;
+use crate::number::Format;
 
 /// In row-major order. In JSON it is an array of strings.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ struct Cells {
 
 impl Elements {
     /// At most `limit` elements, from the cells in `buffer[range]`.
-    pub(crate) fn from_bytes(cell: Cell, buffer: Arc<Vec<u8>>, range: Range<usize>, limit: u64) -> Self {
+    pub fn from_bytes(cell: Cell, buffer: Arc<Vec<u8>>, range: Range<usize>, limit: u64) -> Self {
         let count = (range.len() as u64 / cell.size.max(1) * cell.lanes).min(limit) as usize;
         Self(Held::Bytes(Box::new(Cells { cell, buffer, range, count })))
     }
@@ -53,6 +54,35 @@ impl Elements {
         match &self.0 {
             Held::Text(texts) => texts.get(position).map(Cow::from),
             Held::Bytes(cells) => (position < cells.count).then(|| cells.text(position as u64).into()),
+        }
+    }
+
+    /// Their bytes, if each is a cell of its own and they are held so.
+    pub fn as_cells(&self) -> Option<(Cell, &[u8])> {
+        let Held::Bytes(cells) = &self.0 else { return None };
+        (cells.cell.lanes == 1)
+            .then(|| (cells.cell, &cells.bytes()[..cells.count * cells.cell.size as usize]))
+    }
+
+    /// The bit pattern at each position, if they are single numbers and held as bytes. Reading it takes a fraction of the
+    /// time of formatting it, which matters for a million.
+    pub fn as_numbers(&self) -> Option<(Format, impl Fn(usize) -> u64)> {
+        let (cell, bytes) = self.as_cells().filter(|(cell, _)| cell.parts() == 1 && cell.size <= 8)?;
+        let mask = u64::MAX >> (64 - cell.format.bits().max(1));
+        let bits = move |at: usize| match bytes[at * cell.size as usize..][..cell.size as usize] {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            ref number => number.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        };
+        Some((cell.format, move |at| bits(at) & mask))
+    }
+
+    pub fn has_nan_or_infinity(&self) -> bool {
+        match self.as_numbers() {
+            Some((Format::Float(float), bits)) => {
+                (0..self.len()).any(|at| !float.value(bits(at)).is_finite())
+            }
+            Some((Format::Integer(_), _)) => false,
+            None => self.iter().any(|text| text.contains("nan") || text.contains("inf")),
         }
     }
 
@@ -86,10 +116,17 @@ impl Elements {
     /// The positions that both have, and at which their texts differ.
     pub fn mismatches(&self, other: &Self) -> impl Iterator<Item = usize> {
         let end = match (&self.0, &other.0) {
-            (Held::Bytes(a), Held::Bytes(b)) if a.cell == b.cell && a.bytes() == b.bytes() => 0,
+            (Held::Bytes(a), Held::Bytes(b)) if a.cell == b.cell && a.has_bytes_of(b) => 0,
             _ => self.len().min(other.len()),
         };
-        (0..end).filter(move |&position| self.at(position) != other.at(position))
+        let numbers = self.as_numbers().zip(other.as_numbers()).filter(|((a, _), (b, _))| a == b);
+        (0..end).filter(move |&at| match &numbers {
+            // Only NaNs have one text for several patterns.
+            Some(((format, a), (_, b))) => {
+                a(at) != b(at) && [a(at), b(at)].iter().any(|&bits| format.ordinal(bits.into()).is_some())
+            }
+            None => self.at(at) != other.at(at),
+        })
     }
 
     /// About how much memory they take.
@@ -104,6 +141,10 @@ impl Elements {
 impl Cells {
     fn bytes(&self) -> &[u8] {
         &self.buffer[self.range.clone()]
+    }
+
+    fn has_bytes_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.bytes(), other.bytes()) || self.bytes() == other.bytes()
     }
 
     fn text(&self, position: u64) -> String {

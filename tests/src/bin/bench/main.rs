@@ -4,15 +4,16 @@ mod client;
 mod edits;
 mod footprint;
 mod interpreter;
-mod matmul;
+mod kernels;
 mod scaling;
 mod stock;
+mod tables;
 mod throughput;
 
 use std::process::ExitCode;
 
-const NAMES: [&str; 8] =
-    ["edits", "throughput", "interpreter", "matmul", "page", "idle", "values", "scaling"];
+const NAMES: [&str; 9] =
+    ["edits", "throughput", "interpreter", "kernels", "tables", "page", "idle", "values", "scaling"];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -27,7 +28,8 @@ async fn main() -> ExitCode {
             "edits" => edits::measure().await,
             "throughput" => throughput::measure().await,
             "interpreter" => interpreter::measure().await,
-            "matmul" => matmul::measure().await,
+            "kernels" => kernels::measure().await,
+            "tables" => tables::measure().await,
             "page" => footprint::page().await,
             "idle" => footprint::idle().await,
             "values" => footprint::values().await,

@@ -111,6 +111,13 @@ impl<'m> Builder<'m> {
         choice.results().collect()
     }
 
+    /// An `scf.if` without results that runs what `then` builds, or else the op, which moves into it.
+    pub fn instead_of(self, op: Op<'m>, condition: Value<'m>, then: impl FnOnce(Self)) {
+        let choice = self.with_regions("scf.if", &[condition], &[], &[&[], &[]]);
+        then(Self { anchor: choice.region_ops(0)[0], ..self });
+        op.move_before(choice.region_ops(1)[0]);
+    }
+
     /// An `scf.index_switch` on `0..count`, of which the last is the default.
     pub fn switch(
         self,

@@ -5,6 +5,7 @@ use melior::ir::TypeLike;
 
 use super::Builder;
 use crate::ir::op::Value;
+use crate::ir::structured::LinearIndex;
 use crate::ir::types::{Type, TypeExt};
 
 impl<'m> Builder<'m> {
@@ -87,6 +88,36 @@ impl<'m> Builder<'m> {
         let generated = self.with_regions("tensor.generate", &dynamic_sizes(ty, sizes), &[ty], &[&indices]);
         self.fill(generated, 0, "tensor.yield", |inside, indices| vec![element(inside, &indices)]);
         generated.result()
+    }
+
+    /// A `linalg.generic` whose last operand is its output. `body` is given an element of each, and returns what to yield.
+    pub fn generic(
+        self,
+        operands: &[Value<'m>],
+        maps: &[Vec<LinearIndex>],
+        reductions: &[bool],
+        body: impl FnOnce(Self, Vec<Value<'m>>) -> Vec<Value<'m>>,
+    ) -> Value<'m> {
+        let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
+        let loops = list(&mut (0..reductions.len()).map(|at| format!("d{at}")));
+        let map = |indices: &Vec<LinearIndex>| {
+            format!("affine_map<({loops}) -> ({})>", list(&mut indices.iter().map(LinearIndex::to_string)))
+        };
+        let iterator = |&reduces: &bool| {
+            format!("#linalg.iterator_type<{}>", if reduces { "reduction" } else { "parallel" })
+        };
+        let (inputs, elements) =
+            (operands.len() - 1, Vec::from_iter(operands.iter().map(|it| it.ty().element())));
+        let op = self.with_regions("linalg.generic", operands, &[operands[inputs].ty()], &[&elements]);
+        op.set_attribute("indexing_maps", self.attribute(&format!("[{}]", list(&mut maps.iter().map(map)))));
+        op.set_attribute(
+            "iterator_types",
+            self.attribute(&format!("[{}]", list(&mut reductions.iter().map(iterator)))),
+        );
+        let (name, counts) = self.operand_counts(&[inputs, 1]);
+        op.set_attribute(name, counts);
+        self.fill(op, 0, "linalg.yield", body);
+        op.result()
     }
 
     pub fn element(self, tensor: Value, indices: &[Value]) -> Value<'m> {

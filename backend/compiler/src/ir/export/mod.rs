@@ -9,7 +9,6 @@ use std::rc::Rc;
 
 use melior::ir::operation::OperationLike;
 use melior::ir::{AttributeLike, BlockLike, BlockRef, RegionLike};
-use mlir_sys::*;
 use mlirplay_interpreter::Architecture;
 use mlirplay_interpreter::ir::{self as plain, Attribute, Location};
 
@@ -17,11 +16,6 @@ use super::op::{Op, Value, ValueId};
 use super::strings::bytes;
 use super::types::TypeExt;
 use attributes::Attributes;
-
-unsafe extern "C" {
-    fn mlirplay_structure(op: MlirOperation, maps: &mut MlirAttribute, iterators: &mut MlirAttribute)
-    -> bool;
-}
 
 /// Those of the ops of a module that can have a part in a run.
 const SYMBOLS: [&str; 5] =
@@ -89,10 +83,7 @@ impl Exporter {
     /// Those that are added come first, and so hide any of the op's own with their names.
     fn attributes_of(&mut self, op: Op) -> Vec<(&'static str, Rc<Attribute>)> {
         let mut all = Vec::new();
-        // SAFETY: the op is live, and a null attribute is a valid value to overwrite.
-        let (mut maps, mut iterators) = unsafe { (mlirAttributeGetNull(), mlirAttributeGetNull()) };
-        // SAFETY: as above.
-        if op.dialect() == "linalg" && unsafe { mlirplay_structure(op.raw(), &mut maps, &mut iterators) } {
+        if let Some([maps, iterators]) = op.structure() {
             all.extend(
                 [("indexing_maps", maps), ("iterator_types", iterators)]
                     .map(|(name, it)| (name, self.attributes.convert(it))),

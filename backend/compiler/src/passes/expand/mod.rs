@@ -14,8 +14,9 @@ pub mod printed_floats;
 pub mod scalable_lanes;
 pub mod scalable_shapes;
 pub mod scaled_conversions;
-mod script;
+pub(super) mod script;
 pub mod shape_ops;
+pub mod single_elements;
 pub mod small_floats;
 pub mod softmax;
 pub mod tensor_gathers;
@@ -39,6 +40,7 @@ pub static ALL: &[&InternalPass] = &[
     &scalable_shapes::PASS,
     &scaled_conversions::PASS,
     &shape_ops::PASS,
+    &single_elements::PASS,
     &small_floats::PASS,
     &softmax::PASS,
     &tensor_gathers::PASS,

@@ -1,5 +1,5 @@
 module attributes {transform.with_named_sequence} {
-  transform.named_sequence @lower(%root: !transform.any_op {transform.readonly}) {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     // An op with a dynamic tile size is refused here, and left to the patterns below.
     %packs = transform.structured.match ops{["linalg.pack"]} in %root : (!transform.any_op) -> !transform.op<"linalg.pack">
     transform.foreach %packs : !transform.op<"linalg.pack"> {

@@ -175,7 +175,14 @@ impl Reducer<'_> {
 
     fn case(&self, draft: Draft) -> Case {
         let pipeline = self.interpreter.job.compile.options.own_pipeline().map(|_| spell(&draft.passes));
-        Case { source: draft.module.listing().text, size: draft.size(), args: draft.args, pipeline }
+        let written = &self.interpreter.report.source;
+        let schedule = written.contraction_schedule().map_or("", |bytes| &written.text[bytes]);
+        Case {
+            source: draft.module.listing().text + schedule,
+            size: draft.size(),
+            args: draft.args,
+            pipeline,
+        }
     }
 
     fn is_miscompiled(&self, case: &Case, cost: &Cost) -> bool {

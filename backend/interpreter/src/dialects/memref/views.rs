@@ -9,7 +9,7 @@ use crate::dialects::shared::reshape::Reshape;
 use crate::ir::{MemrefLayout, Op, Type};
 use crate::layout::{Layout, check_type, count, spell};
 use crate::machine::Machine;
-use crate::memory::{Memref, Storage, unpredictable};
+use crate::memory::{Memref, OVERLAP_TEST, Storage, unpredictable};
 use crate::resolver::{Resolved, action, registers, unknown};
 use crate::scalar::Scalar;
 use crate::stop::Flow;
@@ -76,6 +76,7 @@ pub fn resolve(op: &Op) -> Resolved {
         "reshape" | "expand_shape" | "collapse_shape" => reshape(op),
         "view" => view(op),
         "extract_strided_metadata" => metadata(op),
+        "extract_aligned_pointer_as_index" if op.attribute(OVERLAP_TEST).is_some() => made_up_address(op),
         "extract_aligned_pointer_as_index" => {
             let (source, result) = (op.operand(0), op.result());
             action(move |m| m.memref(source).and_then(|_| m.give(result, unpredictable(0))))
@@ -187,6 +188,16 @@ fn view(op: &Op) -> Resolved {
                 viewed_bits: Some(number.bits()),
             },
         )
+    })
+}
+
+fn made_up_address(op: &Op) -> Resolved {
+    let (source, result) = (op.operand(0), op.result());
+    action(move |m| {
+        let source = m.memref(source)?;
+        let address = source.allocation.made_up_address(&mut m.next_address).wrapping_add(source.start);
+        m.set_index(result, address);
+        Ok(())
     })
 }
 

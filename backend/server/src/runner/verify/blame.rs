@@ -177,10 +177,8 @@ impl Suspect<'_> {
     async fn search(&self, job: &Job, agreeing: usize) -> Blame {
         let passes = pipeline::parse(&self.artifact.entry.pipeline).unwrap_or_default();
         let (mut right, mut wrong) = (agreeing.min(passes.len()), passes.len());
-        if right < wrong
-            && self.key.options.own_pipeline().is_some()
-            && self.agrees_after(job, &passes[..right]).await
-        {
+        // After a pipeline the planner adds no schedule, so this also finds a fault of the automatic one.
+        if right < wrong && self.agrees_after(job, &passes[..right]).await {
             while wrong - right > 1 {
                 let middle = right.midpoint(wrong);
                 *(if self.agrees_after(job, &passes[..middle]).await { &mut right } else { &mut wrong }) =
@@ -188,9 +186,10 @@ impl Suspect<'_> {
             }
             return self.blame_pass(Culprit { pass: passes[right].to_string(), ..Culprit::default() });
         }
-        let (subject, help) = if self.key.options.opt_level > 0
-            && self.agrees(job, Options { opt_level: 0, ..self.key.options.clone() }).await
-        {
+        // The planner would choose other passes for level 0.
+        let pipeline = self.key.options.own_pipeline().unwrap_or(&self.artifact.entry.pipeline).to_owned();
+        let unoptimised = Options { opt_level: 0, pipeline: Some(pipeline), ..self.key.options.clone() };
+        let (subject, help) = if self.key.options.opt_level > 0 && self.agrees(job, unoptimised).await {
             ("LLVM's optimiser", "At level 0, the code gives the reference's answer.".to_owned())
         } else {
             let later: Vec<_> = passes[right..].iter().map(|pass| pass.name.as_str()).collect();
