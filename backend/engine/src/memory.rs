@@ -65,6 +65,24 @@ pub fn keep_freed_pages() {
     }
 }
 
+/// Leaks the free blocks of the heap, so that a fork allocates side by side, in new pages.
+///
+/// Otherwise it would fill the gaps between the parent's objects, and copy a page for each.
+pub fn use_up_free_blocks() {
+    // SAFETY: these calls have no preconditions, and only a block that was just allocated is freed.
+    unsafe {
+        let end = libc::sbrk(0).addr() - libc::mallinfo2().keepcost;
+        for size in [1 << 16, 1 << 12, 1 << 10].into_iter().chain((24..1000).step_by(16).rev()) {
+            let blocks = std::iter::repeat_with(|| std::hint::black_box(libc::malloc(size)));
+            blocks
+                .filter(|block| block.addr() >= end || block.is_null())
+                .take(1)
+                .for_each(|block| libc::free(block));
+        }
+        libc::malloc_trim(0);
+    }
+}
+
 /// Replaces the mapping of this executable's code with a copy in huge pages, where the kernel offers them.
 ///
 /// A fork does not inherit the page tables of a mapped file, so every worker would fault the compiler in anew,

@@ -60,6 +60,7 @@ impl Inheritance {
         if settings.long_lived {
             memory::move_code_to_huge_pages();
             compiler.prepare();
+            memory::use_up_free_blocks();
         }
         Ok(Self {
             limits: settings.limits,

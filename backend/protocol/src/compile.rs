@@ -9,6 +9,7 @@ use mlirplay_api::request::RunRequest;
 use mlirplay_api::variant::Variant;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target;
+use mlirplay_values::arguments::is_small;
 use mlirplay_values::signature::{Function, Signature};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,9 @@ pub struct CompileJob {
     pub views: Vec<View>,
     /// The code is for a run that the interpreter could not finish, and checks itself.
     pub with_checks: bool,
+    /// The source has dynamic sizes, and no argument is large, so that an op on them needs no schedule. The code is right for
+    /// any arguments either way.
+    pub has_small_arguments: bool,
 }
 
 impl CompileJob {
@@ -47,6 +51,8 @@ impl CompileJob {
             options: variant.options.for_compiler(),
             views: View::ALL.iter().copied().filter(is_asked).collect(),
             with_checks: false,
+            has_small_arguments: request.source.contains('?')
+                && request.args.iter().flatten().all(|text| is_small(text)),
         }
     }
 
@@ -59,6 +65,7 @@ impl CompileJob {
             options: Options::default(),
             views: Vec::new(),
             with_checks: false,
+            has_small_arguments: false,
         }
     }
 

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OperationCount {
     pub terms: Vec<Term>,
+    /// In this job, every contraction of dynamic size is known to be too small for a schedule.
+    pub dynamic_ones_are_small: bool,
 }
 
 /// As many multiply-adds as the product of its sizes.

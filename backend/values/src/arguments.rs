@@ -14,6 +14,7 @@ mod rank;
 mod reader;
 mod rows;
 mod scan;
+mod small;
 mod storage;
 mod stored;
 mod view;
@@ -22,6 +23,7 @@ pub use aggregate::NULL;
 pub use error::ArgumentError;
 pub use made_up::made_up;
 pub use rank::MAX_RANK;
+pub use small::{SMALL_ELEMENTS, is_small};
 pub use storage::Storage;
 
 use crate::cancellation::Cancellation;

@@ -46,6 +46,22 @@ const LINEAR: &str = "func.func @f(%x: tensor<2x20x36xf32>, %w: tensor<70x36xf32
 }
 ";
 
+/// As LLVM's integration tests make their operands.
+const FILLED: &str = "func.func private @ones(%size: index) -> memref<?x?xf32> {
+  %one = arith.constant 1.0 : f32
+  %m = memref.alloc(%size, %size) : memref<?x?xf32>
+  linalg.fill ins(%one : f32) outs(%m : memref<?x?xf32>)
+  return %m : memref<?x?xf32>
+}
+func.func @main() -> memref<?x?xf32> {
+  %size = arith.constant 5 : index
+  %a = call @ones(%size) : (index) -> memref<?x?xf32>
+  %c = call @ones(%size) : (index) -> memref<?x?xf32>
+  linalg.matmul ins(%a, %a : memref<?x?xf32>, memref<?x?xf32>) outs(%c : memref<?x?xf32>)
+  return %c : memref<?x?xf32>
+}
+";
+
 fn product() -> RunRequest {
     request(&structured("linalg.matmul", PRODUCT), Target::HOST, &[])
 }
@@ -146,12 +162,34 @@ async fn small_ops_low_levels_and_the_users_own_lowering_stay_plain_loops() {
         transform.named_sequence @__transform_main(%root: !transform.any_op) { transform.yield } }";
     for request in [
         request(&on_memrefs("linalg.matmul", ["40x40x"; 3]), Target::HOST, &[]),
+        request(&on_memrefs("linalg.matmul", ["?x?x"; 3]), Target::HOST, &["3x3xf32=iota"; 3]),
+        request(FILLED, Target::HOST, &[]),
         product().with_options(|options| options.opt_level = 0),
         product().with_options(|options| options.opt_level = 1),
         with_pipeline("--cse", &product()).with_options(|options| options.finish = true),
         with_schedule(own_schedule, &product()),
     ] {
         assert!(!verified(&server, &request).await.is_scheduled(), "{request:?}");
+    }
+}
+
+#[tokio::test]
+async fn dynamic_sizes_are_scheduled_once_they_may_be_large() {
+    let server = patient_server().await;
+    let dynamic = on_memrefs("linalg.matmul", ["?x?x"; 3]);
+    let sized =
+        FILLED.replace("@main()", "@main(%size: index)").replace("%size = arith.constant 5 : index", "");
+    for (source, args, is_scheduled) in [
+        (&dynamic, &["3x3xf32=1"; 3][..], false),
+        (&dynamic, &["41x41xf32=1"; 3], true),
+        (&FILLED.replace("5 : index", "41 : index"), &[], true),
+        (&sized, &["41"], true),
+    ] {
+        assert_eq!(
+            verified(&server, &request(source, Target::HOST, args)).await.is_scheduled(),
+            is_scheduled,
+            "{args:?}"
+        );
     }
 }
 
@@ -293,6 +331,7 @@ async fn the_arithmetic_of_contractions_is_counted_only_where_it_is_certain() {
         (product().source.replace("return %r", "return %c"), &[], [0, 0]),
         (on_memrefs("linalg.conv_2d", ["6x7x", "2x3x", "5x5x"]), &[], [2 * 25 * 6, 0]),
         (QUANTIZED.to_owned(), &[], [0, 2 * 40 * 36 * 70]),
+        (FILLED.to_owned(), &[], [2 * 125, 0]),
         (TOSA.to_owned(), &[], [2 * 40 * 36 * 70, 0]),
         (EXPORT.to_owned(), &[], [2 * 40 * 36 * 70, 0]),
         (on_memrefs("linalg.add", ["4x"; 3]), &[], [0, 0]),

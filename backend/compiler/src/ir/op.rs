@@ -146,7 +146,8 @@ impl<'m> Op<'m> {
     }
 
     fn first_block(self, region: usize) -> Option<BlockRef<'static, 'm>> {
-        self.0.region(region).ok()?.first_block()
+        // melior's error for a missing region prints the op, which verifies its whole function.
+        (region < self.0.region_count()).then(|| self.0.region(region).ok()?.first_block())?
     }
 
     /// Whether a region has a block that no path from its first block leads to.

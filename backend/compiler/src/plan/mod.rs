@@ -34,6 +34,7 @@ fn run_phases(lowering: &mut Lowering) -> Result<(), Failure> {
     }
     scheduler::apply(&rules::at_start(), lowering)?;
     convert::refuse_leftovers(lowering)?;
+    tuning::count::settle(lowering, false);
     match lowering.job.options.own_pipeline() {
         Some(text) => own_pipeline::run(text, lowering)?,
         None => planner::lower_the_rest(lowering)?,

@@ -76,7 +76,7 @@ fn run_task(task: &Task, reason: &str, lowering: &mut Lowering) -> Result<(), Fa
 /// Runs a stock pass as the target needs it, with the rules that go around it. `reason` is empty for one of the user's
 /// own. Returns whether a rule had to run before it, and so added ops that the pass's pipeline does not expect.
 pub fn run_stock(pass: &Pass, reason: &str, lowering: &mut Lowering) -> Result<bool, Failure> {
-    count::before(pass, lowering);
+    count::settle(lowering, pass.name == "transform-interpreter");
     let has_added_ops = apply(&rules::before(pass), lowering)?;
     free_temporaries::note_own_allocations(pass, lowering);
     lowering.is_bare |= bare_results::makes_pointers_bare(pass);

@@ -108,7 +108,12 @@ async fn against_plain_loops(server: &Server, scheduled: RunRequest) {
 
 fn openblas_ns(sizes: [u64; 3], is_double: bool) -> f64 {
     let mut python = Command::new("/usr/bin/python3");
-    python.args(["-c", include_str!("openblas.py"), if is_double { "float64" } else { "float32" }]);
+    // Another variable could hold OpenBLAS to older instructions than the processor has.
+    python.env_clear().args([
+        "-c",
+        include_str!("openblas.py"),
+        if is_double { "float64" } else { "float32" },
+    ]);
     let printed = python
         .args(sizes.into_iter().chain([CALLS.into()]).map(|it| it.to_string()))
         .env("OPENBLAS_NUM_THREADS", "1")

@@ -3,36 +3,34 @@
 //! There is no count unless it is certain: every contraction runs a fixed number of times, and its sizes are static or
 //! those of arguments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use melior::ir::TypeLike;
-use mlirplay_api::pipeline::Pass;
 use mlirplay_protocol::operations::{OperationCount, Size, Term};
+use mlirplay_values::arguments::SMALL_ELEMENTS;
 
-use super::nest::Nest;
-use crate::ir::{DYNAMIC, Op, Type, TypeExt, Value};
-use crate::passes::{Lowering, OpIndex, transform_schedule};
+use super::nest::{LARGE, Nest};
+use super::sizes::{Tracer, constant};
+use crate::ir::{DYNAMIC, Op, Type, TypeExt};
+use crate::passes::{Lowering, OpIndex};
 
-/// Calls can multiply the ops to look at, and chains of values can be long.
-const MOST_STEPS: u32 = 1 << 20;
 const MOST_CALL_DEPTH: usize = 32;
 
-/// The sizes of a function's arguments, where they are known.
-type Arguments<'m> = HashMap<Value<'m>, Vec<Option<Size>>>;
-
 struct Counter<'m> {
-    functions: HashMap<String, Op<'m>>,
-    terms: Vec<Term>,
-    steps_left: u32,
+    tracer: Tracer<'m>,
+    /// The calls that lead to the function which is being counted.
+    calls: Vec<Op<'m>>,
+    has_small_arguments: bool,
+    count: OperationCount,
 }
 
-/// Counts before the first stock pass, or in TOSA once its ops have become `linalg`.
-pub fn before(next: &Pass, lowering: &mut Lowering) {
+/// Counts as early as it can, which for TOSA is once its ops have become `linalg`. After a schedule it is too late.
+pub fn settle(lowering: &mut Lowering, is_last_chance: bool) {
     if lowering.operations.is_none() {
         let index = OpIndex::new(lowering);
         if index.named(|name| name.starts_with("tosa.")).is_empty() {
             lowering.operations = Some(count(&index).unwrap_or_default());
-        } else if next.name == transform_schedule::PASS_NAME {
+        } else if is_last_chance {
             lowering.operations = Some(OperationCount::default());
         }
     }
@@ -45,114 +43,65 @@ fn contraction(op: Op) -> Option<Nest> {
 fn count(index: &OpIndex) -> Option<OperationCount> {
     index.named(|name| name.starts_with("linalg.")).into_iter().find_map(contraction)?;
     let entry = index.lowering.entry_op().filter(|_| index.with_type(Type::is_sparse).is_empty())?;
-    let symbols = entry.parent()?.children().into_iter();
-    let functions = symbols.filter_map(|op| Some((op.symbol()?.into_owned(), op))).collect();
-    let own = |(argument, value): (usize, Value)| {
-        (0..value.ty().sizes().len()).map(|dimension| Some(Size::Argument { argument, dimension })).collect()
+    let mut counter = Counter {
+        tracer: Tracer::new(entry),
+        calls: Vec::new(),
+        has_small_arguments: index.lowering.job.has_small_arguments,
+        count: OperationCount { terms: Vec::new(), dynamic_ones_are_small: true },
     };
-    let mut counter = Counter { functions, terms: Vec::new(), steps_left: MOST_STEPS };
-    counter.function(entry, entry.arguments().into_iter().enumerate().map(own).collect(), Some(1), 0)?;
-    Some(OperationCount { terms: counter.terms })
+    counter.function(entry, Some(1))?;
+    Some(counter.count)
 }
 
 impl<'m> Counter<'m> {
-    fn step(&mut self) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
-        Some(())
-    }
-
     /// `times` is how often it runs, if that is fixed.
-    fn function(
-        &mut self,
-        function: Op<'m>,
-        sizes: Vec<Vec<Option<Size>>>,
-        times: Option<u64>,
-        depth: usize,
-    ) -> Option<()> {
-        (depth < MOST_CALL_DEPTH).then_some(())?;
-        let arguments: Arguments = function.arguments().into_iter().zip(sizes).collect();
-        let times = times.filter(|_| function.blocks().len() == 1);
-        let mut used = HashSet::new();
+    fn function(&mut self, function: Op<'m>, times: Option<u64>) -> Option<()> {
+        (self.calls.len() < MOST_CALL_DEPTH).then_some(())?;
+        let (times, mut used) = (times.filter(|_| function.blocks().len() == 1), HashSet::new());
         for op in function.descendants().into_iter().rev() {
-            self.step()?;
+            self.tracer.step()?;
             let is_live = op.results().count() == 0 || op.results().any(|result| used.contains(&result));
             used.extend(op.operands().filter(|_| is_live));
+            // A pass may drop an op whose result is not used.
             let times = || {
                 let mut loops = op.ancestors().take_while(|&outer| outer != function);
-                loops.try_fold(times?, |times, outer| times.checked_mul(trip_count(outer)?))
+                loops.try_fold(times.filter(|_| is_live)?, |times, outer| {
+                    times.checked_mul(trip_count(outer)?)
+                })
             };
             if let Some(nest) = contraction(op) {
-                // A pass may drop one whose result is not used.
-                is_live.then_some(())?;
-                let mut sizes = vec![Size::Static(times()?)];
-                for it in &nest.loops {
-                    sizes.push(it.bounds.iter().find_map(|&(buffer, at)| self.size(buffer, at, &arguments))?);
-                }
-                self.terms.push(Term { sizes, is_float: nest.body.accumulator_type().is_float() });
-            } else if let Some(callee) = op.text("callee") {
-                let callee = *self.functions.get(&*callee)?;
-                let mut shape = |it: Value<'m>| {
-                    (0..it.ty().sizes().len()).map(|at| self.size(it, at, &arguments)).collect()
-                };
-                let sizes = op.operands().map(&mut shape).collect();
-                self.function(callee, sizes, times(), depth + 1)?;
-            } else if op.name() == "func.call_indirect" {
-                return None;
+                self.add(&nest, times()?)?;
+            } else if op.attribute("callee").is_some() || op.name() == "func.call_indirect" {
+                self.calls.push(op);
+                self.function(self.tracer.callee(op)?, times())?;
+                self.calls.pop();
             }
         }
         Some(())
     }
 
-    /// Follows a dimension back to a type, a constant or an argument.
-    fn size(
-        &mut self,
-        mut value: Value<'m>,
-        mut dimension: usize,
-        arguments: &Arguments<'m>,
-    ) -> Option<Size> {
-        loop {
-            self.step()?;
-            let sizes = value.ty().sizes();
-            if let Some(size) = sizes.get(dimension)? {
-                return Some(Size::Static(*size));
-            }
-            let Some(op) = value.definition() else { return *arguments.get(&value)?.get(dimension)? };
-            value = match op.name() {
-                "tensor.cast" | "memref.cast" | "bufferization.to_tensor" | "bufferization.to_buffer" => {
-                    op.operand(0)
-                }
-                "tensor.empty" | "memref.alloc" | "memref.alloca" => {
-                    let mut size = op
-                        .operand(sizes[..dimension].iter().filter(|it| it.is_none()).count())
-                        .definition()?;
-                    while size.name() == "arith.index_cast"
-                        && [size.operand(0), size.result()].iter().all(is_wide)
-                    {
-                        size = size.operand(0).definition()?;
-                    }
-                    if !matches!(size.name(), "tensor.dim" | "memref.dim") {
-                        return Some(Size::Static(constant(size.result())?.try_into().ok()?));
-                    }
-                    dimension = constant(size.operand(1))?.try_into().ok()?;
-                    size.operand(0)
-                }
-                // A structured op's results have the sizes of its last operands.
-                _ if !op.reduction_loops().is_empty() => {
-                    let from_end = op.results().count() - op.results().position(|it| it == value)?;
-                    op.operand(op.operands().count() - from_end)
-                }
-                _ => return None,
-            };
+    fn add(&mut self, nest: &Nest<'m>, times: u64) -> Option<()> {
+        let mut sizes = Vec::new();
+        for it in &nest.loops {
+            sizes.push(it.bounds.iter().find_map(|&(buffer, at)| self.tracer.size(buffer, at, &self.calls))?);
         }
+        self.count.dynamic_ones_are_small &= nest.points().is_some() || self.most_points(&sizes) < LARGE;
+        sizes.push(Size::Static(times));
+        self.count.terms.push(Term { sizes, is_float: nest.body.accumulator_type().is_float() });
+        Some(())
     }
-}
 
-fn is_wide(value: &Value) -> bool {
-    value.ty().integer_bits().is_none_or(|bits| bits >= 32)
-}
-
-fn constant(value: Value) -> Option<i64> {
-    value.definition().filter(|op| op.name() == "arith.constant")?.integer("value")
+    /// The dimensions of one argument multiply to at most its elements.
+    fn most_points(&self, sizes: &[Size]) -> u64 {
+        let mut seen = HashSet::new();
+        let factor = |size: &Size| match *size {
+            Size::Static(size) => size,
+            Size::Argument { .. } if !self.has_small_arguments => u64::MAX,
+            Size::Argument { argument, .. } if seen.insert(argument) => SMALL_ELEMENTS,
+            Size::Argument { .. } => 1,
+        };
+        sizes.iter().map(factor).fold(1, u64::saturating_mul)
+    }
 }
 
 /// How often an op runs its region.

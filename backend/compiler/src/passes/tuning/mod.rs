@@ -7,7 +7,8 @@
 //! 3. `outline` calls the kernel's function with `views` of the operands, unless `overlap` finds that they share memory.
 //! 4. `script` writes the schedule, with the sizes of `tiles`, and `apply` runs it, or the one in the source.
 //!
-//! Before bufferization, `transposes` spares it a copy of its inputs. `count` finds how much arithmetic a call's contractions do, for their GFLOP/s.
+//! Before bufferization, `transposes` spares it a copy of its inputs. `count` finds how much arithmetic a call's contractions do, with
+//! the `sizes` that it can trace.
 
 pub mod apply;
 mod body;
@@ -18,6 +19,7 @@ mod nest;
 pub mod outline;
 mod overlap;
 mod script;
+mod sizes;
 mod tiles;
 pub mod transposes;
 mod views;

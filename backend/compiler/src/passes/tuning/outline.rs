@@ -8,18 +8,20 @@ use super::kernel::{Kernel, Role};
 use super::mapping::Mapping;
 use super::nest::{LARGE, Nest};
 use super::script::{self, Outlined};
-use super::{count, overlap, views};
+use super::{overlap, views};
 use crate::failure::Failure;
 use crate::ir::{Builder, CmpiPredicate, Module, Op, TypeExt, Value};
 use crate::llvm;
 use crate::passes::instrument::structured_ops;
-use crate::passes::{Action, InternalPass, Lowering, Predicate};
+use crate::passes::{Action, InternalPass, Lowering, OpIndex, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
     name: "outline-contractions",
     reason: "Each large contraction becomes a function for the schedule, which gets views of the operands in the order of \
              its loops. The op itself still runs if its output overlaps an input, or if its dynamic sizes are small.",
-    predicate: Predicate::dialects(&["linalg"]).that(|op| candidate(op).is_some()),
+    predicate: Predicate::search(|index| {
+        candidates(index).filter(|nest| pays(nest, index.lowering)).map(|nest| nest.op).collect()
+    }),
     stand_in: None,
     action: Action::Module(outline_all),
 };
@@ -38,6 +40,20 @@ pub fn is_due(lowering: &Lowering) -> bool {
         || options.opt_level >= 2 && options.own_pipeline().is_none() && !has_own_schedule()
 }
 
+/// They are the same on every target and with any arguments.
+fn candidates<'m>(index: &OpIndex<'m>) -> impl Iterator<Item = Nest<'m>> + use<'m> {
+    index.named(|name| name.starts_with("linalg.")).into_iter().filter_map(candidate)
+}
+
+fn pays(nest: &Nest, lowering: &Lowering) -> bool {
+    let is_small =
+        nest.points().is_none() && lowering.operations.as_ref().is_some_and(|it| it.dynamic_ones_are_small);
+    // QEMU loads a vector more slowly than its elements, which only sharing it makes up for.
+    let is_slow =
+        lowering.job.target.qemu().is_some() && Mapping::best(nest).is_some_and(|it| !it.shares_vectors);
+    lowering.report.source.contraction_schedule().is_some() || !is_small && !is_slow
+}
+
 fn candidate(op: Op) -> Option<Nest> {
     let nest = Nest::of(op).filter(|nest| nest.is_regular() && nest.body.can_vectorize())?;
     let is_empty = nest.loops.iter().any(|it| it.size == Some(0));
@@ -53,13 +69,12 @@ fn candidate(op: Op) -> Option<Nest> {
 }
 
 fn outline_all(lowering: &mut Lowering) -> Result<(), Failure> {
-    count::before(&PASS.as_written(), lowering);
     if lowering.job.with_checks {
         structured_ops::PASS.apply(lowering)?;
     }
     // The kernels free their own buffers, after which the program's temporaries could no longer be told apart.
     lowering.own_allocations = None;
-    let mut nests: Vec<_> = PASS.predicate.find(lowering).into_iter().filter_map(candidate).collect();
+    let mut nests: Vec<_> = candidates(&OpIndex::new(lowering)).collect();
     nests.sort_by_key(|nest| Reverse(nest.points().unwrap_or(u64::MAX)));
     let (prefix, is_tuned) =
         (unused_prefix(lowering.root()), lowering.report.source.contraction_schedule().is_some());
@@ -71,9 +86,10 @@ fn outline_all(lowering: &mut Lowering) -> Result<(), Failure> {
         // One that is left out keeps its number, so that a schedule in the source means the same on every target.
         let number = kernels.iter().position(|it| *it == kernel).unwrap_or(kernels.len());
         kernels.extend((number == kernels.len() && number < most_kernels(nest)).then(|| kernel.clone()));
-        // QEMU loads a vector more slowly than its elements, which only sharing it makes up for.
-        let pays = is_tuned || mapping.shares_vectors || lowering.job.target.qemu().is_none();
-        if number == kernels.len() || !pays || lowering.job.options.bare_pointers && !is_static(&kernel) {
+        if number == kernels.len()
+            || !pays(nest, lowering)
+            || lowering.job.options.bare_pointers && !is_static(&kernel)
+        {
             continue;
         }
         let callee =
