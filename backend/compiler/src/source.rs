@@ -163,7 +163,7 @@ impl<'a> SourceText<'a> {
         let bytes = self.text.as_bytes();
         let (mut in_comment, mut in_string, mut escaped) = (false, false, false);
         bytes.iter().copied().enumerate().filter(move |&(at, byte)| {
-            if byte == b'\n' {
+            if matches!(byte, b'\n' | b'\r') {
                 (in_comment, in_string, escaped) = (false, false, false);
             } else if in_string {
                 in_string = escaped || byte != b'"';

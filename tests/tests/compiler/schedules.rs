@@ -297,6 +297,7 @@ async fn an_edit_of_it_takes_effect_and_a_wrong_one_is_traced_to_its_line() {
         assert!(outcome.status == status && blamed.contains(line), "{error:?}");
     }
 
+    verified(&server, &RunRequest { source: wider.source.replace('\n', "\r"), ..wider.clone() }).await;
     let too_few = server.outcome(&edited("[40, 36, 16]", "[40, 0, 16]")).await;
     assert!(too_few.error().unwrap().help.as_ref().unwrap().contains("a loop for each size that is not 0"));
 

@@ -210,7 +210,7 @@ async fn the_automatic_schedule_is_shown_and_one_click_puts_it_into_the_source()
     browser.click(&testid("tab-lowering")).await;
     browser.sees(".listing", "transform.structured.tile_using_for").await;
     browser.click_on(".step-code .segmented button", "Code").await;
-    browser.sees(".listing", "memref.alloc").await;
+    browser.sees(".listing", "#map").await;
 
     browser.click(&testid("edit-schedule")).await;
     browser.sees(&testid("step"), "structured.vectorize").await;
