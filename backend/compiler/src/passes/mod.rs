@@ -29,7 +29,7 @@ mod record;
 pub mod schedule;
 pub mod sparsifier_options;
 mod stage;
-mod transform_schedule;
+pub mod transform_schedule;
 pub mod tuning;
 mod vectors;
 mod views;

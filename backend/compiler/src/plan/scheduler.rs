@@ -9,7 +9,7 @@ use crate::passes::index32::{conversion_options, vector_conversion};
 use crate::passes::schedule::free_temporaries;
 use crate::passes::tuning::count;
 use crate::passes::workarounds::bare_results;
-use crate::passes::{Lowering, OpIndex, Substitute, sparsifier_options};
+use crate::passes::{Lowering, OpIndex, Substitute, sparsifier_options, transform_schedule};
 
 const SUBSTITUTES: [Substitute; 3] =
     [vector_conversion::SUBSTITUTE, conversion_options::SUBSTITUTE, sparsifier_options::SUBSTITUTE];
@@ -76,7 +76,7 @@ fn run_task(task: &Task, reason: &str, lowering: &mut Lowering) -> Result<(), Fa
 /// Runs a stock pass as the target needs it, with the rules that go around it. `reason` is empty for one of the user's
 /// own. Returns whether a rule had to run before it, and so added ops that the pass's pipeline does not expect.
 pub fn run_stock(pass: &Pass, reason: &str, lowering: &mut Lowering) -> Result<bool, Failure> {
-    count::settle(lowering, pass.name == "transform-interpreter");
+    count::settle(lowering, pass.name == transform_schedule::PASS_NAME);
     let has_added_ops = apply(&rules::before(pass), lowering)?;
     free_temporaries::note_own_allocations(pass, lowering);
     lowering.is_bare |= bare_results::makes_pointers_bare(pass);

@@ -43,12 +43,16 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    pub fn inputs(&self) -> &[Operand] {
+        &self.operands[..self.operands.len() - 1]
+    }
+
     pub fn output(&self) -> &Operand {
         self.operands.last().expect("there is an output")
     }
 
     pub fn packs_an_input(&self) -> bool {
-        self.operands.iter().rev().skip(1).any(|it| it.is_packed)
+        self.inputs().iter().any(|it| it.is_packed)
     }
 
     /// The positions of the loops with this role.

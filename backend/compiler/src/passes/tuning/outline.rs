@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::ir::{Builder, CmpiPredicate, Module, Op, TypeExt, Value};
 use crate::llvm;
 use crate::passes::instrument::structured_ops;
-use crate::passes::{Action, InternalPass, Lowering, OpIndex, Predicate};
+use crate::passes::{Action, InternalPass, Lowering, OpIndex, Predicate, transform_schedule};
 
 pub static PASS: InternalPass = InternalPass {
     name: "outline-contractions",
@@ -35,7 +35,8 @@ fn most_kernels(nest: &Nest) -> usize {
 /// The planner leaves plain loops to those who ask for them, or have scheduled the program themselves.
 pub fn is_due(lowering: &Lowering) -> bool {
     let options = &lowering.job.options;
-    let has_own_schedule = || lowering.record.planned.iter().any(|pass| pass.name == "transform-interpreter");
+    let has_own_schedule =
+        || lowering.record.planned.iter().any(|pass| pass.name == transform_schedule::PASS_NAME);
     lowering.report.source.contraction_schedule().is_some()
         || options.opt_level >= 2 && options.own_pipeline().is_none() && !has_own_schedule()
 }

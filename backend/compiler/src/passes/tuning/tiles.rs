@@ -59,12 +59,7 @@ impl Tiles {
         let (columns, mut block) = (vectors * lanes, vec![1; kernel.loops.len()]);
         block[column] = columns;
         let shares_vectors = |at: &usize| {
-            kernel
-                .operands
-                .iter()
-                .rev()
-                .skip(1)
-                .all(|it| !it.loops.contains(&column) || !it.loops.contains(at))
+            kernel.inputs().iter().all(|it| !it.loops.contains(&column) || !it.loops.contains(at))
         };
         let block_rows = if row.iter().all(shares_vectors) { BLOCK_ROWS } else { rows };
         divide(kernel, Role::Row, block_rows, rows, &mut block);
