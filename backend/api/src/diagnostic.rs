@@ -39,6 +39,16 @@ pub struct Diagnostic {
     /// In a miscompiled run, the first pass whose output gives another result. It may be `parser` or `llvm`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass: Option<String>,
+    /// The text that `line` counts in, unless that is the source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<DiagnosedFile>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum DiagnosedFile {
+    Caller,
 }
 
 impl Diagnostic {
@@ -53,6 +63,7 @@ impl Diagnostic {
             fix: None,
             finishable: false,
             pass: None,
+            file: None,
         }
     }
 
@@ -71,6 +82,15 @@ impl Diagnostic {
     pub fn at(self, position: impl Into<Option<Position>>) -> Self {
         let position = position.into();
         Self { line: position.map(|at| at.line), column: position.map(|at| at.column), ..self }
+    }
+
+    /// Places it in the caller.
+    pub fn in_caller(self, position: impl Into<Option<Position>>) -> Self {
+        Self { file: Some(DiagnosedFile::Caller), ..self.at(position) }
+    }
+
+    pub fn is_in_caller(&self) -> bool {
+        self.file == Some(DiagnosedFile::Caller)
     }
 
     pub fn with_help(self, help: impl Into<Option<String>>) -> Self {
@@ -106,6 +126,8 @@ pub struct Fix {
 pub enum FixedField {
     Source,
     Pipeline,
+    /// The `source` of the `caller`.
+    Caller,
 }
 
 /// Replaces the UTF-8 bytes `start..end` of the field as it was sent.

@@ -8,6 +8,7 @@ use mlirplay_values::trace::ValueTrace;
 use mlirplay_values::value::Value;
 use serde::{Deserialize, Serialize};
 
+use crate::caller::{CallerCall, CallerDeclaration};
 use crate::convention::{Caller, Convention, Memory};
 use crate::debugging::StageResults;
 use crate::diagnostic::Diagnostic;
@@ -55,6 +56,14 @@ pub enum EventBody {
     /// The bytes of the call, and who owns them afterwards.
     Memory(Memory),
     Caller(Caller),
+    /// The user's own caller's, whether or not they are right.
+    Declarations {
+        declarations: Vec<CallerDeclaration>,
+    },
+    /// The first calls that it made, also if the run then failed.
+    Calls {
+        calls: Vec<CallerCall>,
+    },
     // The page gets these two from their routes, and its first load is smaller without the code that reads them here.
     #[cfg_attr(target_arch = "wasm32", serde(skip_deserializing))]
     Values(Box<ValueTrace>),

@@ -9,6 +9,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod caller;
 pub mod comparison;
 pub mod convention;
 pub mod debugging;

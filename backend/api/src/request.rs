@@ -9,6 +9,7 @@ use mlirplay_values::signature::{Function, default_entry};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::caller::CallerSource;
 use crate::convention::Memory;
 use crate::diagnostic::Diagnostic;
 use crate::options::{BadOption, Options};
@@ -29,6 +30,9 @@ pub struct RunRequest {
     /// What arguments such as `@weights.npz` name. They travel beside the JSON.
     #[serde(skip)]
     pub files: Files,
+    /// A program in C or C++ whose `main` runs in place of the entry. `args` and `repeat` are then not used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caller: Option<CallerSource>,
     #[serde(default)]
     pub targets: Vec<Target>,
     #[serde(flatten)]
@@ -44,6 +48,7 @@ impl RunRequest {
             entry: None,
             args: None,
             files: Files::default(),
+            caller: None,
             targets: vec![Target::HOST],
             options: Options::default(),
             views: Vec::new(),
@@ -78,7 +83,7 @@ impl RunRequest {
 
 static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let options = Options::DECLARATIONS.iter().map(|option| option.name);
-    ["source", "entry", "args", "targets"].into_iter().chain(options).chain(["views"]).collect()
+    ["source", "entry", "args", "caller", "targets"].into_iter().chain(options).chain(["views"]).collect()
 });
 
 /// Not derived, since the error for a flattened field would not name that field.
@@ -105,6 +110,7 @@ impl<'de> Visitor<'de> for RequestVisitor {
                 "source" => request.source = object.next_value()?,
                 "entry" => request.entry = object.next_value()?,
                 "args" => request.args = object.next_value()?,
+                "caller" => request.caller = object.next_value()?,
                 "targets" => request.targets = object.next_value()?,
                 "views" => request.views = object.next_value()?,
                 _ if request.options.read_field(&name, &mut object)? => {}

@@ -30,7 +30,7 @@ impl Snippet {
 
     /// Leaves out what is as in `default`, so a request keeps its text when a release adds a field.
     fn write(&self, f: &mut impl fmt::Write, default: RunRequest) -> fmt::Result {
-        let RunRequest { source, entry, args, targets, options, views, files: _ } = &self.request;
+        let RunRequest { source, entry, args, targets, options, views, files: _, caller: _ } = &self.request;
         let targets_text: Vec<_> = targets.iter().map(|target| target.name()).collect();
         let views_text: Vec<_> = views.iter().map(|view| view.name()).collect();
 
