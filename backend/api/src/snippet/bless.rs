@@ -55,6 +55,7 @@ impl Snippet {
         let (mut fresh, mut kept, mut losses) = (claims_fulfilled_by(outcome), Vec::new(), Vec::new());
         let holds = |claim| self.check_claims(vec![&Claim::Status(None), claim], outcome).is_empty();
         let is_renewed = |claim: &Claim| fresh.iter().any(|it| it.has_key_of(claim));
+        let has_line = fresh.iter().any(|it| matches!(it, Claim::Line(_) | Claim::CallerLine(_)));
         let mut fresh_results = fresh.iter().filter(|it| matches!(it, Claim::Result(_)));
         for &claim in old {
             match claim {
@@ -72,6 +73,7 @@ impl Snippet {
                 Claim::Prints(_)
                 | Claim::Mentions(_)
                 | Claim::Line(_)
+                | Claim::CallerLine(_)
                 | Claim::NoDiagnostics
                 | Claim::Verified(_)
                 | Claim::Pass(_)
@@ -80,8 +82,9 @@ impl Snippet {
                     kept.push(claim.clone());
                 }
                 // The error has moved, or it is gone.
-                Claim::Line(line) if is_renewed(claim) && line.parse::<u32>().is_ok() => {}
-                Claim::Line(_) if outcome.status == Status::Ok && expected_statuses(old) != [Status::Ok] => {}
+                Claim::Line(line) | Claim::CallerLine(line) if has_line && line.parse::<u32>().is_ok() => {}
+                Claim::Line(_) | Claim::CallerLine(_)
+                    if outcome.status == Status::Ok && expected_statuses(old) != [Status::Ok] => {}
                 _ => losses.push(format!("`expect {}` would be lost", claim.key_and_value().0)),
             }
         }

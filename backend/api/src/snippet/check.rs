@@ -12,6 +12,7 @@ use mlirplay_values::value::Value;
 use super::expectation::claims_on;
 use super::file::{DEFAULT_TOLERANCE, Snippet};
 use super::{Claim, Difference, Outcome, ValueId};
+use crate::diagnostic::DiagnosedFile;
 use crate::event::Status;
 use crate::verification::Verification;
 
@@ -61,7 +62,13 @@ impl Snippet {
                     unless(mentions(outcome, text), format!("no diagnostic mentions `{text}`"))
                 }
                 Claim::Line(line) => {
-                    unless(self.points_at(outcome, line), format!("no diagnostic is on the line `{line}`"))
+                    let is_hit = points_at(outcome, None, &self.request.source, line);
+                    unless(is_hit, format!("no diagnostic is on the line `{line}`"))
+                }
+                Claim::CallerLine(line) => {
+                    let caller = self.request.caller.as_ref().map_or("", |caller| &caller.source);
+                    let is_hit = points_at(outcome, Some(DiagnosedFile::Caller), caller, line);
+                    unless(is_hit, format!("no diagnostic is on the caller's line `{line}`"))
                 }
                 Claim::Verified(kind) => {
                     let Verification { verified, remark, .. } = &outcome.verification;
@@ -83,14 +90,14 @@ impl Snippet {
         }
         differences
     }
+}
 
-    fn points_at(&self, outcome: &Outcome, line: &str) -> bool {
-        let mut reported = outcome.diagnostics.iter().filter_map(|diagnostic| diagnostic.line);
-        let text_of = |number: u32| self.request.source.lines().nth(number.checked_sub(1)? as usize);
-        match line.parse::<u32>() {
-            Ok(expected) => reported.any(|number| number == expected),
-            Err(_) => reported.filter_map(text_of).any(|text| text.contains(line)),
-        }
+fn points_at(outcome: &Outcome, file: Option<DiagnosedFile>, text: &str, line: &str) -> bool {
+    let mut reported = outcome.diagnostics.iter().filter(|it| it.file == file).filter_map(|it| it.line);
+    let text_of = |number: u32| text.lines().nth(number.checked_sub(1)? as usize);
+    match line.parse::<u32>() {
+        Ok(expected) => reported.any(|number| number == expected),
+        Err(_) => reported.filter_map(text_of).any(|text| text.contains(line)),
     }
 }
 

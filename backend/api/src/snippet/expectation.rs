@@ -32,6 +32,8 @@ pub enum Claim {
     Mentions(String),
     /// Where a diagnostic points: the number of a source line, or text on it.
     Line(String),
+    /// The same in the caller.
+    CallerLine(String),
     NoDiagnostics,
     /// What the run establishes, as `done` spells it.
     Verified(String),
@@ -39,7 +41,7 @@ pub enum Claim {
     Pass(String),
 }
 
-pub(super) const KEYS: [&str; 10] = [
+pub(super) const KEYS: [&str; 11] = [
     "status",
     "result",
     "argument",
@@ -47,6 +49,7 @@ pub(super) const KEYS: [&str; 10] = [
     "prints",
     "mentions",
     "line",
+    "caller line",
     "diagnostics",
     "verified",
     "pass",
@@ -66,12 +69,15 @@ impl Expectation {
             ["argument", index] if let Ok(index) = index.parse() => Claim::Argument(index, value),
             ["argument", ..] => return Err("say which argument, from 0: `expect argument 0`".to_owned()),
             ["output"] => Claim::Output(value),
-            ["prints" | "mentions" | "line" | "pass"] if value.is_empty() => {
-                return Err(format!("`expect {}` needs a value", key[0]));
+            ["prints" | "mentions" | "line" | "pass" | "caller_line"] | ["caller", "line"]
+                if value.is_empty() =>
+            {
+                return Err(format!("`expect {}` needs a value", key.join(" ")));
             }
             ["prints"] => Claim::Prints(value),
             ["mentions"] => Claim::Mentions(value),
             ["line"] => Claim::Line(value),
+            ["caller", "line"] | ["caller_line"] => Claim::CallerLine(value),
             ["pass"] => Claim::Pass(value),
             ["verified"] if Verified::VARIANTS.contains(&&*value.to_lowercase()) => {
                 Claim::Verified(value.to_lowercase())
@@ -113,6 +119,7 @@ impl Claim {
             Self::Prints(text) => ("prints", text.as_str()),
             Self::Mentions(text) => ("mentions", text.as_str()),
             Self::Line(line) => ("line", line.as_str()),
+            Self::CallerLine(line) => ("caller line", line.as_str()),
             Self::Verified(kind) => ("verified", kind.as_str()),
             Self::Pass(pass) => ("pass", pass.as_str()),
             Self::NoDiagnostics => ("diagnostics", "none"),

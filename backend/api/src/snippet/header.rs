@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::diagnostic::Position;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line} of the snippet's header: {message}")]
 pub struct SnippetError {
@@ -12,16 +14,24 @@ pub struct SnippetError {
 }
 
 /// The lines of a file that are header, and so no part of the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HeaderSpan {
     lines_above: u32,
     lines: u32,
+    /// Where each line of the caller starts.
+    pub(super) caller: Vec<Position>,
 }
 
 impl HeaderSpan {
     /// The line of the file that holds a line of the source.
-    pub fn file_line(self, source_line: u32) -> u32 {
+    pub fn file_line(&self, source_line: u32) -> u32 {
         if source_line <= self.lines_above { source_line } else { source_line.saturating_add(self.lines) }
+    }
+
+    /// The place in the file of a place in the caller.
+    pub fn caller_position(&self, at: Position) -> Option<Position> {
+        let start = self.caller.get(at.line.checked_sub(1)? as usize)?;
+        Some(Position { line: start.line, column: start.column.saturating_add(at.column.saturating_sub(1)) })
     }
 }
 
@@ -39,6 +49,8 @@ pub(super) struct Field {
     pub key: String,
     pub value: String,
     pub line: u32,
+    /// Where each line of the value starts.
+    pub starts: Vec<Position>,
     /// With its continuation lines and line ends.
     pub bytes: Range<usize>,
 }
@@ -48,6 +60,14 @@ pub(super) struct Line<'a> {
     /// Without the space around it.
     pub text: &'a str,
     bytes: Range<usize>,
+}
+
+impl Line<'_> {
+    /// Where `rest`, which ends the line's text, starts.
+    fn position_of(&self, rest: &str, file: &str) -> Position {
+        let whole = file[self.bytes.clone()].trim_end();
+        Position { line: self.number, column: whole[..whole.len() - rest.len()].chars().count() as u32 + 1 }
+    }
 }
 
 /// Ends lines where MLIR ends comments: at `\n`, `\r` or both.
@@ -90,7 +110,7 @@ pub(super) fn read(file: &str) -> Result<Option<Header>, SnippetError> {
     }
     let mut header = Header {
         entries: Vec::new(),
-        span: HeaderSpan { lines_above: first.number - 1, lines: 1 },
+        span: HeaderSpan { lines_above: first.number - 1, lines: 1, caller: Vec::new() },
         source_from: first.bytes.end,
         bytes: first.bytes,
     };
@@ -101,45 +121,63 @@ pub(super) fn read(file: &str) -> Result<Option<Header>, SnippetError> {
         let Some(text) = comment(line.text) else { break };
         header.bytes.end = line.bytes.end;
         let fault = |message| SnippetError { line: line.number, message };
-        if let Some(more) = text.strip_prefix('|') {
-            let no_key = || fault("`|` continues a value, but no key stands above it".to_owned());
+        let read = |written: &str| {
+            let (value, start) = unquoted(written).map_err(fault)?;
+            let starts = vec![line.position_of(start, file); value.split('\n').count()];
+            Ok((value, starts))
+        };
+        if text.starts_with(['|', '"']) {
+            let (more, starts) = match text.strip_prefix('|').map(|it| it.strip_prefix(' ').unwrap_or(it)) {
+                Some(more) => (more.to_owned(), vec![line.position_of(more, file)]),
+                None => read(text)?,
+            };
+            let no_key = || fault("this line continues a value, but no key stands above it".to_owned());
             let entry = header.entries.last_mut().ok_or_else(no_key)?;
             if value_is_open {
                 entry.value.push('\n');
+            } else {
+                entry.starts.clear();
             }
-            entry.value.push_str(more.strip_prefix(' ').unwrap_or(more));
+            entry.value.push_str(&more);
+            entry.starts.extend(starts);
             entry.bytes.end = line.bytes.end;
             value_is_open = true;
         } else if !text.is_empty() {
-            let (key, value) = key_and_value(text).map_err(fault)?;
+            let hint = "expected `key: value`; a blank line must stand between the header and other comments";
+            let (key, written) = text.split_once(':').ok_or_else(|| fault(hint.to_owned()))?;
+            let (key, (value, starts)) = (key.trim_end().to_lowercase(), read(written.trim_start())?);
             value_is_open = !value.is_empty();
-            header.entries.push(Field { key, value, line: line.number, bytes: line.bytes });
+            header.entries.push(Field { key, value, line: line.number, starts, bytes: line.bytes });
         }
     }
     Ok(Some(header))
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), String> {
-    let (key, value) = text
-        .split_once(':')
-        .ok_or("expected `key: value`; a blank line must stand between the header and other comments")?;
-    let value = value.trim_start();
-    let value = if value.starts_with('"') {
-        let hint = r#"a value that starts with a quote must be one JSON string, such as "say \"hi\"""#;
-        serde_json::from_str(value).map_err(|_| hint)?
-    } else {
-        value.to_owned()
-    };
-    Ok((key.trim_end().to_lowercase(), value))
+/// The value, and what is written from its first character on.
+fn unquoted(written: &str) -> Result<(String, &str), String> {
+    let Some(inner) = written.strip_prefix('"') else { return Ok((written.to_owned(), written)) };
+    let hint = r#"a value that starts with a quote must be one JSON string, such as "say \"hi\"""#;
+    Ok((serde_json::from_str(written).map_err(|_| hint)?, inner))
 }
 
-/// Writes the value in the plainest form that reads back the same.
+/// Whether the line reads back the same without quotes.
+fn survives(line: &str) -> bool {
+    line == line.trim_end() && !line.contains(|c: char| c.is_control() && c != '\t')
+}
+
+/// Writes a line for each of the value's, so that one stray space does not make a whole program a JSON string.
+pub(super) fn write_lines(out: &mut impl fmt::Write, key: &str, value: &str) -> fmt::Result {
+    writeln!(out, "// {key}:")?;
+    value.split('\n').try_for_each(|line| match survives(line) {
+        true => writeln!(out, "{}", format!("// | {line}").trim_end()),
+        false => writeln!(out, "// {}", serde_json::Value::from(line)),
+    })
+}
+
+/// Writes the value in the plainest form that reads back the same. Shares' ids depend on which that is.
 pub(super) fn write_entry(out: &mut impl fmt::Write, key: &str, value: &str) -> fmt::Result {
-    let survives =
-        |line: &str| line == line.trim_end() && !line.contains(|c: char| c.is_control() && c != '\t');
     if value.contains('\n') && value.split('\n').all(survives) {
-        writeln!(out, "// {key}:")?;
-        value.split('\n').try_for_each(|line| writeln!(out, "{}", format!("// | {line}").trim_end()))
+        write_lines(out, key, value)
     } else if survives(value) && value.starts_with(|c: char| c != '"' && !c.is_whitespace()) {
         writeln!(out, "// {key}: {value}")
     } else {

@@ -5,6 +5,7 @@
 //! checked against the expectations, or compared with another outcome.
 
 mod bless;
+mod caller;
 mod check;
 mod difference;
 mod expectation;

@@ -2,17 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::Expectation;
 use super::expectation::expectation_key;
 use super::file::Snippet;
 use super::header::{self, Field, HeaderSpan, SnippetError, without_bom};
 use super::words::{targets, unknown, words};
+use super::{Expectation, caller};
+use crate::caller::CallerSource;
 use crate::options::Options;
 use crate::request::RunRequest;
 use crate::view::View;
 
 /// The header's keys, besides those of the options.
-const KEYS: [&str; 8] = ["title", "description", "entry", "arg", "targets", "views", "tolerance", "expect"];
+const KEYS: [&str; 10] = [
+    "title",
+    "description",
+    "entry",
+    "arg",
+    "caller",
+    "caller_language",
+    "targets",
+    "views",
+    "tolerance",
+    "expect",
+];
 
 impl Snippet {
     /// Reads a snippet file. One without a header is a request with every default.
@@ -23,22 +35,31 @@ impl Snippet {
     /// Also says where the header stood, for showing diagnostics on the lines of the file.
     pub fn parse_with_span(file: &str) -> Result<(Self, HeaderSpan), SnippetError> {
         let file = without_bom(file);
-        let Some(header) = header::read(file)? else {
+        let Some(mut header) = header::read(file)? else {
             return Ok((Self::new(RunRequest::new(file)), HeaderSpan::default()));
         };
         let source = [&file[..header.bytes.start], &file[header.source_from..]].concat();
         let mut snippet = Self::new(RunRequest::new(source));
-        let mut seen = HashSet::new();
-        for Field { key, value, line, .. } in header.entries {
+        let (mut seen, mut language) = (HashSet::new(), None);
+        for Field { key, value, line, starts, .. } in header.entries {
             let key = key.replace('-', "_");
             let outcome = if let Some(key) = expectation_key(&key) {
                 Expectation::parse(key, value).map(|expectation| snippet.expected.push(expectation))
-            } else if key == "arg" || seen.insert(key.clone()) {
-                snippet.set(&key, value)
-            } else {
+            } else if key != "arg" && !seen.insert(key.clone()) {
                 Err(format!("`{key}` is given twice"))
+            } else if key == "caller_language" {
+                caller::language(&value).map(|named| language = Some((named, line)))
+            } else {
+                if key == "caller" {
+                    header.span.caller = starts;
+                }
+                snippet.set(&key, value)
             };
             outcome.map_err(|message| SnippetError { line, message })?;
+        }
+        if let Some((language, line)) = language {
+            let alone = || SnippetError { line, message: "`caller_language` needs a `caller`".to_owned() };
+            snippet.request.caller.as_mut().ok_or_else(alone)?.language = language;
         }
         Ok((snippet, header.span))
     }
@@ -54,6 +75,7 @@ impl Snippet {
                 request.args = Some(Vec::new());
             }
             "args" => return Err("write one `arg:` line for each argument".to_owned()),
+            "caller" => request.caller = Some(CallerSource::from_header(value)),
             "targets" => request.targets = targets(&value)?,
             "views" => {
                 let view = |name: &str| name.parse().map_err(|_| unknown("view", name, View::NAMES));

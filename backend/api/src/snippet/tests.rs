@@ -1,6 +1,7 @@
 //! Reading, writing and checking snippets.
 
 mod blessing;
+mod callers;
 
 use mlirplay_targets::Target;
 use mlirplay_values::value::Value;
@@ -8,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::caller::{CallerLanguage, CallerSource};
 use crate::diagnostic::{Diagnostic, Position};
 use crate::event::{Event, EventBody, Status, Timings};
 use crate::options::{Options, VECTOR_LENGTHS};
@@ -86,6 +88,8 @@ fn a_faulty_header_names_its_line_and_the_cause() {
         ("// args: 1 2", "one `arg:` line"),
         ("// title: \"Hi\" there", "JSON string"),
         ("// | 1", "no key"),
+        ("// caller_language: rust", "unknown language"),
+        ("// caller_language: c", "needs a `caller`"),
         ("// expect results: 1", "did you mean `result`"),
         ("// expect argument: 1", "which argument"),
         ("// expect status: crash", "crashed"),
@@ -268,6 +272,7 @@ fn an_expect_line_that_is_not_read_is_found() {
         "// expect result 1",
         "// expect status crashed",
         "// expect: 1",
+        "// expect caller line: free",
         "return // expect output:",
     ] {
         for (file, number) in [
@@ -323,6 +328,7 @@ fn awkward_text() -> impl Strategy<Value = String> {
         "argument",
         "status",
         "all",
+        "@a.cpp",
         "targets",
         "1",
     ];
@@ -333,6 +339,7 @@ prop_compose! {
     fn any_request()(
         (source, section) in (awkward_text(), prop::option::of(0..3u32)),
         (entry, pipeline) in (prop::option::of(awkward_text()), prop::option::of(awkward_text())),
+        caller in prop::option::of((prop::sample::select(CallerLanguage::ALL.to_vec()), awkward_text())),
         args in prop::option::of(prop::collection::vec(awkward_text(), 0..3)),
         targets in prop::sample::subsequence(Target::ALL.to_vec(), 1..=3).prop_shuffle(),
         [finish, checked, thorough, bare_pointers] in any::<[bool; 4]>(),
@@ -340,7 +347,8 @@ prop_compose! {
         views in prop::collection::vec(prop::sample::select(View::ALL.to_vec()), 0..3),
     ) -> RunRequest {
         let options = Options { section, pipeline, finish, opt_level, vlen, checked, thorough, bare_pointers, repeat };
-        RunRequest { entry, args, targets, views, options, ..RunRequest::new(source) }
+        let caller = caller.map(|(language, source)| CallerSource { language, source });
+        RunRequest { entry, args, caller, targets, views, options, ..RunRequest::new(source) }
     }
 }
 
@@ -371,7 +379,17 @@ proptest! {
 }
 
 fn header_line() -> impl Strategy<Value = String> {
-    let keys = ["arg:", "title:", "targets:", "|", "", "expect result:", "expect line on wasm32:", "expect "];
+    let keys = [
+        "arg:",
+        "title:",
+        "caller:",
+        "targets:",
+        "|",
+        "",
+        "expect result:",
+        "expect line on wasm32:",
+        "expect ",
+    ];
     (prop::sample::select(keys.to_vec()), awkward_text()).prop_map(|(key, text)| format!("// {key} {text}\n"))
 }
 

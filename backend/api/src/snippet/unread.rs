@@ -40,7 +40,7 @@ fn holds_expectation(line: &str) -> bool {
     let mut key = words(key);
     match (key.next(), key.next()) {
         (_, None) => has_colon,
-        (_, Some("on")) if has_colon => true,
+        (_, Some("on")) | (Some("caller"), Some("line")) if has_colon => true,
         // `expect argument 0: …`, or a value whose colon was forgotten.
         (Some(name), Some(next)) => {
             KEYS.contains(&name) && (!next.starts_with(char::is_alphabetic) || key.next().is_none())

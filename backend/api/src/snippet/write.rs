@@ -7,7 +7,7 @@ use mlirplay_values::value::Value;
 
 use super::expectation::expectation_key;
 use super::file::Snippet;
-use super::header::{self, FORMAT_VERSION, SnippetError, without_bom, write_entry};
+use super::header::{self, FORMAT_VERSION, SnippetError, without_bom, write_entry, write_lines};
 use super::{Claim, Expectation, Outcome};
 use crate::event::Status;
 use crate::options::{Declaration, Options};
@@ -30,7 +30,7 @@ impl Snippet {
 
     /// Leaves out what is as in `default`, so a request keeps its text when a release adds a field.
     fn write(&self, f: &mut impl fmt::Write, default: RunRequest) -> fmt::Result {
-        let RunRequest { source, entry, args, targets, options, views, files: _, caller: _ } = &self.request;
+        let RunRequest { source, entry, args, targets, options, views, caller, files: _ } = &self.request;
         let targets_text: Vec<_> = targets.iter().map(|target| target.name()).collect();
         let views_text: Vec<_> = views.iter().map(|view| view.name()).collect();
 
@@ -53,6 +53,11 @@ impl Snippet {
         writeln!(f, "// mlirplay {FORMAT_VERSION}")?;
         for (key, value) in entries {
             value.map_or(Ok(()), |value| write_entry(f, key, &value))?;
+        }
+        if let Some(caller) = caller {
+            write_entry(f, "caller_language", caller.language.name())?;
+            let write = if caller.source.contains('\n') { write_lines } else { write_entry };
+            write(f, "caller", &caller.source)?;
         }
         self.expected.iter().try_for_each(|expectation| write!(f, "{expectation}"))?;
         write!(f, "\n{source}")
@@ -141,6 +146,9 @@ pub(super) fn claims_fulfilled_by(outcome: &Outcome) -> Vec<Claim> {
     if outcome.status != Status::Ok || claims.is_empty() {
         claims.insert(0, Claim::Status(Some(outcome.status)));
     }
-    claims.extend(outcome.error().and_then(|error| error.line).map(|line| Claim::Line(line.to_string())));
+    if let Some(error) = outcome.error() {
+        let claim = if error.is_in_caller() { Claim::CallerLine } else { Claim::Line };
+        claims.extend(error.line.map(|line| claim(line.to_string())));
+    }
     claims
 }
