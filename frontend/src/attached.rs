@@ -25,10 +25,12 @@ pub fn named_by(text: &str) -> Option<File> {
     find(reference(text, |name| find(name).is_some())?.0)
 }
 
-/// Each once.
+/// Each once. A caller passes its own arguments, and so needs none.
 pub fn of(request: &RunRequest) -> Vec<File> {
     let mut files: Vec<File> = Vec::new();
-    for file in request.args.iter().flatten().filter_map(|text| named_by(text)) {
+    for file in
+        request.args.iter().flatten().filter(|_| request.caller.is_none()).filter_map(|text| named_by(text))
+    {
         if files.iter().all(|other| other.name() != file.name()) {
             files.push(file);
         }

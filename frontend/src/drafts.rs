@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use js_sys::Array;
+use mlirplay_api::caller::CallerSource;
 use mlirplay_api::request::RunRequest;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
@@ -49,6 +50,8 @@ pub struct Body {
     #[serde(default)]
     pub shelved_pipeline: Option<String>,
     #[serde(default)]
+    pub shelved_callers: Vec<CallerSource>,
+    #[serde(default)]
     pub pinned: Option<Rc<RunRequest>>,
 }
 
@@ -69,6 +72,11 @@ pub enum Saved {
 
 impl Body {
     pub const VERSION: u32 = 2;
+
+    pub fn new(request: RunRequest) -> Self {
+        let (header, arguments, shelved_pipeline, shelved_callers, pinned) = Default::default();
+        Self { version: Self::VERSION, request, header, arguments, shelved_pipeline, shelved_callers, pinned }
+    }
 }
 
 impl Summary {

@@ -94,9 +94,7 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
 /// A lesson has room for one attempt, so one that is about to be replaced unseen becomes a draft.
 async fn keep_as_draft(store: Store, title: String, request: RunRequest) {
     let summary = Summary { title, lines: request.source.lines().count(), ..Summary::new(false) };
-    let (header, arguments, shelved_pipeline, pinned) = Default::default();
-    let body = Body { version: Body::VERSION, request, header, arguments, shelved_pipeline, pinned };
-    let outcome = Draft { summary, body }.save().await;
+    let outcome = Draft { summary, body: Body::new(request) }.save().await;
     let notice = if outcome == Saved::Refused { NOT_STORED } else { KEPT };
     store.dispatch(Action::Notify(Some(notice.to_owned())));
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mlirplay_api::caller::CallerSource;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Recording, Snippet};
 
@@ -22,6 +23,7 @@ pub struct Document {
     pub pinned: Option<Rc<RunRequest>>,
     pub(super) typed: Rc<Vec<TypedArguments>>,
     pub(super) shelved_pipeline: Option<Rc<str>>,
+    pub(super) shelved_callers: Rc<Vec<CallerSource>>,
 }
 
 #[derive(Clone)]
@@ -46,6 +48,7 @@ impl Document {
             pinned: None,
             typed: Rc::default(),
             shelved_pipeline: None,
+            shelved_callers: Rc::default(),
         }
     }
 
@@ -67,6 +70,7 @@ impl Document {
             pinned: body.pinned,
             typed: Rc::new(body.arguments),
             shelved_pipeline: body.shelved_pipeline.map(Rc::from),
+            shelved_callers: Rc::new(body.shelved_callers),
         }
     }
 }

@@ -64,6 +64,7 @@ impl State {
             header: self.stored_header(),
             arguments: self.other_arguments(),
             shelved_pipeline: self.shelved_pipeline.as_deref().map(str::to_owned),
+            shelved_callers: self.shelved_callers.to_vec(),
             pinned: self.pinned.clone(),
         };
         Some(Draft { summary, body })

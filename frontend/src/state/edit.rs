@@ -1,5 +1,6 @@
 //! The user's changes to the request.
 
+use mlirplay_api::caller::{CallerLanguage, CallerSource};
 use mlirplay_targets::Target;
 
 #[derive(Clone, Debug)]
@@ -10,6 +11,10 @@ pub enum Edit {
     Argument(usize, String),
     /// `None` goes back to made-up arguments.
     Arguments(Option<Vec<String>>),
+    /// Adds, replaces or removes the caller. The one that it displaces is shelved.
+    Caller(Option<CallerSource>),
+    CallerText(String),
+    CallerLanguage(CallerLanguage),
     Target(Target, bool),
     Pipeline(Option<String>),
     /// The planner's passes, to start from. Until they are edited they displace no pipeline that the user wrote.

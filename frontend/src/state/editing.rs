@@ -12,7 +12,12 @@ impl State {
         // Trying an example's options and functions is no work to keep, and would bury the user's own drafts.
         let is_written = matches!(
             edit,
-            Edit::Source(_) | Edit::Argument(..) | Edit::Pipeline(Some(_)) | Edit::PlannedPipeline(_)
+            Edit::Source(_)
+                | Edit::Argument(..)
+                | Edit::Pipeline(Some(_))
+                | Edit::PlannedPipeline(_)
+                | Edit::Caller(Some(_))
+                | Edit::CallerText(_)
         );
         let mut request = (*self.request).clone();
         match edit {
@@ -38,6 +43,18 @@ impl State {
                 request.args = Some(args);
             }
             Edit::Arguments(args) => request.args = args,
+            Edit::Caller(caller) => {
+                self.make_way_for(caller.as_ref());
+                request.caller = caller;
+            }
+            Edit::CallerText(text) => {
+                let Some(caller) = &mut request.caller else { return };
+                caller.source = text;
+            }
+            Edit::CallerLanguage(language) => {
+                let Some(caller) = &mut request.caller else { return };
+                caller.language = language;
+            }
             Edit::Target(target, wanted) => {
                 let runs_on =
                     |other: &Target| if *other == target { wanted } else { request.targets.contains(other) };

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mlirplay_api::caller::CallerSource;
 use mlirplay_api::request::{Inspection, RunRequest};
 use mlirplay_targets::Target;
 use mlirplay_values::trace::Pause;
@@ -60,6 +61,12 @@ pub struct State {
     pub(super) typed: Rc<Vec<TypedArguments>>,
     /// The pipeline that the user wrote last, which is kept while the automatic one is in use.
     pub shelved_pipeline: Option<Rc<str>>,
+    /// The callers that were removed or replaced, the latest last.
+    pub shelved_callers: Rc<Vec<CallerSource>>,
+    /// The user is waiting for the generated C caller, to start from.
+    pub is_generating_caller: bool,
+    /// A line of the caller that the cursor is to go to.
+    pub wanted_caller_line: Option<u32>,
     pub run: Rc<Run>,
     /// What stays on show until `run` has something to say.
     pub(super) earlier: Option<Rc<Run>>,

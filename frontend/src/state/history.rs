@@ -33,6 +33,8 @@ impl Change {
         } else if from.options.pipeline != to.options.pipeline {
             (now.options.pipeline == to.options.pipeline)
                 .then(|| Edit::Pipeline(from.options.pipeline.clone()))
+        } else if from.caller != to.caller {
+            (now.caller == to.caller).then(|| Edit::Caller(from.caller.clone()))
         } else {
             (now.args == to.args && now.entry == to.entry).then(|| Edit::Arguments(from.args.clone()))
         }
@@ -41,6 +43,7 @@ impl Change {
     pub(super) fn is_of_text(&self) -> bool {
         let Self { from, to } = self;
         (&from.source, &from.options.pipeline, &from.args) != (&to.source, &to.options.pipeline, &to.args)
+            || from.caller != to.caller
     }
 }
 

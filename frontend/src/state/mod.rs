@@ -4,6 +4,7 @@
 //! the server and the browser's storage, and dispatch what comes of that.
 
 mod call;
+mod caller;
 mod document;
 mod draft;
 mod edit;

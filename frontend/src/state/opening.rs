@@ -16,6 +16,11 @@ impl State {
         self.revision += 1;
         self.opened_revision = self.revision;
         (self.typed, self.shelved_pipeline) = (document.typed.clone(), document.shelved_pipeline.clone());
+        self.shelved_callers = document.shelved_callers.clone();
+        (self.is_generating_caller, self.wanted_caller_line) = (false, None);
+        if self.tab == Tab::Values && self.request.caller.is_some() {
+            self.tab = Tab::Results;
+        }
         (self.inspection, self.history, self.saved_request) = Default::default();
         (self.edited, self.line, self.notice) = (false, None, None);
         self.pinned = document.pinned.clone().or(self.pinned.take());

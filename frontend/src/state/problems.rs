@@ -27,21 +27,23 @@ impl State {
         }
         let inspected = problems.len();
         let same_pipeline = run.request.options.pipeline == self.request.options.pipeline;
+        let same_caller = self.caller_is_current();
         for target in &run.variants {
-            for diagnostic in target.diagnostics.iter() {
+            for diagnostic in target.diagnostics.iter().filter(|it| same_caller || !it.is_in_caller()) {
                 let says_the_same = |other: &Problem| {
                     let other = &other.diagnostic;
-                    (other.line, other.column, &other.message)
-                        == (diagnostic.line, diagnostic.column, &diagnostic.message)
+                    (other.file, other.line, other.column, &other.message)
+                        == (diagnostic.file, diagnostic.line, diagnostic.column, &diagnostic.message)
                 };
                 match problems.iter().position(says_the_same) {
                     Some(at) if at < inspected || problems[at].targets.contains(&target.target) => {}
                     Some(at) => problems[at].targets.push(target.target),
                     None => {
-                        let fix = diagnostic
-                            .fix
-                            .clone()
-                            .filter(|fix| fix.field == FixedField::Source || same_pipeline);
+                        let fix = diagnostic.fix.clone().filter(|fix| match fix.field {
+                            FixedField::Source => true,
+                            FixedField::Pipeline => same_pipeline,
+                            FixedField::Caller => same_caller,
+                        });
                         let diagnostic = Diagnostic { fix, ..diagnostic.clone() };
                         problems.push(Problem { diagnostic, targets: vec![target.target] });
                     }

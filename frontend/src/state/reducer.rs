@@ -33,6 +33,10 @@ pub enum Action {
     ReplaceAndRun(Edit),
     Fix(Fix),
     Step(Direction),
+    /// Asks for the generated C caller as the user's own, or gives up on it.
+    GenerateCaller(bool),
+    /// `None` once the cursor is there.
+    GoToCallerLine(Option<u32>),
     KeepAsDraft,
     Saved {
         summary: Summary,
@@ -104,6 +108,9 @@ impl State {
             inspected_revision: 0,
             typed: Rc::default(),
             shelved_pipeline: None,
+            shelved_callers: Rc::default(),
+            is_generating_caller: false,
+            wanted_caller_line: None,
             earlier: None,
             run_wanted: false,
             has_asked_to_run: false,
@@ -139,6 +146,11 @@ impl State {
             }
             Action::Fix(fix) => self.fix(&fix),
             Action::Step(direction) => self.step(direction),
+            Action::GenerateCaller(is_wanted) => self.is_generating_caller = is_wanted,
+            Action::GoToCallerLine(line) => {
+                self.wanted_caller_line = line;
+                self.enlarged = self.enlarged.filter(|&pane| pane == Pane::Call);
+            }
             Action::KeepAsDraft => self.keep_as_draft(),
             Action::Saved { summary, request, outcome } => self.saved(summary, request, outcome),
             Action::CatchUp(draft) => self.catch_up(draft),
@@ -260,6 +272,12 @@ impl State {
                 let fixed = self.request.options.pipeline.as_deref().and_then(|pipeline| fix.apply(pipeline));
                 fixed.map(|pipeline| Edit::Pipeline(Some(pipeline)))
             }
+            FixedField::Caller => self
+                .request
+                .caller
+                .as_ref()
+                .and_then(|caller| fix.apply(&caller.source))
+                .map(Edit::CallerText),
         };
         if let Some(edit) = edit {
             self.apply(Action::ReplaceAndRun(edit));

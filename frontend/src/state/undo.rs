@@ -1,4 +1,5 @@
-//! Undoes the edits that the page makes for the user: a fix, made-up arguments, a file read into a field.
+//! Undoes the edits that the page makes for the user: a fix, made-up arguments, a file read into a field, a caller that
+//! was replaced or removed.
 //!
 //! Typing is undone by the editor or the field that was typed in.
 

@@ -26,7 +26,7 @@ impl State {
 
     /// What is to be on show. The page opens without values, so that its first screen has only the program and its result.
     pub fn values_wanted(&self) -> Option<ValuesQuery> {
-        let run = self.debugged().filter(|_| !self.run.is_running())?;
+        let run = self.debugged().filter(|_| !self.run.is_running() && self.run.request.caller.is_none())?;
         let is_interpreted = run.verification.is_interpreted()
             || self.run.request.options.checked
                 && matches!(run.status, Some(Status::Crashed | Status::Miscompiled));
