@@ -3,6 +3,7 @@
 use futures_util::future::LocalBoxFuture;
 use gloo::file::File;
 use gloo::file::futures::{read_as_bytes, read_as_text};
+use mlirplay_api::caller::{CallerLanguage, CallerSource};
 use mlirplay_api::request::Disassembly;
 use mlirplay_api::snippet::Snippet;
 use mlirplay_values::import::{self, Kind};
@@ -20,7 +21,7 @@ pub fn first(files: Option<FileList>) -> Option<File> {
     files?.get(0).map(File::from)
 }
 
-/// Opens a snippet. Data goes to the function's arguments, if there is no doubt which.
+/// Opens a snippet, or makes a C or C++ file the caller. Data goes to the function's arguments, if there is no doubt which.
 pub fn open(store: &Store, file: File) {
     read(store, file, None);
 }
@@ -29,12 +30,23 @@ pub fn open_as_argument(store: &Store, file: File, index: usize) {
     read(store, file, Some(index));
 }
 
-fn snippet(name: &str, text: &str) -> Result<Action, String> {
+fn caller_language(name: &str) -> Option<CallerLanguage> {
+    match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "c" => Some(CallerLanguage::C),
+        "cpp" | "cc" | "cxx" => Some(CallerLanguage::Cpp),
+        _ => None,
+    }
+}
+
+fn program(name: &str, text: String) -> Result<Action, String> {
     if text.contains('\0') {
         return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
     }
+    if let Some(language) = caller_language(name) {
+        return Ok(Action::ReplaceAndRun(Edit::Caller(Some(CallerSource { language, source: text }))));
+    }
     let snippet =
-        Snippet::parse(text).map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
+        Snippet::parse(&text).map_err(|error| format!("{name}, line {}: {}.", error.line, error.message))?;
     let mut document = Document::new(snippet, Origin::File);
     document.draft.name = Some(name.to_owned());
     Ok(Action::Open(document))
@@ -67,20 +79,24 @@ async fn action(store: &Store, file: File, index: Option<usize>) -> Result<Actio
     if file.size() > limit {
         return Err(format!("{name} is larger than the {} MiB that a request may hold.", limit >> 20));
     }
+    let is_table = TABLE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension));
+    if (kind != Kind::Text || is_table) && store.request.caller.is_some() {
+        return Err(format!("The caller passes its own arguments. Remove it to use {name}."));
+    }
+    let index = index.filter(|_| caller_language(&name).is_none());
     if kind != Kind::Text || index.is_none() && start.starts_with(Disassembly::MAGIC) {
         let not_loaded = |_| "The part of the page that reads such a file did not load. Try again.";
         return binary_file(store.clone(), file, kind, index).await.map_err(not_loaded)?.await;
     }
     // The browser decodes it by its byte order mark.
     let text = read_as_text(&file).await.map_err(unreadable)?;
-    let is_table = TABLE_EXTENSIONS.iter().any(|extension| name.to_ascii_lowercase().ends_with(extension));
     match index.or((is_table && store.args().len() == 1).then_some(0)) {
         Some(index) => {
             let text = import::text_argument(&name, &text).map_err(|error| format!("{error}."))?;
             Ok(Action::Replace(Edit::Argument(index, text)))
         }
         None if is_table => Err(format!("Drop {name} on the argument that it is for.")),
-        None => snippet(&name, &text),
+        None => program(&name, text),
     }
 }
 

@@ -5,6 +5,7 @@
 
 use yew::prelude::*;
 
+use crate::caller::{CallerItems, CallerPane};
 use crate::clues::Clues;
 use crate::compare::CompareTab;
 use crate::convention::ConventionTab;
@@ -21,6 +22,8 @@ use crate::values::ValuesTab;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
+    Caller,
+    CallerItems,
     Convention,
     Lowering,
     Output,
@@ -36,9 +39,11 @@ pub enum Part {
 }
 
 on_demand! {
+    fn caller() -> Html { html!(<CallerPane />) }
+    fn caller_items() -> Html { html!(<CallerItems />) }
     fn convention() -> Html { html!(<ConventionTab />) }
     fn lowering() -> Html { html!(<Lowering />) }
-    fn output() -> Html { html!(<div class="scroll"><div class="results"><Output /></div></div>) }
+    fn output() -> Html { html!(<Output />) }
     fn values() -> Html { html!(<ValuesTab />) }
     fn clues() -> Html { html!(<Clues />) }
     fn compare() -> Html { html!(<CompareTab />) }
@@ -69,6 +74,8 @@ pub fn Lazy(&LazyProps { part }: &LazyProps) -> Html {
     });
     use_task((part, *attempt), async move {
         let content = match part {
+            Part::Caller => caller().await,
+            Part::CallerItems => caller_items().await,
             Part::Convention => convention().await,
             Part::Lowering => lowering().await,
             Part::Output => output().await,

@@ -9,6 +9,7 @@ mod app;
 mod attached;
 mod binary_files;
 mod bindings;
+mod caller;
 mod clues;
 mod compare;
 pub mod convention;

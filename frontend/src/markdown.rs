@@ -18,14 +18,18 @@ const MOST_ROWS: usize = 16;
 const MOST_COLUMNS: usize = 12;
 const LONGEST_QUOTE: usize = 2000;
 
-/// The source, the call with its options, what the sharer's own `run` gave on each target, and the link.
+/// The source, the call or the caller with its options, what the sharer's own `run` gave on each target, and the link.
 pub fn post(run: &Run, function: Option<&Function>, link: &str, toolchain: &str) -> String {
     let request = &*run.request;
+    let function = function.filter(|_| request.caller.is_none());
     let args = request.args.clone().or_else(|| function.map(arguments::made_up)).unwrap_or_default();
     let mut blocks = vec![fenced("mlir", &request.source)];
     if let Some(pipeline) = &request.options.pipeline {
         let heading = if request.options.finish { "Pipeline, finished automatically:" } else { "Pipeline:" };
         blocks.extend([heading.to_owned(), fenced("text", pipeline)]);
+    }
+    if let Some(caller) = &request.caller {
+        blocks.extend(["Caller:".to_owned(), fenced(caller.language.name(), &caller.source)]);
     }
     let options = words::options(request);
     blocks.extend((!options.is_empty()).then(|| format!("Options: {}", options.join(", "))));
@@ -85,8 +89,12 @@ fn diagnostic(diagnostic: &Diagnostic, request: &RunRequest) -> String {
     };
     let mut text = format!("{severity}: {}", shortened(&diagnostic.message));
     if let Some(line) = diagnostic.line {
-        let code = request.source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
-        text += &format!("\nline {line}: {}", shortened(code.trim()));
+        let (place, source) = match &request.caller {
+            Some(caller) if diagnostic.is_in_caller() => ("caller, line", &caller.source),
+            _ => ("line", &request.source),
+        };
+        let code = source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
+        text += &format!("\n{place} {line}: {}", shortened(code.trim()));
     }
     text.extend(diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")));
     text

@@ -33,6 +33,9 @@ pub fn Output() -> Html {
     let distinct =
         |run: &Rc<VariantRun>| Some(run.distinct_reference()?.stdout.clone()).filter(|it| *it != run.stdout);
     let reference = run.variants.iter().filter(shows_reference).find_map(distinct);
+    if groups.is_empty() && run.request.caller.is_some() {
+        return html!(<p class="empty">{ "Nothing was printed." }</p>);
+    }
     if groups.is_empty() && reference.is_none() {
         return html!(
             <p class="empty">

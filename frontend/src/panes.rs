@@ -16,7 +16,9 @@ pub fn RunPane() -> Html {
         Tab::Results => html!(<Results />),
         Tab::Convention => html!(<Lazy part={Part::Convention} />),
         Tab::Lowering => html!(<Lazy part={Part::Lowering} />),
-        Tab::Output => html!(<Lazy part={Part::Output} />),
+        Tab::Output => {
+            html!(<div class="scroll"><div class="results"><Lazy part={Part::Output} /></div></div>)
+        }
         Tab::Values => html!(<Lazy part={Part::Values} />),
         Tab::Compare => html!(<Lazy part={Part::Compare} />),
     };
@@ -78,7 +80,12 @@ fn Tabs() -> Html {
             drop(rove(&list, &event, "button", ["ArrowLeft", "ArrowRight"]).inspect(|tab| tab.click()))
         }
     };
-    let has_use = |&tab: &Tab| tab != Tab::Compare || store.pinned.is_some() || tab == store.tab;
+    let has_use = |&tab: &Tab| match tab {
+        _ if tab == store.tab => true,
+        Tab::Compare => store.pinned.is_some(),
+        Tab::Values => store.request.caller.is_none(),
+        _ => true,
+    };
     html!(<div class="tabs" role="tablist" ref={list} {onkeydown}>{ for Tab::ALL.into_iter().filter(has_use).map(tab) }</div>)
 }
 

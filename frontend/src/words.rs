@@ -45,14 +45,15 @@ pub fn targets(targets: &[Target]) -> String {
 /// The options that are not at their defaults.
 pub fn options(request: &RunRequest) -> Vec<String> {
     let default = RunRequest::new("");
+    let calls_entry = request.caller.is_none();
     let changed = [
         (request.options.opt_level != default.options.opt_level)
             .then(|| format!("O{}", request.options.opt_level)),
         (request.options.vlen != default.options.vlen).then(|| format!("VLEN {}", request.options.vlen)),
-        (request.options.repeat != default.options.repeat)
+        (calls_entry && request.options.repeat != default.options.repeat)
             .then(|| count(request.options.repeat as usize, "call")),
         (!request.options.checked).then(|| "unchecked".to_owned()),
-        (request.options.checked && request.options.thorough).then(|| "thorough".to_owned()),
+        (calls_entry && request.options.checked && request.options.thorough).then(|| "thorough".to_owned()),
         request.options.bare_pointers.then(|| "bare pointers".to_owned()),
     ];
     changed.into_iter().flatten().collect()

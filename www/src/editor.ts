@@ -1,4 +1,4 @@
-// The CodeMirror editor for MLIR source and for pipelines.
+// The CodeMirror editor for MLIR source, pipelines and callers.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
@@ -15,7 +15,7 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { common, markLines } from "./common";
-import { onceFocused } from "./deferred";
+import { onceFocused, onceShown } from "./deferred";
 import { formatDocument, mlirSupport } from "./mlir/assist";
 import { opLine } from "./mlir/lines";
 import { pipelineSupport } from "./pipeline";
@@ -61,17 +61,18 @@ const editing = [
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
 ];
 
+const program = [
+  lineNumbers(),
+  indentOnInput(),
+  highlightActiveLine(),
+  highlightActiveLineGutter(),
+  onceFocused(async () => (await import("./search")).selectionMatches),
+  keymap.of([indentWithTab, { key: "F8", run: nextDiagnostic }]),
+];
+
 const LANGUAGES = {
-  mlir: [
-    mlirSupport,
-    lineNumbers(),
-    indentOnInput(),
-    highlightActiveLine(),
-    highlightActiveLineGutter(),
-    onceFocused(async () => (await import("./search")).selectionMatches),
-    keymap.of([indentWithTab, { key: "F8", run: nextDiagnostic }]),
-    placeholder("Paste or type MLIR"),
-  ],
+  mlir: [mlirSupport, program, placeholder("Paste or type MLIR")],
+  caller: [onceShown(async () => (await import("./c")).cAndCpp), program, placeholder("Paste or type C or C++, with a main")],
   pipeline: [pipelineSupport, placeholder("builtin.module(…), or mlir-opt flags")],
 };
 

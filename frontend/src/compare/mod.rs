@@ -67,6 +67,7 @@ fn swap(store: &Store) {
 fn changes(CompareRequest { a, b }: &CompareRequest) -> String {
     let parts = [
         ("source", a.source != b.source),
+        ("caller", a.caller != b.caller),
         ("function", a.entry != b.entry),
         ("arguments", a.args != b.args),
         ("target", a.targets != b.targets),

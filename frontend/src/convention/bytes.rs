@@ -1,17 +1,18 @@
 //! Descriptors and the result struct, drawn field by field with the values that they held.
 
 use mlirplay_api::convention::{Diagram, DiagramField};
+use mlirplay_values::types::Slot;
 use yew::prelude::*;
 
-use super::inspected::Inspected;
 use super::marks::Marks;
 use crate::words;
 
-pub fn diagrams(run: &Inspected, diagrams: &[Diagram], marks: &Marks) -> Html {
-    html!(<div class="diagrams">{for diagrams.iter().map(|diagram| figure(run, diagram, marks))}</div>)
+/// `values` are the function's arguments and then its results.
+pub fn diagrams(values: &[&Slot], diagrams: &[Diagram], marks: &Marks) -> Html {
+    html!(<div class="diagrams">{for diagrams.iter().map(|diagram| figure(values, diagram, marks))}</div>)
 }
 
-fn figure(run: &Inspected, diagram: &Diagram, marks: &Marks) -> Html {
+fn figure(values: &[&Slot], diagram: &Diagram, marks: &Marks) -> Html {
     let is_struct =
         diagram.fields.iter().any(|field| field.slot.is_some() && field.slot != diagram.fields[0].slot);
     let field = |(at, field): (usize, &DiagramField)| {
@@ -23,7 +24,7 @@ fn figure(run: &Inspected, diagram: &Diagram, marks: &Marks) -> Html {
         html! {
             <li class={classes!(marks.class(slots), slots.is_empty().then_some("padding"))} onclick={marks.onclick(slots)}
                 title={format!("{size}: {}", field.bytes)}>
-                <span class="at">{"+"}{field.offset}{opens.map(|slot| html!(<b>{" "}{run.name(slot)}</b>))}</span>
+                <span class="at">{"+"}{field.offset}{opens.and_then(|slot| values.get(slot)).map(|slot| html!(<b>{" "}{&slot.name}</b>))}</span>
                 <div class="box">
                     <small>{&field.name}</small>
                     {if slots.is_empty() { &size } else { &field.value }}

@@ -7,6 +7,8 @@ use yew::prelude::*;
 
 use super::inspected::Inspected;
 use crate::bindings;
+use crate::caller::adopt;
+use crate::state::use_store;
 use crate::widgets::{CopyButton, Icon, Listing, Segmented};
 
 #[derive(PartialEq, Properties)]
@@ -18,6 +20,7 @@ pub struct CallersProps {
 #[component]
 pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
     let (language, chosen_file) = (use_state(|| 0), use_state(|| 0));
+    let store = use_store();
     let views = run.0.views.iter();
     let callers: Vec<&Caller> = views
         .filter_map(|view| if let EventBody::Caller(caller) = &**view { Some(caller) } else { None })
@@ -53,6 +56,10 @@ pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
         let script = script.clone();
         move |_| bindings::download("caller.sh", script.as_bytes())
     };
+    let edit = (caller.language == Language::C).then(|| {
+        let caller = Caller::clone(caller);
+        store.act(move |_| adopt(&caller))
+    });
     let choose_language = {
         let chosen_file = chosen_file.clone();
         move |selected| {
@@ -64,6 +71,9 @@ pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
         <div class="callers">
             <div class="tools">
                 <Segmented<usize> label="Language" options={callers.iter().map(label).enumerate().collect::<Vec<_>>()} {selected} onselect={choose_language} />
+                if let Some(onclick) = edit {
+                    <button class="quiet" data-testid="edit-caller" {onclick}>{Icon::Pencil.html()}{"Edit and run it here"}</button>
+                }
                 <CopyButton text={script} label="Copy as one shell script" />
                 <button class="quiet" onclick={download}>{Icon::Download.html()}{"caller.sh"}</button>
             </div>

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mlirplay_api::caller::{CallerCall, CallerDeclaration};
 use mlirplay_api::convention::{Convention, Memory};
 use mlirplay_api::event::EventBody;
 use mlirplay_values::types::Slot;
@@ -28,6 +29,22 @@ impl Inspected {
 
     pub(super) fn memory(&self) -> Option<&Memory> {
         self.0.memory()
+    }
+
+    pub(super) fn declarations(&self) -> &[CallerDeclaration] {
+        let found = self.0.views.iter().find_map(|view| match &**view {
+            EventBody::Declarations { declarations } => Some(declarations.as_slice()),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
+    pub(super) fn calls(&self) -> &[CallerCall] {
+        let found = self.0.views.iter().find_map(|view| match &**view {
+            EventBody::Calls { calls } => Some(calls.as_slice()),
+            _ => None,
+        });
+        found.unwrap_or_default()
     }
 
     /// The arguments and then the results.

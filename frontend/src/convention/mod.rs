@@ -8,6 +8,7 @@ mod inspected;
 mod levels;
 mod marks;
 mod outline;
+mod own_caller;
 mod ownership;
 mod routes;
 mod strip;
@@ -32,20 +33,29 @@ pub fn ConventionTab() -> Html {
     let selected = use_state(|| None);
     let view = use_target_view(&store, |run| run.status.is_some());
     let run = view.run.clone().map(Inspected);
-    let slots = run.as_ref().map_or(0, |run| run.slots().count());
+    let has_caller = store.run.request.caller.is_some();
+    // The run of a caller has no call of its own to name them.
+    let slots: Vec<_> = match store.function().filter(|_| has_caller) {
+        Some(function) => function.arguments.iter().chain(&function.results).collect(),
+        None => run.iter().flat_map(Inspected::slots).collect(),
+    };
     let marks = Marks {
-        selected: selected.filter(|&slot| slot < slots),
+        selected: selected.filter(|&slot| slot < slots.len()),
         onselect: Callback::from(move |slot| selected.set(slot)),
     };
     let error = run.as_ref().and_then(|run| run.0.error_of_views());
     let waiting =
         if store.is_busy() { Some("Running…") } else { store.views_to_fetch().map(|_| "Compiling…") };
+    let sections = run.as_ref().and_then(|run| match has_caller {
+        true => sections_of_caller(&store, run, &marks),
+        false => sections(&store, run, &marks, view.choose_target.clone()),
+    });
     html! {
         <div class={classes!("convention", marks.selected.map(|_| "focused"))} data-testid="convention">
             <div class="bar">
                 {view.target_picker()}
                 <div class="legend" role="group" aria-label="Mark a value everywhere">
-                    {for run.iter().flat_map(Inspected::slots).enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
+                    {for slots.iter().enumerate().map(|(number, slot)| marks.button(number, &slot.name))}
                 </div>
                 <Check label="Bare pointers" checked={store.request.options.bare_pointers} testid="bare-pointers"
                     onchange={store.act(|bare| Action::ReplaceAndRun(Edit::BarePointers(bare)))} />
@@ -54,7 +64,7 @@ pub fn ConventionTab() -> Html {
                 if let Some(error) = error {
                     <div class="callout bad" role="alert"><p class="message">{prose(&error.message)}</p></div>
                 }
-                if let Some(sections) = run.as_ref().and_then(|run| sections(&store, run, &marks, view.choose_target)) {
+                if let Some(sections) = sections {
                     {sections}
                 } else if let Some(failure) = &store.run.views_failure {
                     <p class="empty" role="alert">{failure}</p>
@@ -66,18 +76,29 @@ pub fn ConventionTab() -> Html {
     }
 }
 
-fn sections(store: &Store, run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
-    let (convention, memory) = (run.convention()?, run.memory());
-    let compiled = vec![
-        Section::new(&LEVELS, levels::list(&convention.levels, marks)),
+fn signatures(run: &Inspected, marks: &Marks) -> Option<Vec<Section>> {
+    Some(vec![
+        Section::new(&LEVELS, levels::list(&run.convention()?.levels, marks)),
         Section::new(&ROUTES, html!(<Routes run={run.clone()} marks={marks.clone()} />)),
-    ];
+    ])
+}
+
+fn sections_of_caller(store: &Store, run: &Inspected, marks: &Marks) -> Option<Html> {
+    let own = [own_caller::declarations(store, run), own_caller::calls(store, run, marks)];
+    let groups =
+        [own.into_iter().flatten().collect(), signatures(run, marks).unwrap_or_default(), Vec::new()];
+    groups.iter().any(|group| !group.is_empty()).then(|| outline::arrange(groups))
+}
+
+fn sections(store: &Store, run: &Inspected, marks: &Marks, choose_target: Callback<Target>) -> Option<Html> {
+    let (compiled, memory) = (signatures(run, marks)?, run.memory());
+    let slots: Vec<_> = run.slots().collect();
     let diagrams = memory.map(|memory| &memory.diagrams).filter(|diagrams| !diagrams.is_empty());
     let cards = buffer_slots(store, run);
     let card =
         |&slot: &usize| html!(<BufferCard key={slot} run={run.clone()} {slot} marks={marks.clone()} />);
     let observed = [
-        diagrams.map(|diagrams| Section::new(&BYTES, bytes::diagrams(run, diagrams, marks))),
+        diagrams.map(|diagrams| Section::new(&BYTES, bytes::diagrams(&slots, diagrams, marks))),
         (!cards.is_empty()).then(|| Section::new(&BUFFERS, cards.iter().map(card).collect())),
         memory.map(|memory| Section::new(&OWNERSHIP, ownership::list(run, memory, marks))),
     ];

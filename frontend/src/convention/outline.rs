@@ -27,6 +27,14 @@ pub const BUFFERS: Heading =
     Heading { id: "buffers", link: "Buffers", title: "Buffers", hint: "Select a cell to see its address" };
 pub const OWNERSHIP: Heading =
     Heading { id: "ownership", link: "Ownership", title: "Who owns what", hint: "As observed in this call" };
+pub const DECLARATIONS: Heading = Heading {
+    id: "declarations",
+    link: "Declarations",
+    title: "What your caller declares",
+    hint: "Held against the real function",
+};
+pub const CALLS: Heading =
+    Heading { id: "calls", link: "Calls", title: "What your caller passed", hint: "In its first calls" };
 pub const CALLERS: Heading =
     Heading { id: "callers", link: "Callers", title: "Call it yourself", hint: "With these arguments" };
 

@@ -52,7 +52,7 @@ async fn catch_up(store: Store) {
         && stored.stamp != ours.stamp
         && let Some(draft) = drafts::find(&ours.id).await
     {
-        store.dispatch(Action::CatchUp(draft));
+        store.dispatch(Action::CatchUp(Box::new(draft)));
     }
 }
 

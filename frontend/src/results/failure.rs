@@ -33,8 +33,8 @@ fn failure(store: &Store, run: &Run, targets: &[Target], status: Status) -> Html
     html! {
         <section class="callout bad" data-testid="failure">
             <h3>{ Icon::Error.html() }{ heading.trim_end_matches('.') }</h3>
-            { for errors.iter().map(|(targets, error)| message(error, (errors.len() > 1).then_some(targets))) }
-            { for notes.map(|note| message(note, None)) }
+            { for errors.iter().map(|(targets, error)| message(run, error, (errors.len() > 1).then_some(targets))) }
+            { for notes.map(|note| message(run, note, None)) }
             { for helps.into_iter().map(|help| html!(<p class="message faint">{prose(help)}</p>)) }
             if let Some((title, onclick)) = offer(store, run, status, errors.first().map(|&(_, error)| error)) {
                 <button data-testid="offer" {onclick}>{ prose(&title) }</button>
@@ -43,11 +43,16 @@ fn failure(store: &Store, run: &Run, targets: &[Target], status: Status) -> Html
     }
 }
 
-fn message(diagnostic: &Diagnostic, targets: Option<&Vec<Target>>) -> Html {
+fn message(run: &Run, diagnostic: &Diagnostic, targets: Option<&Vec<Target>>) -> Html {
+    let place = match run.request.caller {
+        Some(_) if diagnostic.is_in_caller() => "Caller, line",
+        Some(_) => "MLIR, line",
+        None => "Line",
+    };
     html! {
         <p class="message">
             if let Some(targets) = targets { <b>{ words::targets(targets) }{ ": " }</b> }
-            if let Some(line) = diagnostic.line { <span class="faint">{ format!("Line {line}: ") }</span> }
+            if let Some(line) = diagnostic.line { <span class="faint">{ format!("{place} {line}: ") }</span> }
             { prose(&diagnostic.message) }
         </p>
     }
@@ -64,6 +69,9 @@ fn offer(
         let is_current = *request == store.request;
         return is_current.then(|| (fix.title.clone(), store.act(move |_| Action::Fix((*fix).clone()))));
     }
+    if status == Status::Unsupported && request.caller.is_some() {
+        return without_unsupported(store, run);
+    }
     let (title, edit) = match status {
         Status::Crashed if !request.options.checked => ("Run checked", Edit::Checked(true)),
         Status::Crashed | Status::Timeout if request.options.checked => {
@@ -75,4 +83,18 @@ fn offer(
         _ => return None,
     };
     Some((title.to_owned(), store.act(move |_| Action::ReplaceAndRun(edit.clone()))))
+}
+
+/// C++ does not run everywhere, and the targets were ticked before there was a caller.
+fn without_unsupported(store: &Store, run: &Run) -> Option<(String, Callback<MouseEvent>)> {
+    let supported = run.variants.iter().filter(|it| it.status != Some(Status::Unsupported));
+    let kept: Vec<_> = supported.map(|it| it.target).collect();
+    let title = (!kept.is_empty()).then(|| format!("Run only on {}", words::targets(&kept)))?;
+    let onclick = store.with(move |store, _| {
+        for target in Target::ALL.into_iter().filter(|target| !kept.contains(target)) {
+            store.dispatch(Action::Edit(Edit::Target(target, false)));
+        }
+        store.dispatch(Action::Run);
+    });
+    Some((title, onclick))
 }

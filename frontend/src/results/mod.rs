@@ -16,7 +16,6 @@ use mlirplay_values::arguments::made_up;
 use yew::prelude::*;
 
 use crate::lazy::{Lazy, Part};
-use crate::output::Output;
 use crate::state::{Action, Phase, Preferences, Run, Store, VariantRun, use_store};
 use crate::table::{Look, Precision};
 use crate::widgets::{Check, Segmented};
@@ -46,9 +45,14 @@ pub fn Results() -> Html {
         .any(|it| it.has_printed() || it.reference.as_ref().is_some_and(|it| !it.stdout.is_empty()));
     let output_is_wrong = run.variants.iter().any(|it| it.is_miscompiled());
     let has_clues = !store.run.is_running()
+        && store.run.request.caller.is_none()
         && store.run.variants.iter().any(|it| it.needs_explaining() || it.is_miscompiled());
     let succeeded = run.variants.iter().any(|target| target.status == Some(Status::Ok));
     let has_arguments = run.variants.iter().any(|target| !target.arguments.is_empty());
+    let silence = match run.request.caller {
+        Some(_) => "The caller ran to its end, and printed nothing.",
+        None => "The call succeeded. It returns nothing and printed nothing.",
+    };
     html! {
         <div class="scroll">
             if store.has_verdict() { <Lazy part={Part::Verdict} /> }
@@ -58,9 +62,9 @@ pub fn Results() -> Html {
                 { for (0..result_count).map(result) }
                 { arguments(&store, run) }
                 if has_printed && (result_count == 0 || output_is_wrong) {
-                    <Output />
+                    <Lazy part={Part::Output} />
                 } else if succeeded && result_count == 0 && !has_arguments {
-                    <p class="empty">{ "The call succeeded. It returns nothing and printed nothing." }</p>
+                    <p class="empty">{ silence }</p>
                 } else if run.phase == Phase::Stopped && !succeeded {
                     <p class="empty">{ "Stopped." }</p>
                 }

@@ -21,7 +21,9 @@ fn row(run: &VariantRun, phase: &Phase) -> Html {
     let (status, text) = match (run.status, phase, run.queued) {
         (Some(status), ..) => (status.name(), words::ending(status, &run.verification)),
         (None, Phase::Running, Some(position)) => ("queued", format!("number {position} in the queue")),
-        (None, Phase::Running, None) if run.call.is_some() => ("running", "running".to_owned()),
+        (None, Phase::Running, None) if run.call.is_some() || run.has_printed() => {
+            ("running", "running".to_owned())
+        }
         (None, Phase::Running, None) => ("running", "compiling".to_owned()),
         (None, Phase::Stopped, _) => ("stopped", "stopped".to_owned()),
         (None, ..) => ("interrupted", "no answer".to_owned()),

@@ -1,4 +1,4 @@
-//! The function picker, and the form for its arguments.
+//! The function picker, and the form for its arguments. A caller takes their place.
 
 use mlirplay_values::signature::Function;
 use mlirplay_values::types::Slot;
@@ -6,13 +6,31 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::argument::ArgumentField;
+use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Direction, Edit, Pane, use_store};
-use crate::widgets::{Icon, IconButton};
+use crate::widgets::{Icon, IconButton, Menu};
 use crate::{enlarge, files};
 
 #[component]
 pub fn CallPane() -> Html {
     let store = use_store();
+    if store.request.caller.is_some() || store.is_generating_caller {
+        return html! {
+            <section
+                key="caller"
+                class={classes!("pane", "call-pane", "caller-pane", enlarge::class(&store, Pane::Call))}
+                aria-label="The caller"
+                data-testid="caller"
+            >
+                <Lazy part={Part::Caller} />
+            </section>
+        };
+    }
+    let undone = match store.next_step(Direction::Undo) {
+        Some(Edit::Arguments(_)) => Some("Bring back the arguments (Ctrl+Z)"),
+        Some(Edit::Caller(_)) => Some("Bring back the caller (Ctrl+Z)"),
+        _ => None,
+    };
     let function = store.function();
     let slots = function.map_or(&[][..], |function| &function.arguments);
     // A field that was reused would take its undo history along to another function or document.
@@ -45,13 +63,13 @@ pub fn CallPane() -> Html {
             data-testid="call"
         >
             <div class="bar">
-                <FunctionPicker />
+                <FunctionPicker label="Function to call" />
                 <h2>{ function.and_then(results) }</h2>
-                if let Some(Edit::Arguments(_)) = store.next_step(Direction::Undo) {
+                if let Some(title) = undone {
                     <button
                         class="quiet"
                         data-testid="undo"
-                        title="Bring back the arguments (Ctrl+Z)"
+                        {title}
                         onclick={store.act(|_| Action::Step(Direction::Undo))}
                     >
                         { "Undo" }
@@ -64,6 +82,9 @@ pub fn CallPane() -> Html {
                         onclick={store.act(|_| Action::Replace(Edit::Arguments(None)))}
                     />
                 }
+                <Menu label="C caller" icon={Icon::Plus} testid="add-caller" class="end add-caller">
+                    <Lazy part={Part::CallerItems} />
+                </Menu>
                 { enlarge::button(&store, Pane::Call) }
             </div>
             <div class="scroll arguments">
@@ -79,8 +100,13 @@ fn results(function: &Function) -> Option<Html> {
     (!types.is_empty()).then(|| html!(<code class="faint">{ "→ " }{ types.join(", ") }</code>))
 }
 
+#[derive(PartialEq, Properties)]
+pub struct FunctionPickerProps {
+    pub label: &'static str,
+}
+
 #[component]
-fn FunctionPicker() -> Html {
+pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
     let (store, select) = (use_store(), use_node_ref());
     let chosen = store.function().map(|function| function.name.clone()).unwrap_or_default();
     // Once the user has picked, the browser ignores the options' `selected` attribute.
@@ -102,7 +128,7 @@ fn FunctionPicker() -> Html {
     html! {
         <select
             ref={select}
-            aria-label="Function to call"
+            aria-label={props.label}
             data-testid="entry"
             disabled={functions.is_empty()}
             {onchange}

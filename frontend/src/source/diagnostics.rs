@@ -1,4 +1,4 @@
-//! The list of diagnostics under the editor.
+//! The list of diagnostics under an editor.
 
 use mlirplay_api::diagnostic::Severity;
 use yew::prelude::*;
@@ -11,14 +11,19 @@ use crate::words;
 pub struct DiagnosticsProps {
     /// Asks for the cursor at a line and column.
     pub onreveal: Callback<(u32, u32)>,
+    /// Lists the caller's, in place of all the others.
+    #[prop_or_default]
+    pub in_caller: bool,
 }
 
 #[component]
 pub fn Diagnostics(props: &DiagnosticsProps) -> Html {
     let store = use_store();
+    let problems = store.problems().into_iter().filter(|it| it.diagnostic.is_in_caller() == props.in_caller);
+    let label = if props.in_caller { "The caller's diagnostics" } else { "Diagnostics" };
     html! {
-        <ul class="diagnostics" data-testid="diagnostics" aria-label="Diagnostics" aria-live="polite">
-            { for store.problems().into_iter().map(|problem| item(&store, problem, &props.onreveal)) }
+        <ul class="diagnostics" data-testid="diagnostics" aria-label={label} aria-live="polite">
+            { for problems.map(|problem| item(&store, problem, &props.onreveal)) }
         </ul>
     }
 }

@@ -27,7 +27,7 @@ impl PartialEq for EditorHandle {
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct EditorProps {
-    /// `mlir` or `pipeline`.
+    /// `mlir`, `pipeline` or `caller`.
     pub language: &'static str,
     pub label: &'static str,
     pub text: AttrValue,

@@ -12,8 +12,9 @@ mod sections;
 use yew::prelude::*;
 
 pub use call::CallPane;
+pub(crate) use call::FunctionPicker;
 pub use diagnostics::Diagnostics;
-use editor::{Editor, EditorHandle};
+pub(crate) use editor::{Editor, EditorHandle};
 use offers::Offers;
 use pipeline::PipelineEditor;
 pub use sections::Sections;
@@ -45,9 +46,14 @@ pub fn SourcePane() -> Html {
                 .for_each(|it| reveal((it.line, 1)))
         }
     });
-    let diagnostics = store
-        .is_inspected()
-        .then(|| store.problems().into_iter().map(|problem| problem.diagnostic).collect());
+    let diagnostics = store.is_inspected().then(|| {
+        store
+            .problems()
+            .into_iter()
+            .map(|problem| problem.diagnostic)
+            .filter(|it| !it.is_in_caller())
+            .collect()
+    });
     let online = store.with(|store, line| {
         if store.line != Some(line) {
             store.dispatch(Action::SelectLine(Some(line)));

@@ -44,7 +44,7 @@ pub enum Action {
         outcome: Saved,
     },
     /// The open draft, as another tab left it.
-    CatchUp(Draft),
+    CatchUp(Box<Draft>),
     /// The open draft is no longer among the stored ones.
     Vanished(String),
     Renamed {
@@ -153,7 +153,7 @@ impl State {
             }
             Action::KeepAsDraft => self.keep_as_draft(),
             Action::Saved { summary, request, outcome } => self.saved(summary, request, outcome),
-            Action::CatchUp(draft) => self.catch_up(draft),
+            Action::CatchUp(draft) => self.catch_up(*draft),
             Action::Vanished(id) => self.vanished(&id),
             Action::Renamed { id, name } => self.renamed(&id, name),
             Action::Deleted(id) => self.deleted(&id),

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-const ARGUMENTS: [(&str, &str); 7] = [
+const ARGUMENTS: [(&str, &str); 8] = [
     ("Scalars", "3  -1.5e3  0x10  true  (3,4)"),
     ("Lists, also NumPy's", "[[1, 2], [3, 4]]"),
     ("MLIR and IREE", "dense<[1, 2]>  2xf32=1 2"),
@@ -10,6 +10,7 @@ const ARGUMENTS: [(&str, &str); 7] = [
     ("A view", "view([1,2,3], offset=1, sizes=[2])"),
     ("Pasted rows", "tabs or commas"),
     ("Dropped files", ".npy  .csv"),
+    ("A caller in their place", ".c  .cpp"),
 ];
 
 const KEYS: [(&str, &str); 13] = [

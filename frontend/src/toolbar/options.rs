@@ -27,21 +27,29 @@ pub fn Options() -> Html {
         (true, None) => pipeline::start_from(store, store.shown().variants.first().map(AsRef::as_ref)),
         (false, _) => store.dispatch(Action::Edit(Edit::Pipeline(None))),
     });
+    let has_caller = request.caller.is_some();
+    let checks = if has_caller {
+        "Check the caller's declarations and accesses"
+    } else {
+        "Verify each run against an interpreter"
+    };
     let themes =
         vec![(Theme::System, "System".into()), (Theme::Light, "Light".into()), (Theme::Dark, "Dark".into())];
     html! {
         <div class="options">
             { choice("Optimisation level", &[0, 1, 2, 3], request.options.opt_level.into(), set_level) }
             { choice("Scalable vectors, in bits", &VECTOR_LENGTHS, request.options.vlen, edit.reform(Edit::Vlen)) }
-            { choice("Calls to time", &REPEATS, request.options.repeat, edit.reform(Edit::Repeat)) }
+            if !has_caller {
+                { choice("Calls to time", &REPEATS, request.options.repeat, edit.reform(Edit::Repeat)) }
+            }
             <Check
                 label="Checked"
-                hint="Verify each run against an interpreter"
+                hint={checks}
                 testid="checked"
                 checked={request.options.checked}
                 onchange={edit.reform(Edit::Checked)}
             />
-            if request.options.checked {
+            if request.options.checked && !has_caller {
                 <Check
                     label="Thorough"
                     hint="Let the interpreter go on to the run limit"
@@ -69,12 +77,14 @@ pub fn Options() -> Html {
                 checked={preferences.run_as_you_type}
                 onchange={prefer.reform(move |run_as_you_type| Preferences { run_as_you_type, ..preferences })}
             />
-            <Check
-                label="Values in the editor"
-                testid="values-in-editor"
-                checked={preferences.values_in_editor}
-                onchange={prefer.reform(move |values_in_editor| Preferences { values_in_editor, ..preferences })}
-            />
+            if !has_caller {
+                <Check
+                    label="Values in the editor"
+                    testid="values-in-editor"
+                    checked={preferences.values_in_editor}
+                    onchange={prefer.reform(move |values_in_editor| Preferences { values_in_editor, ..preferences })}
+                />
+            }
             <div class="option">
                 { "Theme" }
                 <Segmented<Theme>

@@ -30,8 +30,11 @@ pub fn ValuesTab() -> Html {
     if let Some(Values { trace, before, .. }) = store.values() {
         kept.replace(Some((trace.clone(), before.clone())));
     }
-    let is_outdated = store.values().is_none();
+    let is_outdated = store.values().is_none() && store.run.request.caller.is_none();
     let content = match &*kept.borrow() {
+        _ if store.run.request.caller.is_some() => {
+            html!(<p class="empty">{ "Values come from the interpreter, which does not run a caller. Remove it to see them." }</p>)
+        }
         None if store.run.variants.is_empty() => {
             html!(<p class="empty">{ "Run the program to see its values." }</p>)
         }
