@@ -1,6 +1,7 @@
 //! The reducer and the components, in a real browser but without a server.
 
 mod call;
+mod caller;
 mod drafts;
 mod markdown;
 mod page;
