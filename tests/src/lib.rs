@@ -22,6 +22,7 @@ use std::time::{Duration, Instant};
 
 use mlirplay_api::reply::Refusal;
 use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::Snippet;
 use mlirplay_targets::Target;
 
 pub use events::Events;
@@ -52,6 +53,19 @@ pub fn snippet_files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     assert!(!files.is_empty(), "{} holds no snippet", folder.as_ref().display());
     files.sort();
     files
+}
+
+/// A snippet file of the checkout, with the text of the caller that it names.
+pub fn read_snippet(file: impl AsRef<Path>) -> Snippet {
+    let file = root().join(file);
+    let snippet = Snippet::parse(&fs::read_to_string(&file).unwrap());
+    let mut snippet = snippet.unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    if let Some(caller) = &mut snippet.request.caller
+        && let Some(name) = caller.named_file()
+    {
+        caller.source = fs::read_to_string(file.with_file_name(name)).unwrap();
+    }
+    snippet
 }
 
 pub fn binary() -> PathBuf {

@@ -15,15 +15,13 @@ mod spellings;
 mod text;
 mod views;
 
-use std::fs;
 use std::path::Path;
 
 use mlirplay_api::diagnostic::{Diagnostic, FixedField};
 use mlirplay_api::event::Status;
 use mlirplay_api::request::RunRequest;
-use mlirplay_api::snippet::Snippet;
 use mlirplay_targets::Target;
-use mlirplay_tests::{Server, root};
+use mlirplay_tests::{Server, read_snippet};
 
 /// A busy machine must not turn a slow compilation into a timeout.
 async fn patient_server() -> Server {
@@ -32,7 +30,7 @@ async fn patient_server() -> Server {
 
 /// The request of a snippet file in the checkout.
 fn request_in(file: impl AsRef<Path>) -> RunRequest {
-    Snippet::parse(&fs::read_to_string(root().join(file)).unwrap()).unwrap().request
+    read_snippet(file).request
 }
 
 fn on(target: Target, request: &RunRequest) -> RunRequest {
@@ -57,6 +55,7 @@ fn fixed(request: &RunRequest, error: &Diagnostic) -> RunRequest {
     let text = match fix.field {
         FixedField::Source => &mut request.source,
         FixedField::Pipeline => request.options.pipeline.as_mut().unwrap(),
+        FixedField::Caller => &mut request.caller.as_mut().unwrap().source,
     };
     *text = fix.apply(text).unwrap();
     request
