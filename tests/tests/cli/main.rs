@@ -1,5 +1,6 @@
 //! The command line, as a person or a CI job uses it.
 
+mod callers;
 mod check;
 mod debugging;
 mod files;

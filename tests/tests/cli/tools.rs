@@ -17,6 +17,8 @@ fn the_doctor_tries_every_part() {
         "riscv64",
         "wasm32",
         "aarch64",
+        "C ",
+        "C++",
         "converter",
         "page",
         "store",

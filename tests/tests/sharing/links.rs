@@ -21,6 +21,7 @@ async fn a_link_restores_every_field_as_json_and_as_a_file_that_stock_tools_read
     let server = Server::start().await;
     let request = RunRequest {
         files: Default::default(),
+        caller: None,
         source: format!("// mlirplay 1\r\n// 大 </script><b>\r\n{ADD}"),
         entry: Some("add".to_owned()),
         args: Some(vec![" 1\r\n".to_owned(), "\n0x2".to_owned()]),

@@ -1,5 +1,6 @@
 //! Shares: what they hold, and that they last.
 
+mod callers;
 mod cluster;
 mod durability;
 mod links;

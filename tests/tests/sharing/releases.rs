@@ -23,6 +23,7 @@ fn a_version_1_file_means_what_it_did() {
     let Snippet { request, tolerance, expected, .. } = snippet();
     let meant = RunRequest {
         files: Default::default(),
+        caller: None,
         source: request.source.clone(),
         entry: Some("scale".to_owned()),
         args: Some(vec!["[[1, 2],\n [3, 4]]".to_owned(), "0.1".to_owned()]),

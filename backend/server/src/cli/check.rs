@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
 use mlirplay_api::event::Status;
 use mlirplay_api::request::RunRequest;
-use mlirplay_api::snippet::{Blessing, Difference, Outcome, Reproduction};
+use mlirplay_api::snippet::{Blessing, Difference, Outcome, Reproduction, Snippet};
 use mlirplay_values::limits::Limits;
 use walkdir::WalkDir;
 
@@ -117,6 +117,7 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
     if let Some(folder) = &input.folder {
         input.snippet = Reader { folder: Some(folder), limits }.complete(&snippet)?;
     }
+    input.snippet.request.caller = input.caller_from_header(limits, true)?;
     if let Some(error) = input.unread_expectation() {
         return Ok(Finding::Failed(diagnostics::render(&error, &input, "")));
     }
@@ -135,6 +136,8 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
         if outcomes.iter().any(|outcome| outcome.status == Status::InternalError) {
             return Ok(Finding::Failed(told + "a failure of mlirplay itself is never blessed"));
         }
+        // The expectations keep the files that they name, but a line of the caller is looked up in its text.
+        let snippet = Snippet { request: input.snippet.request.clone(), ..snippet };
         bless(path, snippet.blessed(&outcomes), flags.force, told)
     } else if failures.is_empty() {
         let targets: Vec<_> = outcomes.iter().map(|outcome| outcome.target.name()).collect();

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::Weak;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueHint};
@@ -18,7 +17,7 @@ use mlirplay_values::types::BufferKind;
 use mlirplay_values::value::Value;
 use similar::TextDiff;
 
-use super::diagnostics::{self, BOLD, GREEN, RED, harmless, indented};
+use super::diagnostics::{self, BOLD, DIFF_TIME, GREEN, RED, harmless, indented};
 use super::limits::LimitFlags;
 use super::loaded::Input;
 use super::report::print_section;
@@ -26,8 +25,6 @@ use super::request::RequestFlags;
 use super::verdict::{Verdict, misuse, print};
 use crate::runner::{Runner, RunnerSettings};
 
-/// After this, a diff is no longer the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 const NAMES: [&str; 2] = ["A", "B"];
 
 #[derive(clap::Args)]

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use mlirplay_api::diagnostic::{Diagnostic, Severity};
+use mlirplay_api::diagnostic::{Diagnostic, Fix, FixedField, Position, Severity};
 use mlirplay_targets::Target;
+use similar::{ChangeTag, TextDiff};
 
 use super::loaded::Input;
 
@@ -18,6 +20,8 @@ const BLUE: Style = AnsiColor::Blue.on_default().bold();
 
 /// Of a long line, this many characters are shown on each side of the column.
 const CONTEXT: usize = 100;
+/// After this, a diff is no longer the shortest.
+pub const DIFF_TIME: Duration = Duration::from_secs(2);
 
 /// Text from a program or a server, with what could command a terminal made visible.
 pub fn harmless(text: &str) -> Cow<'_, str> {
@@ -71,10 +75,19 @@ pub fn render(diagnostic: &Diagnostic, input: &Input, scope: &str) -> String {
     let mut text =
         format!("{style}{severity}{scope}{style:#}: {BOLD}{}{BOLD:#}\n", harmless(&diagnostic.message));
     if let Some(line) = diagnostic.line {
-        let (number, column) = (input.header.file_line(line).to_string(), diagnostic.column.unwrap_or(1));
+        let column = diagnostic.column.unwrap_or(1);
+        let locate =
+            if diagnostic.is_in_caller() { Input::locate_in_caller } else { Input::locate_in_source };
+        let located = locate(input, Position { line, column });
+        let number = located.at.line.to_string();
         let margin = " ".repeat(number.len());
-        _ = writeln!(text, "{margin}{BLUE}-->{BLUE:#} {}:{number}:{column}", harmless(&input.name));
-        if let Some(source) = input.snippet.request.source.lines().nth((line as usize).wrapping_sub(1)) {
+        _ = writeln!(
+            text,
+            "{margin}{BLUE}-->{BLUE:#} {}:{number}:{}",
+            harmless(&located.file),
+            located.at.column
+        );
+        if let Some(source) = located.text {
             let (shown, indent) = excerpt(source, column);
             _ = writeln!(text, "{BLUE}{number} |{BLUE:#} {shown}");
             _ = writeln!(text, "{BLUE}{margin} |{BLUE:#} {indent}{style}^{style:#}");
@@ -83,7 +96,28 @@ pub fn render(diagnostic: &Diagnostic, input: &Input, scope: &str) -> String {
     if let Some(help) = &diagnostic.help {
         _ = writeln!(text, "  {BOLD}help{BOLD:#}: {}", harmless(help).replace('\n', "\n        "));
     }
+    // Other fixes respell a word, as their help says. A caller's may rewrite whole declarations.
+    let fix = diagnostic.fix.as_ref().filter(|_| diagnostic.is_in_caller());
+    text.extend(fix.and_then(|fix| changed_lines(fix, input)));
     text
+}
+
+fn changed_lines(fix: &Fix, input: &Input) -> Option<String> {
+    let before = match fix.field {
+        FixedField::Caller => input.caller_text(),
+        FixedField::Source => &input.snippet.request.source,
+        FixedField::Pipeline => return None,
+    };
+    let (after, mut text) = (fix.apply(before)?, format!("  {BOLD}fix{BOLD:#}: {}\n", harmless(&fix.title)));
+    for change in TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, &after).iter_all_changes() {
+        let style = match change.tag() {
+            ChangeTag::Delete => RED,
+            ChangeTag::Insert => GREEN,
+            ChangeTag::Equal => continue,
+        };
+        _ = writeln!(text, "    {style}{}{style:#} {}", change.tag(), harmless(change.value().trim_end()));
+    }
+    Some(text)
 }
 
 /// The part of a line around a column, and the blanks that lead up to that column.

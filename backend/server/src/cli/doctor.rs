@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 use futures_util::StreamExt;
+use mlirplay_api::caller::{CallerLanguage, CallerSource};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Outcome;
 use mlirplay_protocol::convert::IREE_VERSION;
@@ -27,6 +28,15 @@ const EXPORT: &str = "func.func @negate(%x: tensor<f64>) -> tensor<f64> {
   return %negated : tensor<f64>
 }";
 
+const C_CALLER: &str = r#"#include <stdio.h>
+double root(double);
+int main(void) { printf("%g\n", root(8)); }"#;
+
+const CPP_CALLER: &str = r#"#include <iostream>
+#include "mlir/ExecutionEngine/CRunnerUtils.h"
+extern "C" double root(double);
+int main() { double result = root(8); std::cout << result << std::endl; }"#;
+
 #[derive(clap::Args)]
 pub struct Flags {
     #[command(flatten)]
@@ -44,6 +54,9 @@ pub async fn doctor(flags: Flags) -> Result<Verdict> {
             for target in Target::ALL {
                 findings.push((target.name(), try_target(&runner, target).await));
             }
+            findings.push(("C", try_caller(&runner, CallerLanguage::C, C_CALLER, &Target::ALL).await));
+            findings
+                .push(("C++", try_caller(&runner, CallerLanguage::Cpp, CPP_CALLER, &[Target::HOST]).await));
             match runner.converter_advice() {
                 Some(advice) => absent = Some(advice.to_owned()),
                 None => findings.push(("converter", try_converter(&runner).await)),
@@ -82,18 +95,39 @@ async fn try_converter(runner: &Runner) -> Result<String> {
     Ok(format!("IREE {IREE_VERSION} converted a program from StableHLO"))
 }
 
+async fn try_caller(
+    runner: &Runner,
+    language: CallerLanguage,
+    source: &str,
+    targets: &[Target],
+) -> Result<String> {
+    for &target in targets {
+        let caller = Some(CallerSource { language, source: source.to_owned() });
+        let request = RunRequest { caller, targets: vec![target], ..RunRequest::new(PROGRAM) };
+        let outcome = succeed(runner, request).await.with_context(|| format!("on {target}"))?;
+        ensure!(outcome.stdout == "8\n2\n", "the test run went wrong: {outcome:?}");
+    }
+    let names: Vec<_> = targets.iter().map(|target| target.name()).collect();
+    Ok(format!("compiled and ran a caller on {}", names.join(", ")))
+}
+
 /// `expected` is the result for 8, and the output.
 async fn try_program(runner: &Runner, source: &str, target: Target, expected: (&str, &str)) -> Result<()> {
     let request =
         RunRequest { args: Some(vec!["8".to_owned()]), targets: vec![target], ..RunRequest::new(source) };
+    let outcome = succeed(runner, request).await?;
+    let result: Vec<_> = outcome.results.iter().flat_map(|value| value.elements.iter()).collect();
+    ensure!(result == [expected.0] && outcome.stdout == expected.1, "the test run went wrong: {outcome:?}");
+    Ok(())
+}
+
+async fn succeed(runner: &Runner, request: RunRequest) -> Result<Outcome> {
     let events: Vec<_> = runner.run(request).collect().await;
     let outcome = Outcome::of(0, &events).context("the test run broke off")?;
     if let Some(error) = outcome.error() {
         bail!("{}{}", error.message, error.help.as_ref().map(|help| format!(". {help}")).unwrap_or_default());
     }
-    let result: Vec<_> = outcome.results.iter().flat_map(|value| value.elements.iter()).collect();
-    ensure!(result == [expected.0] && outcome.stdout == expected.1, "the test run went wrong: {outcome:?}");
-    Ok(())
+    Ok(outcome)
 }
 
 async fn try_store(flags: &StoreFlags) -> Result<String> {

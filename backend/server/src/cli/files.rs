@@ -1,4 +1,4 @@
-//! The files that arguments and expectations name with `@`.
+//! The files that arguments, expectations and a caller name with `@`.
 //!
 //! A flag may name any file. A snippet on disk may name those beside it. A link names none, or running it could read
 //! the user's files.
@@ -61,7 +61,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn locate(self, file: &str) -> Result<PathBuf> {
+    pub fn locate(self, file: &str) -> Result<PathBuf> {
         let Some(folder) = self.folder else { return Ok(file.into()) };
         let path = folder.join(file).canonicalize().with_context(|| format!("cannot read {file}"))?;
         ensure!(

@@ -31,6 +31,7 @@ impl Input {
                 header: HeaderSpan::default(),
                 recorded,
                 folder: None,
+                caller_file: None,
             });
         }
         let name = if path == STANDARD_INPUT { "<stdin>".to_owned() } else { path.display().to_string() };
@@ -45,12 +46,16 @@ impl Input {
         let (snippet, header) = Snippet::parse_with_span(&text).with_context(|| name.clone())?;
         let on_disk = Some(path).filter(|path| *path != STANDARD_INPUT && path.is_file());
         let folder = on_disk.and_then(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
-        let input = Self { name, snippet, header, recorded: None, folder };
+        let input = Self { name, snippet, header, recorded: None, folder, caller_file: None };
         if replaced {
-            let warning = format!("{} is not all UTF-8; other bytes were read as U+FFFD", input.name);
-            anstream::eprint!("{}", diagnostics::render(&Diagnostic::warning(warning), &input, ""));
+            input.warn_of_other_bytes(&input.name);
         }
         Ok(input)
+    }
+
+    pub fn warn_of_other_bytes(&self, file: &str) {
+        let warning = format!("{file} is not all UTF-8; other bytes were read as U+FFFD");
+        anstream::eprint!("{}", diagnostics::render(&Diagnostic::warning(warning), self, ""));
     }
 
     /// A link has none: it expects what was recorded, whatever its source says.

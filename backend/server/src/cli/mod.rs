@@ -3,6 +3,8 @@
 //! Each command has a file of its name. All that run a program start a runner of their own, so they need no server and confine
 //! a program just as it does. `request` makes a request of a file and the flags, and `report` prints the events.
 
+mod caller;
+mod calls;
 mod check;
 mod compare;
 mod debugging;

@@ -11,6 +11,10 @@ impl OptionFlags {
         Self([self.0.clone(), later.0].concat())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(option, _)| option.name == name)
+    }
+
     /// An option without a flag keeps the value that a snippet's header gave it.
     pub fn apply(&self, options: &mut Options) -> Result<(), String> {
         self.0.iter().try_for_each(|(option, text)| (option.set)(options, text))

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::ValueHint;
 use mlirplay_api::snippet::Snippet;
 
+use super::caller;
 use super::diagnostics::harmless;
 use super::limits::LimitFlags;
 use super::request::RequestFlags;
@@ -30,6 +31,7 @@ pub struct Flags {
 pub async fn reduce(flags: Flags) -> Result<Verdict> {
     let limits = flags.limits.limits();
     let (_, request) = flags.request.load_for_one_target(&limits).await?;
+    caller::refuse(&[("reduce", request.caller.is_some())])?;
     if flags.output.as_ref().is_some_and(|path| path.exists()) {
         return Err(misuse("the file that --output names exists, and would be lost"));
     }

@@ -13,7 +13,7 @@ use mlirplay_values::value::Value;
 
 use super::diagnostics::{self, BOLD, DIM, GREEN, RED, harmless};
 use super::loaded::Input;
-use super::{debugging, table};
+use super::{calls, debugging, table};
 
 /// Results, views and the program's output go to standard output; everything about the run to standard error.
 pub struct Report<'a> {
@@ -86,6 +86,12 @@ impl<'a> Report<'a> {
                     debugging::values(trace, &self.input.header, self.full).trim_end()
                 )
             }
+            EventBody::Declarations { declarations } if !declarations.is_empty() => {
+                print_section(target, "declarations", &calls::declarations(declarations, self.input))
+            }
+            EventBody::Calls { calls } if !calls.is_empty() => {
+                print_section(target, "calls", &calls::calls(calls, self.input))
+            }
             body => print_view(target, body),
         }
     }
@@ -100,7 +106,10 @@ impl<'a> Report<'a> {
             EventBody::Call(call) => Some(call),
             _ => None,
         });
-        let Some(call) = call else { return Ok(()) };
+        // The user's own caller makes no `call` event, and gives only output.
+        if call.is_none() && outcome.stdout.is_empty() {
+            return Ok(());
+        }
         if !self.is_live() {
             writeln!(out, "{BOLD}== {}{} =={BOLD:#}", names(group.iter().copied()), agreement(group))?;
             pass_on(io::stdout(), &outcome.stdout)?;
@@ -171,9 +180,14 @@ impl<'a> Report<'a> {
 }
 
 /// The results, and the arguments that the call changed.
-fn labelled<'v>(call: &Call, results: &'v [Value], arguments: &'v [Value]) -> Vec<(String, &'v Value)> {
+fn labelled<'v>(
+    call: Option<&Call>,
+    results: &'v [Value],
+    arguments: &'v [Value],
+) -> Vec<(String, &'v Value)> {
     let results = results.iter().enumerate().map(|(at, value)| (format!("result {at}"), value));
-    let changed = call.signature.shown().arguments.iter().zip(arguments).filter(|(_, value)| value.changed);
+    let slots = call.into_iter().flat_map(|call| &call.signature.shown().arguments);
+    let changed = slots.zip(arguments).filter(|(_, value)| value.changed);
     results.chain(changed.map(|(slot, value)| (format!("{} after the call", slot.name), value))).collect()
 }
 

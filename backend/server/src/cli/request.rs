@@ -11,11 +11,11 @@ use mlirplay_api::view::View;
 use mlirplay_targets::Target;
 use mlirplay_values::limits::Limits;
 
-use super::diagnostics;
 use super::files::Reader;
 use super::loaded::Input;
 use super::options::OptionFlags;
 use super::verdict::misuse;
+use super::{caller, diagnostics};
 
 #[derive(clap::Args)]
 pub struct RequestFlags {
@@ -28,6 +28,12 @@ pub struct RequestFlags {
     /// The next argument, such as 3, '[[1, 2], [3, 4]]', iota, @x.npy, @w.npz:NAME or @x.csv [default: made up]
     #[arg(long = "arg", short, value_name = "VALUE", allow_hyphen_values = true)]
     args: Vec<String>,
+    /// A program in C or C++ to link with the source. Its main runs in place of the entry
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    caller: Option<PathBuf>,
+    /// Call the entry, although the snippet has a caller
+    #[arg(long, conflicts_with = "caller")]
+    no_caller: bool,
     /// Where to run; may be repeated [default: x86_64]
     #[arg(long = "target", short, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = targets())]
@@ -72,6 +78,8 @@ impl RequestFlags {
             input: input.unwrap_or_else(|| self.input.clone()),
             entry: overrides.entry.or_else(|| self.entry.clone()),
             args: either(&self.args, overrides.args),
+            no_caller: overrides.no_caller || self.no_caller && overrides.caller.is_none(),
+            caller: overrides.caller.or_else(|| self.caller.clone().filter(|_| !overrides.no_caller)),
             targets: either(&self.targets, overrides.targets),
             options: self.options.followed_by(overrides.options),
             unchecked: self.unchecked || overrides.unchecked,
@@ -86,13 +94,28 @@ impl RequestFlags {
     /// The input as it was, and the request that these flags make of it. Unless the request `is_local`, what its
     /// header names is not read: a snippet from elsewhere must not send the files beside it to a server.
     pub async fn load(self, limits: &Limits, is_local: bool) -> Result<(Input, RunRequest)> {
-        let input = Input::load(&self.input, limits).await?;
+        let mut input = Input::load(&self.input, limits).await?;
         // Its `arg` lines are likely to be unread too.
         if let Some(unread) = input.unread_expectation() {
             let warning = Diagnostic { severity: Severity::Warning, ..unread };
             anstream::eprint!("{}", diagnostics::render(&warning, &input, ""));
         }
         let mut request = input.snippet.request.clone();
+        request.caller = match &self.caller {
+            Some(path) => Some(input.caller_from_flag(path, limits)?),
+            None if self.no_caller => None,
+            None => input.caller_from_header(limits, is_local)?,
+        };
+        if request.caller.is_some() {
+            let shows = |view| self.views.contains(&view);
+            caller::refuse(&[
+                ("--arg", !self.args.is_empty()),
+                ("--repeat", self.options.has("repeat")),
+                ("--view callers", shows(View::Callers)),
+                ("--view values", shows(View::Values)),
+                ("--view stage_results", shows(View::StageResults)),
+            ])?;
+        }
         if let Some(entry) = self.entry {
             let entry = entry.strip_prefix('@').unwrap_or(&entry).to_owned();
             // The header's arguments are for the header's function.

@@ -15,7 +15,7 @@ use super::references::{self, ReferenceFlags, References};
 use super::report::Report;
 use super::request::RequestFlags;
 use super::verdict::Verdict;
-use super::{sections, weights};
+use super::{caller, sections, weights};
 use crate::runner::{Runner, RunnerSettings};
 
 #[derive(clap::Args)]
@@ -46,6 +46,10 @@ pub async fn run(flags: Flags) -> Result<Verdict> {
         limits.elements = limits.argument_bytes;
     }
     let (input, mut request) = flags.request.load(&limits, true).await?;
+    if request.caller.is_some() {
+        let has_references = flags.references.need_whole_values();
+        caller::refuse(&[("--weights", !flags.weights.is_empty()), ("--save or --expect", has_references)])?;
+    }
     let references = flags.references.load(&limits)?;
     let runner = Runner::start(RunnerSettings::brief(limits)).await?;
     let verdict = async {

@@ -8,6 +8,7 @@ use axum::extract::{MatchedPath, Request};
 use axum::middleware::Next;
 use axum::response::Response;
 use mlirplay_api::event::{Event, EventBody};
+use mlirplay_api::request::RunRequest;
 use tracing::Instrument;
 
 use super::app::{App, AppState, HEALTH_ROUTE};
@@ -39,6 +40,11 @@ pub async fn observe(
         tracing::info!(parent: &span, status = status.as_u16(), ms = started.elapsed().as_millis() as u64, "answered");
     }
     response
+}
+
+/// The size of what is compiled.
+pub fn source_bytes(request: &RunRequest) -> usize {
+    request.source.len() + request.caller.as_ref().map_or(0, |caller| caller.source.len())
 }
 
 /// Logs and counts a variant's `done`.

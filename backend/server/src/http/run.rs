@@ -21,7 +21,7 @@ use super::app::{App, AppState};
 use super::body::JsonBody;
 use super::multipart::WithFiles;
 use super::ndjson::{self, Unread, Writer};
-use super::observe::note_ending;
+use super::observe::{note_ending, source_bytes};
 use super::refusal::Refused;
 use super::uploads::Reservation;
 use crate::admission::{Client, Ticket};
@@ -115,7 +115,7 @@ async fn relay(app: &App, work: Work, mut ticket: Ticket, mut writer: Writer) ->
     }
     app.metrics.count_wait(joined.elapsed());
 
-    let (mut running, source_bytes) = (request.targets.len(), request.source.len());
+    let (mut running, source_bytes) = (request.targets.len(), source_bytes(&request));
     let slot = Arc::new(ticket);
     let mut events = app.runner.start_jobs(Arc::downgrade(&slot), request, last_phase, memory);
     // A client may hang up on the last `done`, which is no cancellation.

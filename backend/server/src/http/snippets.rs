@@ -16,7 +16,7 @@ use tokio::task::spawn_blocking;
 
 use super::app::{App, AppState};
 use super::body::JsonBody;
-use super::observe::note_ending;
+use super::observe::{note_ending, source_bytes};
 use super::page_routes;
 use super::refusal::Refused;
 use crate::admission::Client;
@@ -37,7 +37,10 @@ pub async fn share(
     request.validate().map_err(Refused::malformed)?;
     let limit = app.limits.snippet_bytes;
     if Snippet::new(request.clone()).to_string().len() as u64 > limit {
-        let message = format!("the source and arguments are larger than {} (--max-snippet)", ByteSize(limit));
+        let message = format!(
+            "the source, the arguments and the caller are larger than {} (--max-snippet)",
+            ByteSize(limit)
+        );
         return Err(Refused::new(StatusCode::PAYLOAD_TOO_LARGE, message));
     }
     let too_fast = |wait| Refused::too_fast("shares", "--share-rate", wait);
@@ -65,7 +68,7 @@ async fn record(app: &App, client: &Client, request: RunRequest) -> Result<Recor
         Vec::new(),
     );
     let events: Vec<_> = run.collect().await;
-    events.iter().for_each(|event| note_ending(app, event, request.source.len()));
+    events.iter().for_each(|event| note_ending(app, event, source_bytes(&request)));
     let toolchain = app.runner.greeting().toolchain.clone();
     let budget = usize::try_from(app.limits.snippet_bytes).unwrap_or(usize::MAX);
     // It formats no more than the budget, and keeps the slot meanwhile.
