@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mlirplay_api::exercise::{CHECKER, keeps_checker};
-use mlirplay_api::snippet::{Outcome, Snippet};
-use mlirplay_tests::{Server, root};
+use mlirplay_api::exercise::{CHECKER, forbidden_change};
+use mlirplay_api::request::RunRequest;
+use mlirplay_api::snippet::{Claim, Expectation, Outcome, Snippet};
+use mlirplay_tests::{Server, read_snippet, root};
 
 const EXERCISE: &str = "exercise.mlir";
-const SOLUTION: &str = "solution.mlir";
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -22,12 +22,34 @@ fn lessons() -> Vec<PathBuf> {
 }
 
 fn snippet_files(lesson: &Path) -> impl Iterator<Item = PathBuf> {
-    entries(lesson).into_iter().filter(|file| !file.ends_with("lesson.md") && !file.ends_with(SOLUTION))
+    entries(lesson)
+        .into_iter()
+        .filter(|file| file.extension().unwrap() == "mlir" && !file.ends_with("solution.mlir"))
+}
+
+/// The text that an answer changes.
+fn answered(request: &mut RunRequest) -> &mut String {
+    request.caller.as_mut().map_or(&mut request.source, |caller| &mut caller.source)
+}
+
+/// The lesson's exercise with its solution, in which each first text of `changes` gives way to the second.
+fn solved(lesson: &Path, changes: &[(&str, &str)]) -> Snippet {
+    let given = snippet(&lesson.join(EXERCISE));
+    let name = if given.request.caller.is_some() { "solution.c" } else { "solution.mlir" };
+    let mut answer = fs::read_to_string(lesson.join(name)).unwrap();
+    for (right, wrong) in changes {
+        assert!(answer.contains(right), "{} has no {right}", lesson.display());
+        answer = answer.replacen(right, wrong, 1);
+    }
+    assert!(answer.contains(CHECKER), "{} has no checker", lesson.display());
+    let mut solved = given.clone();
+    *answered(&mut solved.request) = answer;
+    assert_eq!(forbidden_change(&given.request, &solved.request), None, "{solved}");
+    solved
 }
 
 fn snippet(file: &Path) -> Snippet {
-    let snippet = Snippet::parse(&fs::read_to_string(file).unwrap());
-    let snippet = snippet.unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    let snippet = read_snippet(file);
     assert!(!snippet.expected.is_empty(), "{} expects nothing", file.display());
     snippet
 }
@@ -73,16 +95,11 @@ async fn snippets_meet_their_expectations() {
 async fn exercises_fail_as_given_and_pass_with_their_solutions() {
     let (server, mut found) = (patient_server().await, Vec::new());
     for lesson in lessons() {
-        let (given, solution) = (lesson.join(EXERCISE), lesson.join(SOLUTION));
-        let mut exercise = snippet(&given);
-        if faults(&given, &exercise, &server).await.is_empty() {
+        let given = lesson.join(EXERCISE);
+        if faults(&given, &snippet(&given), &server).await.is_empty() {
             found.push(format!("{} passes as given", given.display()));
         }
-        let solved = fs::read_to_string(&solution).unwrap();
-        assert!(exercise.request.source.contains(CHECKER), "{} has no checker", given.display());
-        assert!(keeps_checker(&exercise.request.source, &solved), "{} changes it", solution.display());
-        exercise.request.source = solved;
-        found.extend(faults(&solution, &exercise, &server).await);
+        found.extend(faults(&lesson, &solved(&lesson, &[]), &server).await);
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
@@ -90,75 +107,46 @@ async fn exercises_fail_as_given_and_pass_with_their_solutions() {
 /// Answers that miss the point: a lesson, and pieces of its solution with what takes their place.
 const MISSES: &[(&str, &[(&str, &str)])] = &[
     ("01-scalars", &[("llvm.zeroext", "llvm.signext")]),
+    ("02-descriptor", &[("{1, rows}", "{1, 2}")]),
     (
         "02-descriptor",
-        &[
-            (
-                "%c1 = arith.constant 1 : index",
-                "%c1 = arith.constant 1 : index\n%two = arith.constant 2 : index",
-            ),
-            ("[%c1, %rows]", "[%c1, %two]"),
-        ],
+        &[("  return (Matrix)", "data = __builtin_memcpy(malloc(24), data, 24);\nreturn (Matrix)")],
     ),
-    (
-        "02-descriptor",
-        &[
-            ("reinterpret_cast %data", "reinterpret_cast %copy"),
-            (
-                "  %m =",
-                "%size = arith.muli %rows, %columns : index
-        %copy = memref.alloc(%size) : memref<?xi32>
-        memref.copy %data, %copy : memref<?xi32> to memref<?xi32>
-        %m =",
-            ),
-        ],
-    ),
-    ("03-allocated-and-aligned", &[("llvm.extractvalue %d[2] : !descriptor", "arith.constant 1 : i64")]),
-    (
-        "03-allocated-and-aligned",
-        &[("%d[1]", "%d[0]"), ("llvm.extractvalue %d[2] : !descriptor", "arith.constant 5 : i64")],
-    ),
+    ("03-allocated-and-aligned", &[("v.offset", "1")]),
+    ("03-allocated-and-aligned", &[("v.aligned", "v.allocated")]),
+    ("04-views", &[("(m.sizes[0] - 1) * m.strides[0]", "8"), ("(m.sizes[1] - 1) * m.strides[1]", "3")]),
+    ("04-views", &[(" * m.strides[1]", "")]),
     (
         "04-views",
-        &[("arith.subi %rows, %c1", "arith.constant 2"), ("arith.subi %columns, %c1", "arith.constant 3")],
+        &[("  return view", "view.aligned = __builtin_memcpy(malloc(48), m.aligned, 48);\nreturn view")],
     ),
+    ("05-wrappers", &[("  packed(slots);", "result = m.aligned[i];")]),
     (
-        "04-views",
-        &[
-            ("subview %m", "subview %copy"),
-            (
-                "  %view =",
-                "%copy = memref.alloc(%rows, %columns) : memref<?x?xi32>
-        memref.copy %m, %copy : memref<?x?xi32> to memref<?x?xi32>
-        %view =",
-            ),
-        ],
-    ),
-    (
-        "05-wrappers",
-        &[
-            ("call @packed(%pointer, %index, %result) : (!ptr, !ptr, !ptr) -> ()", ""),
-            ("llvm.load %result : !ptr -> i64", "call @wrapper(%descriptor, %i) : (!ptr, i64) -> i64"),
-        ],
+        "06-several-results",
+        &[("  _mlir_ciface_powers", "r.cube.aligned = cube;\n_mlir_ciface_powers"), ("memcpy(cube", "// ")],
     ),
     (
         "06-several-results",
-        &[
-            ("call @wrapper(%results, %argument) : (!ptr, !ptr) -> ()", ""),
-            ("llvm.extractvalue %both[0] : !results", "affine.load %m[1] : memref<2xi64>"),
-            ("llvm.extractvalue %both[1] : !results", "affine.load %m[0] : memref<2xi64>"),
-        ],
+        &[(
+            "_mlir_ciface_powers(&r, &x);",
+            "square[0] = 4, square[1] = 25, cube[0] = 8, cube[1] = 125;\nreturn;",
+        )],
     ),
+    ("07-ownership", &[("free(r.e.allocated);", "")]),
+    ("07-ownership", &[("r.e.allocated", "NULL")]),
+    ("07-ownership", &[("r.e.allocated", "r.e.aligned")]),
+    ("07-ownership", &[("r.e.allocated", "r.a.allocated")]),
+    ("07-ownership", &[("r.e.allocated", "r.c.allocated")]),
+    ("07-ownership", &[("r.e.allocated", "r.d.allocated")]),
+    ("08-unranked-and-bare", &[(" + v.offset", "")]),
+    ("08-unranked-and-bare", &[("v.aligned +", "v.allocated +")]),
     (
-        "07-ownership",
-        &[
-            ("func.func @doubled", "memref.global @kept : !three = dense<0>\nfunc.func @doubled"),
-            ("memref.alloc()", "memref.get_global @kept"),
-        ],
+        "08-unranked-and-bare",
+        &[(
+            "return sum(v.aligned + v.offset);",
+            "int *p = v.aligned + v.offset;\nreturn p[0] + p[1] + p[2] + p[3];",
+        )],
     ),
-    ("07-ownership", &[("memref.alloc()", "memref.alloca()")]),
-    ("07-ownership", &[("  return %fresh", "memref.dealloc %fresh : !three\nreturn %fresh")]),
-    ("08-unranked-and-bare", &[("0 to %count", "0 to 5")]),
     (
         "09-addresses",
         &[
@@ -180,29 +168,37 @@ async fn answers_that_compile_but_miss_the_point_fail() {
     let server = patient_server().await;
     for (lesson, changes) in MISSES {
         let folder = root().join("www/lessons").join(lesson);
-        let mut exercise = snippet(&folder.join(EXERCISE));
-        let mut answer = fs::read_to_string(folder.join(SOLUTION)).unwrap();
-        for (right, wrong) in *changes {
-            assert!(answer.contains(right), "{lesson} has no {right}");
-            answer = answer.replacen(right, wrong, 1);
-        }
-        assert!(keeps_checker(&exercise.request.source, &answer), "{answer}");
-        exercise.request.source = answer;
-        let found = faults(&folder, &exercise, &server).await.join("\n");
-        assert!(
-            !found.is_empty() && !found.contains("compile_error"),
-            "{}\n{found}",
-            exercise.request.source
-        );
+        let answer = solved(&folder, changes);
+        let found = faults(&folder, &answer, &server).await.join("\n");
+        assert!(!found.is_empty() && !found.contains("compile_error"), "{answer}\n{found}");
     }
 }
 
-#[test]
-fn an_answer_may_indent_the_checker_but_not_change_or_drop_it() {
-    let given = format!("start\n{CHECKER}\n\ncall\n  check\n");
-    assert!(keeps_checker(&given, &format!("answer\r\n  {CHECKER}\r\ncall\r\ncheck\r\n\r\n")));
-    for rest in ["call\n", "call\n// check\n", "call\ncheck\nmore\n", "more\ncall\ncheck\n"] {
-        assert!(!keeps_checker(&given, &format!("answer\n{CHECKER}\n{rest}")), "{rest}");
+/// The lessons that invite the reader to turn the checks on: the caller's line that is then blamed, and some words.
+const EXPLAINED: &[(&str, &str, &str)] = &[
+    ("03-allocated-and-aligned", "r.allocated[i]", "aligned"),
+    ("04-views", "x = _mlir_ciface_trusting", "offset"),
+    ("05-wrappers", "= _mlir_ciface_pick", "offset"),
+    ("06-several-results", "void _mlir_ciface_divide", "struct"),
+    ("07-ownership", "free(r.allocated)", "global"),
+    ("08-unranked-and-bare", "intptr_t _mlir_ciface_rank_of", "rank"),
+];
+
+#[tokio::test]
+async fn the_checks_explain_each_mistake_in_c_that_runs_without_them() {
+    let (server, mut found) = (patient_server().await, Vec::new());
+    for lesson in lessons() {
+        let file = lesson.join("mistake.mlir");
+        let mut mistake = snippet(&file);
+        if mistake.request.caller.is_none() || mistake.request.options.checked {
+            continue;
+        }
+        let &(_, line, words) = EXPLAINED.iter().find(|(name, ..)| lesson.ends_with(name)).unwrap();
+        let claims =
+            [Claim::Status(None), Claim::CallerLine(line.to_owned()), Claim::Mentions(words.to_owned())];
+        mistake.expected = claims.map(|claim| Expectation { on: Vec::new(), claim }).to_vec();
+        mistake.request.options.checked = true;
+        found.extend(faults(&file, &mistake, &server).await);
     }
-    assert!(!keeps_checker(&given, "call\ncheck\n"));
+    assert!(found.is_empty(), "{}", found.join("\n"));
 }

@@ -17,6 +17,7 @@ interface Step {
   name: string;
   label: string;
   file: string;
+  caller: string | undefined;
 }
 
 const markdown = new Marked({
@@ -53,16 +54,21 @@ function lesson(read: (name: string) => string) {
 function block(token: Token, read: (name: string) => string): Block {
   const [, label, name] = /^\[(.+)\]\(([\w-]+\.mlir)\)$/.exec(token.raw.trim()) ?? [];
   if (label === undefined || name === undefined) return { text: markdown.parser([token]) };
-  const step = { name, label, file: read(name) };
-  return name === "exercise.mlir" ? { exercise: { step, solution: changes(step.file, read("solution.mlir")) } } : { step };
+  const file = read(name);
+  const [, callerName] = /^\/\/ caller: @(.+)$/m.exec(file) ?? [];
+  const step = { name, label, file, caller: callerName && read(callerName) };
+  if (name !== "exercise.mlir") return { step };
+  const language = step.caller === undefined ? "mlir" : "c";
+  const given = step.caller ?? file.slice(file.indexOf("\n\n") + 2);
+  return { exercise: { step, solution: changes(given, read(`solution.${language}`), language) } };
 }
 
 /** The lines that the solution removes from the exercise, and those that it adds. */
-function changes(exercise: string, solution: string): string {
-  const before = exercise.slice(exercise.indexOf("\n\n") + 2).split("\n");
+function changes(exercise: string, solution: string, language: string): string {
+  const before = exercise.split("\n");
   const after = solution.split("\n");
   const marked = (tag: string, lines: string[], others: string[]) =>
-    lines.filter((line) => !others.includes(line)).map((line) => `<${tag}>${highlighted(line.trim(), "mlir")}</${tag}>`);
+    lines.filter((line) => !others.includes(line)).map((line) => `<${tag}>${highlighted(line.trim(), language)}</${tag}>`);
   return `<pre>${[...marked("del", before, after), ...marked("ins", after, before)].join("")}</pre>`;
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use yew::prelude::*;
 
+use super::progress::Attempt;
 use crate::api;
 use crate::effects::use_task;
 use crate::state::{Document, Origin, State};
@@ -34,17 +35,25 @@ pub struct LessonSnippet {
     name: String,
     pub label: String,
     file: String,
+    /// The text of the file that its header names.
+    caller: Option<String>,
 }
 
 impl LessonSnippet {
     pub fn snippet(&self) -> Snippet {
-        Snippet::parse(&self.file).expect("the tests run every snippet of the lessons")
+        let mut snippet = Snippet::parse(&self.file).expect("the tests run every snippet of the lessons");
+        if let (Some(caller), Some(text)) = (&mut snippet.request.caller, &self.caller) {
+            caller.source.clone_from(text);
+        }
+        snippet
     }
 
-    /// With `source` in place of its own.
-    pub fn document(&self, slug: &str, source: Option<String>) -> Document {
+    /// With the texts of `attempt` in place of its own.
+    pub fn document(&self, slug: &str, attempt: Option<Attempt>) -> Document {
         let mut snippet = self.snippet();
-        snippet.request.source = source.unwrap_or(snippet.request.source);
+        if let Some(attempt) = attempt {
+            snippet.request = attempt.at(&snippet.request);
+        }
         snippet.title = Some(self.label.clone());
         let mut document = Document::new(snippet, Origin::BuiltIn);
         (document.id, document.is_exercise) = (self.id(slug), self.name == "exercise.mlir");

@@ -2,22 +2,17 @@
 
 use std::rc::Rc;
 
-use mlirplay_api::exercise::keeps_checker;
+use mlirplay_api::exercise::{ForbiddenChange, forbidden_change};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Snippet;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::content::LessonSnippet;
-use super::progress::Progress;
-use crate::drafts::{Body, Draft, Saved, Summary};
-use crate::state::{Action, State, Store, use_store};
+use super::displaced;
+use super::progress::{Attempt, Progress};
+use crate::state::{Action, State, use_store};
 use crate::widgets::Icon;
-
-const KEPT: &str =
-    "Another tab had a different attempt at this exercise. It is now a draft in the File menu.";
-const NOT_STORED: &str = "Another tab had a different attempt at this exercise. The browser refused to store it, \
-    so it is in the File menu only until this tab closes.";
 
 #[derive(PartialEq, Properties)]
 pub struct ExerciseProps {
@@ -44,35 +39,47 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
     let verdict = step.is_open(slug, &store).then(|| Verdict::of(&store, &given));
     let passed = verdict == Some(Verdict::Passed);
 
-    let attempt = verdict.is_some().then(|| store.request.source.clone());
-    let seen = use_mut_ref(|| Progress::of(slug).attempt);
+    use_effect_with(given.request.caller.is_some(), {
+        let (store, slug) = (store.clone(), slug.to_string());
+        move |&is_in_c| {
+            if is_in_c {
+                spawn_local(displaced::keep_former(store, slug));
+            }
+        }
+    });
+    let attempt = verdict.is_some().then(|| Attempt::of(&store.request));
+    let seen = use_mut_ref(|| Progress::of(slug).attempt(&given.request));
     use_effect_with((attempt, passed), {
         let (store, slug, step, given) = (store.clone(), slug.clone(), step.clone(), given.clone());
         move |(attempt, passed)| {
-            let Some(source) = attempt else { return };
-            let attempt = (*source != given.request.source).then(|| source.clone());
-            let (stored, seen) = (Progress::of(&slug), seen.replace(attempt.clone()));
-            if let Some(unseen) = stored.attempt.filter(|it| it != source && Some(it) != seen.as_ref()) {
-                let request = RunRequest { source: unseen, ..given.request.clone() };
-                spawn_local(keep_as_draft(store, step.label.to_owned(), request));
+            let Some(attempt) = attempt else { return };
+            let mut progress = Progress::of(&slug);
+            let stored = progress.attempt(&given.request);
+            progress.passed |= passed;
+            progress.set_attempt(&given.request, attempt);
+            let seen = seen.replace(progress.attempt(&given.request));
+            if let Some(unseen) = stored.filter(|it| it != attempt && Some(it) != seen.as_ref()) {
+                spawn_local(displaced::keep_other_tabs(store, step.label.clone(), unseen.at(&given.request)));
             }
-            Progress { passed: *passed || stored.passed, attempt }.keep(&slug);
+            progress.keep(&slug);
         }
     });
 
-    let open = |source: fn(&State, &str) -> Option<String>| {
-        let (slug, step) = (slug.clone(), step.clone());
-        store.with(move |store, _| store.dispatch(Action::Open(step.document(&slug, source(store, &slug)))))
+    let open = |attempt: fn(&State, &str, &RunRequest) -> Option<Attempt>| {
+        let (slug, step, given) = (slug.clone(), step.clone(), given.clone());
+        store.with(move |store, _| {
+            store.dispatch(Action::Open(step.document(&slug, attempt(store, &slug, &given.request))))
+        })
     };
     let check = match is_same_call(&store.request, &given.request) {
         true => store.act(|_| Action::Run),
-        false => open(|state, _| Some(state.request.source.clone())),
+        false => open(|state, _, _| Some(Attempt::of(&state.request))),
     };
     let done = passed || Progress::of(slug).passed;
     html! {
         <section class="course-exercise" data-testid="exercise">
             <button class="course-step" aria-current={verdict.is_some().then_some("true")}
-                    onclick={open(|_, slug| Progress::of(slug).attempt)}>
+                    onclick={open(|_, slug, given| Progress::of(slug).attempt(given))}>
                 {Icon::Play.html()}{&step.label}
                 if done { <span class="course-done">{Icon::Check.html()}{"Done"}</span> }
             </button>
@@ -80,7 +87,7 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
                 {verdict.html()}
                 <div class="course-actions">
                     <button class="primary" data-testid="check" onclick={check}>{"Check"}</button>
-                    <button onclick={open(|_, _| None)}>{Icon::Reset.html()}{"Start again"}</button>
+                    <button onclick={open(|_, _, _| None)}>{Icon::Reset.html()}{"Start again"}</button>
                 </div>
             }
             <details>
@@ -91,17 +98,18 @@ pub fn Exercise(ExerciseProps { slug, step, solution }: &ExerciseProps) -> Html 
     }
 }
 
-/// A lesson has room for one attempt, so one that is about to be replaced unseen becomes a draft.
-async fn keep_as_draft(store: Store, title: String, request: RunRequest) {
-    let summary = Summary { title, lines: request.source.lines().count(), ..Summary::new(false) };
-    let outcome = Draft { summary, body: Body::new(request) }.save().await;
-    let notice = if outcome == Saved::Refused { NOT_STORED } else { KEPT };
-    store.dispatch(Action::Notify(Some(notice.to_owned())));
+/// Whether the two differ in nothing but their texts.
+fn is_same_call(ours: &RunRequest, given: &RunRequest) -> bool {
+    *given == RunRequest { views: given.views.clone(), ..Attempt::of(given).at(ours) }
 }
 
-/// Whether the two differ in nothing but their source.
-fn is_same_call(ours: &RunRequest, given: &RunRequest) -> bool {
-    *given == RunRequest { source: given.source.clone(), views: given.views.clone(), ..ours.clone() }
+fn objection(change: ForbiddenChange) -> &'static str {
+    match change {
+        ForbiddenChange::Checker => "The part that checks your answer has changed.",
+        ForbiddenChange::Kernel => "The MLIR has changed, but the answer belongs in the C.",
+        ForbiddenChange::AddedCaller => "A caller was added, but the answer belongs in the MLIR.",
+        ForbiddenChange::RemovedCaller => "The caller was removed, but the answer belongs in it.",
+    }
 }
 
 impl Verdict {
@@ -112,10 +120,8 @@ impl Verdict {
             return Self::Unchecked;
         } else if !is_same_call(&state.run.request, &exercise.request) {
             return Self::OtherCall;
-        } else if !keeps_checker(&exercise.request.source, &state.run.request.source) {
-            return Self::Failed(
-                "The part that checks your answer has changed. Undo that, or start again.".into(),
-            );
+        } else if let Some(change) = forbidden_change(&exercise.request, &state.run.request) {
+            return Self::Failed(format!("{} Undo that, or start again.", objection(change)));
         }
         let fault = state.run.outcomes().into_iter().find_map(|outcome| {
             let faults: Vec<_> = exercise.check(&outcome).iter().map(ToString::to_string).collect();

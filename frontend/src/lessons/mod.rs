@@ -1,6 +1,7 @@
 //! The course beside the editor: its contents, or one lesson.
 
 mod content;
+mod displaced;
 mod exercise;
 mod lesson;
 mod progress;

@@ -6,33 +6,31 @@ use mlirplay_api::exercise::CHECKER;
 use mlirplay_tests::browser::{Browser, EDITOR, testid};
 use mlirplay_tests::root;
 
+use crate::lessons::CALLER;
 use crate::patient_server;
 
 const STEP: &str = ".course-step";
 
 async fn answer(browser: &Browser, source: &str, verdict: &str, text: &str) {
-    browser.fill(EDITOR, source).await;
+    browser.fill(CALLER, source).await;
     browser.click(&testid("check")).await;
     browser.sees(&format!("{}[data-verdict={verdict}]", testid("verdict")), text).await;
 }
 
 #[tokio::test]
-async fn a_returned_global_is_no_fresh_buffer_even_without_the_checker() {
+async fn an_answer_in_c_must_mend_the_caller_and_leave_the_rest() {
     let server = patient_server().await;
     let browser = Browser::open(&format!("{}/lessons/ownership", server.url)).await;
     browser.sees(EDITOR, "@kinds").await;
-    browser.click_on(STEP, "Return a buffer that the caller may free").await;
-    browser.sees(EDITOR, "@doubled").await;
+    browser.click_on(STEP, "Free what is yours").await;
+    browser.sees(CALLER, "noted").await;
 
-    let solution = fs::read_to_string(root().join("www/lessons/07-ownership/solution.mlir")).unwrap();
-    let global = solution.replace("memref.alloc()", "memref.get_global @kept").replacen(
-        "func.func",
-        "memref.global @kept : !three = dense<0>\nfunc.func",
-        1,
-    );
-    answer(&browser, &global, "failed", "expected 2, got 4").await;
+    let solution = fs::read_to_string(root().join("www/lessons/07-ownership/solution.c")).unwrap();
+    answer(&browser, &solution.replace("free(r.e.allocated);", ""), "failed", "leaked 1").await;
     answer(&browser, &solution.replace(CHECKER, ""), "failed", "checks your answer has changed").await;
     answer(&browser, &solution, "passed", "").await;
+    browser.fill(EDITOR, "// another kernel").await;
+    answer(&browser, &solution, "failed", "The MLIR has changed").await;
 }
 
 #[tokio::test]
@@ -52,10 +50,7 @@ async fn a_dynamic_type_without_a_layout_is_shown_to_read_its_first_stride() {
     browser.sees(EDITOR, "@gather").await;
     browser.sees("p", "only strides[0] is read").await;
     browser.click_on(STEP, "Hand a view to code that expects none").await;
-    let shows_all = |texts: &[String]| {
-        texts.len() == 3 && texts.iter().zip(["17", "13", "15"]).all(|(text, number)| text.contains(number))
-    };
-    browser.until("[data-testid=results] .value", shows_all).await;
+    browser.sees(&testid("output"), "half_trusting: 15").await;
 }
 
 #[tokio::test]
@@ -65,17 +60,17 @@ async fn an_attempt_that_another_tab_replaces_becomes_a_draft() {
     let browser = Browser::open(&lesson).await;
     let start = async || {
         browser.sees(EDITOR, "@kinds").await;
-        browser.click_on(STEP, "Return a buffer that the caller may free").await;
-        browser.sees(EDITOR, "@doubled").await;
+        browser.click_on(STEP, "Free what is yours").await;
+        browser.sees(CALLER, "noted").await;
     };
     start().await;
     let first = browser.open_tab(&lesson).await;
     start().await;
-    browser.fill(EDITOR, "// the earlier attempt").await;
+    browser.fill(CALLER, "// the earlier attempt").await;
     browser.finish_saving().await;
     browser.switch_to(&first).await;
-    browser.fill(EDITOR, "// the later attempt").await;
+    browser.fill(CALLER, "// the later attempt").await;
     browser.sees(&testid("notice"), "now a draft").await;
     browser.go_to(&server.url).await;
-    browser.sees(EDITOR, "the earlier attempt").await;
+    browser.sees(CALLER, "the earlier attempt").await;
 }

@@ -7,6 +7,7 @@ use mlirplay_tests::{Server, root};
 
 use crate::{SCALE, enter, visit};
 
+pub const CALLER: &str = ".editor.caller .cm-content";
 const STEP: &str = ".course-step";
 const EXERCISE: &str = "Describe a column-major matrix";
 
@@ -20,22 +21,22 @@ async fn an_exercise_is_completed_by_running_it_and_stays_done() {
     let browser = Browser::open(&format!("{}/lessons/descriptor", server.url)).await;
     browser.sees(EDITOR, "@last").await;
     browser.click_on(STEP, EXERCISE).await;
-    sees_verdict(&browser, "failed", "expected 12, got 21").await;
+    sees_verdict(&browser, "failed", "11 21 12").await;
 
-    // Arguments that happen to give the expected table prove nothing.
-    browser.fill(&testid("arg-0"), "[11, 12, 13, 21, 22, 23]").await;
+    // A run with other options proves nothing.
+    browser.click(&testid("target-wasm32")).await;
     browser.click(&testid("run")).await;
     sees_verdict(&browser, "unchecked", "restores the exercise's arguments").await;
 
-    let solution = fs::read_to_string(root().join("www/lessons/02-descriptor/solution.mlir")).unwrap();
-    browser.fill(EDITOR, &solution).await;
+    let solution = fs::read_to_string(root().join("www/lessons/02-descriptor/solution.c")).unwrap();
+    browser.fill(CALLER, &solution).await;
     browser.click(&testid("check")).await;
     sees_verdict(&browser, "passed", "").await;
 
     browser.client.refresh().await.unwrap();
     browser.sees(&testid("exercise"), "Done").await;
     browser.click_on(STEP, EXERCISE).await;
-    browser.sees(EDITOR, "strides: [%c1, %rows]").await;
+    sees_verdict(&browser, "passed", "").await;
     browser.click_on("button", "Start again").await;
     sees_verdict(&browser, "failed", "").await;
     browser.click_on("a", "All lessons").await;
@@ -62,15 +63,37 @@ async fn lessons_load_on_demand_and_leave_the_draft_alone() {
     browser.sees(EDITOR, "@scale").await;
 }
 
+/// Opens a lesson as a reader who has passed it in an earlier release.
+async fn return_to(slug: &str) -> (Server, Browser) {
+    let (server, browser) = visit().await;
+    let (key, stored) =
+        (format!("mlirplay.lesson.v1.{slug}"), r#"{"passed":true,"attempt":"// my attempt"}"#);
+    browser.script("localStorage.setItem(arguments[0], arguments[1])", &[&key, stored]).await;
+    browser.go_to(&format!("{}/lessons/{slug}", server.url)).await;
+    browser.sees(&testid("exercise"), "Done").await;
+    (server, browser)
+}
+
 #[tokio::test]
 async fn progress_of_version_1_is_still_read() {
-    let (server, browser) = visit().await;
-    let stored = r#"{"passed":true,"attempt":"// my attempt"}"#;
-    browser.script("localStorage.setItem('mlirplay.lesson.v1.descriptor', arguments[0])", &[stored]).await;
-    browser.go_to(&format!("{}/lessons/descriptor", server.url)).await;
-    browser.sees(&testid("exercise"), "Done").await;
-    browser.click_on(STEP, EXERCISE).await;
+    let (_server, browser) = return_to("scalars").await;
+    browser.click_on(STEP, "Make has_bit safe for C").await;
     browser.sees(EDITOR, "// my attempt").await;
+}
+
+#[tokio::test]
+async fn an_attempt_in_mlir_at_an_exercise_that_is_now_in_c_becomes_one_draft() {
+    let (server, browser) = return_to("descriptor").await;
+    browser.sees(&testid("notice"), "now a draft").await;
+    browser.reload().await;
+    browser.click_on(STEP, EXERCISE).await;
+    sees_verdict(&browser, "failed", "11 21 12").await;
+    browser.sees(&testid("exercise"), "Done").await;
+
+    browser.go_to(&server.url).await;
+    browser.sees(EDITOR, "// my attempt").await;
+    browser.click_on("button", "File").await;
+    browser.until(".draft", |drafts| drafts.len() == 1).await;
 }
 
 #[tokio::test]
@@ -85,7 +108,7 @@ async fn the_browser_asks_before_a_reload_drops_an_edited_snippet() {
 
     browser.click_on(STEP, EXERCISE).await;
     sees_verdict(&browser, "failed", "").await;
-    browser.fill(EDITOR, "// my attempt, which the lesson keeps").await;
+    browser.fill(CALLER, "// my attempt, which the lesson keeps").await;
     browser.find(&testid("keep")).await;
     assert!(!browser.warns_before_leaving().await);
 }

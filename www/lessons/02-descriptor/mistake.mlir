@@ -1,22 +1,19 @@
 // mlirplay 1
-// arg: iota
+// caller: @mistake.c
 // targets: all aarch64
-// checked: false
-// expect result: [[0, 1, 2], [3, 4, 5]]
-// expect result: [[0, 4, 8], [12, 16, 20]]
+// expect output:
+// | In elements:
+// | 0 1 2
+// | 3 4 5
+// | In bytes:
+// | 0 4 8
+// | 12 16 20
+// expect diagnostics: none
 
-!in_elements = memref<2x3xi32, strided<[3, 1]>>
-!in_bytes = memref<2x3xi32, strided<[12, 4]>>
+!matrix = memref<?x?xi32, strided<[?, ?], offset: ?>>
 
-// reinterpret_cast writes a new descriptor
-// for the same memory.
-func.func @both(%data: memref<24xi32>)
-    -> (!in_elements, !in_bytes) {
-  %right = memref.reinterpret_cast %data to
-      offset: [0], sizes: [2, 3], strides: [3, 1]
-      : memref<24xi32> to !in_elements
-  %wrong = memref.reinterpret_cast %data to
-      offset: [0], sizes: [2, 3], strides: [12, 4]
-      : memref<24xi32> to !in_bytes
-  return %right, %wrong : !in_elements, !in_bytes
+func.func @at(%m: !matrix, %i: index, %j: index) -> i32
+    attributes {llvm.emit_c_interface} {
+  %x = memref.load %m[%i, %j] : !matrix
+  return %x : i32
 }

@@ -1,24 +1,23 @@
 // mlirplay 1
-// entry: caller
-// arg: [1, 2, 3]
+// caller: @exercise.c
 // targets: all aarch64
-// expect result: [2, 4, 6]
-// expect result: [4, 8, 12]
-// expect argument 0: [1, 2, 3]
-// expect diagnostics: none
+// expect output: freed 2 blocks, leaked 0
 
 !three = memref<3xi32>
+!two = memref<2xi32, strided<[1], offset: 1>>
 
-func.func @doubled(%m: !three) -> !three {
-  linalg.add ins(%m, %m : !three, !three) outs(%m : !three)
-  return %m : !three
-}
+memref.global "private" constant @primes : !three
+    = dense<[2, 3, 5]>
 
-// The rest checks your answer. Leave it as it is.
-
-// Keeps two results at once, so each needs a buffer of its own.
-func.func @caller(%m: !three) -> (!three, !three) {
-  %once = call @doubled(%m) : (!three) -> !three
-  %twice = call @doubled(%once) : (!three) -> !three
-  return %once, %twice : !three, !three
+func.func @five(%m: !three)
+    -> (!three, !three, !two, !three, !three)
+    attributes {llvm.emit_c_interface} {
+  %a = memref.get_global @primes : !three
+  %b = memref.alloc() : !three
+  linalg.add ins(%m, %a : !three, !three) outs(%b : !three)
+  %c = memref.subview %b[1] [2] [1] : !three to !two
+  %e = memref.alloc() {alignment = 64} : !three
+  linalg.mul ins(%m, %a : !three, !three) outs(%e : !three)
+  return %a, %b, %c, %m, %e
+      : !three, !three, !two, !three, !three
 }

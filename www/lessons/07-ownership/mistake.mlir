@@ -1,12 +1,17 @@
 // mlirplay 1
-// arg: 7
+// caller: @mistake.c
 // targets: all aarch64
 // checked: false
-// expect status: any
-// expect mentions: memref.alloca
+// expect status: crashed
+// expect prints: allocated is 0xdeadbeef
 
-func.func @filled(%x: i32) -> memref<4xi32> {
-  %m = memref.alloca() : memref<4xi32>
-  linalg.fill ins(%x : i32) outs(%m : memref<4xi32>)
-  return %m : memref<4xi32>
+!three = memref<3xi32>
+
+memref.global "private" constant @table : !three
+    = dense<[2, 3, 5]>
+
+func.func @primes() -> !three
+    attributes {llvm.emit_c_interface} {
+  %m = memref.get_global @table : !three
+  return %m : !three
 }

@@ -1,12 +1,11 @@
 // mlirplay 1
-// arg: [1, 2, 3]
+// caller: @mistake.c
 // targets: all aarch64
-// bare_pointers: true
-// expect status: compile_error
-// expect mentions: bare
+// checked: false
+// expect output: rank 0
 
-func.func @length(%m: memref<?xf32>) -> index {
-  %c0 = arith.constant 0 : index
-  %length = memref.dim %m, %c0 : memref<?xf32>
-  return %length : index
+func.func @rank_of(%m: memref<*xi32>) -> index
+    attributes {llvm.emit_c_interface} {
+  %rank = memref.rank %m : memref<*xi32>
+  return %rank : index
 }
