@@ -96,7 +96,7 @@ pub fn render(diagnostic: &Diagnostic, input: &Input, scope: &str) -> String {
     if let Some(help) = &diagnostic.help {
         _ = writeln!(text, "  {BOLD}help{BOLD:#}: {}", harmless(help).replace('\n', "\n        "));
     }
-    // Other fixes respell a word, as their help says. A caller's may rewrite whole declarations.
+    // Other fixes respell a word, as their help says. A caller's may also rewrite its structs and calls.
     let fix = diagnostic.fix.as_ref().filter(|_| diagnostic.is_in_caller());
     text.extend(fix.and_then(|fix| changed_lines(fix, input)));
     text

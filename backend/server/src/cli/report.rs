@@ -63,7 +63,12 @@ impl<'a> Report<'a> {
         }
         groups.iter().try_for_each(|group| self.print_group(group))?;
         self.print_diagnostics(&outcomes);
-        self.request.targets.iter().for_each(|&target| self.print_ending(target));
+        for (at, outcome) in outcomes.iter().enumerate() {
+            self.print_ending(
+                outcome.target,
+                outcomes.get(at + 1).and_then(|next| next.verification.remark.as_ref()),
+            );
+        }
         // A flag that changed the request leaves nothing to compare with.
         let unchanged = |it: &RunRequest| {
             *it == RunRequest { targets: it.targets.clone(), views: it.views.clone(), ..self.request.clone() }
@@ -153,7 +158,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn print_ending(&self, target: Target) {
+    /// Targets in a row that have the same remark share it.
+    fn print_ending(&self, target: Target, next_remark: Option<&String>) {
         let Some(Event { body: EventBody::Done { status, timings, verification }, .. }) =
             self.events_of(target).next_back()
         else {
@@ -171,7 +177,7 @@ impl<'a> Report<'a> {
         }
         let established = verification.summary().map(|words| format!(", {words}")).unwrap_or_default();
         anstream::eprintln!("{target}: {style}{}{style:#}{established}{DIM}{times}{DIM:#}", status.name());
-        if let Some(remark) = &verification.remark {
+        if let Some(remark) = verification.remark.as_ref().filter(|&it| Some(it) != next_remark) {
             let offer =
                 if verification.over_budget { " With --thorough it goes on to the run limit." } else { "" };
             anstream::eprintln!("  {DIM}{}{offer}{DIM:#}", harmless(remark));
