@@ -7,6 +7,7 @@ typedef struct {
   intptr_t offset, sizes[2], strides[2];
 } Matrix;
 
+// The first parameter receives the result.
 void _mlir_ciface_softmax(Matrix *result, Matrix *x);
 
 int main(void) {
