@@ -15,10 +15,15 @@ use crate::effects::use_task;
 use crate::state::{Action, Edit, Store};
 use crate::{api, words};
 
-/// Makes the generated C program the user's own, and runs it.
-pub fn adopt(generated: &Caller) -> Action {
+/// Makes the generated C program the user's own, and runs it on the targets that it fits.
+pub fn adopt(store: &Store, generated: &Caller, written_for: Target) {
+    // Its `Index` has the width of that target's.
+    store.dispatch(Action::Edit(Edit::Target(written_for, true)));
+    for target in Target::ALL.into_iter().filter(|target| !target.runs_linux()) {
+        store.dispatch(Action::Edit(Edit::Target(target, false)));
+    }
     let caller = CallerSource { language: CallerLanguage::C, source: generated.text.clone() };
-    Action::ReplaceAndRun(Edit::Caller(Some(caller)))
+    store.dispatch(Action::ReplaceAndRun(Edit::Caller(Some(caller))));
 }
 
 #[hook]
@@ -30,20 +35,19 @@ pub fn use_generation(store: &Store) {
         if !is_due {
             return;
         }
-        match generate(&store.request).await {
-            Ok(caller) => [Action::Notify(None), adopt(&caller)],
-            Err(why) => {
-                [Action::Notify(Some(format!("No caller was written. {why}"))), Action::GenerateCaller(false)]
-            }
+        let target = store.request.targets.iter().copied().find(|it| it.runs_linux()).unwrap_or(Target::HOST);
+        let generated = generate(&store.request, target).await;
+        let complaint = generated.as_ref().err().map(|why| format!("No caller was written. {why}"));
+        store.dispatch(Action::Notify(complaint));
+        match generated {
+            Ok(caller) => adopt(&store, &caller, target),
+            Err(_) => store.dispatch(Action::GenerateCaller(false)),
         }
-        .into_iter()
-        .for_each(|action| store.dispatch(action));
     });
 }
 
-/// A caller is written from what a call did, so this runs the form's call where callers are written.
-async fn generate(request: &RunRequest) -> Result<Caller, String> {
-    let target = request.targets.iter().copied().find(|target| target.runs_linux()).unwrap_or(Target::HOST);
+/// A caller is written from what a call did, so this runs the form's call.
+async fn generate(request: &RunRequest, target: Target) -> Result<Caller, String> {
     let request =
         RunRequest { caller: None, targets: vec![target], views: vec![View::Callers], ..request.clone() };
     let events = RefCell::new(Vec::new());

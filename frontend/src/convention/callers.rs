@@ -57,8 +57,8 @@ pub fn Callers(CallersProps { run, choose_target }: &CallersProps) -> Html {
         move |_| bindings::download("caller.sh", script.as_bytes())
     };
     let edit = (caller.language == Language::C).then(|| {
-        let caller = Caller::clone(caller);
-        store.act(move |_| adopt(&caller))
+        let (caller, target) = (Caller::clone(caller), run.0.target);
+        store.with(move |store, _| adopt(store, &caller, target))
     });
     let choose_language = {
         let chosen_file = chosen_file.clone();
