@@ -66,6 +66,8 @@ async fn so_is_a_run_with_bare_pointers() {
 async fn the_pipeline_of_any_target_gives_every_target_its_results() {
     let server = patient_server().await;
     let mut requests: Vec<_> = snippet_files("www/examples").into_iter().map(request_in).collect();
+    // The run of a caller reports neither a pipeline nor results.
+    requests.retain(|request| request.caller.is_none());
     // Targets need different numbers of conversions for these.
     requests.push(request_in("tests/snippets/calls/unranked-result.mlir"));
     requests.push(request_in("tests/snippets/lowering/reshape.mlir"));

@@ -44,6 +44,7 @@ pub async fn examples(server: &Server) -> Vec<Example> {
 
 impl Example {
     async fn new(name: String, request: RunRequest, server: &Server) -> Option<Self> {
+        request.caller.is_none().then_some(())?;
         ALL_IN_VERSION_1.iter().all(|target| request.targets.contains(target)).then_some(())?;
         let request = RunRequest { targets: vec![Target::X86_64], ..request };
         let call = server.run(&request).await.into_iter().find_map(|event| match event.body {
