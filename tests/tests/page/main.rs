@@ -12,6 +12,7 @@ mod firefox;
 mod layout;
 mod lessons;
 mod lowering;
+mod own_caller;
 mod pasted;
 mod pipelines;
 mod running;
