@@ -5,8 +5,10 @@ mod printers;
 mod types;
 
 pub use passing::declaration;
+pub use types::declared;
 
 use mlirplay_api::convention::{Caller, File, Language};
+use mlirplay_protocol::caller::export_directive;
 use mlirplay_targets::{Defect, Qemu};
 use mlirplay_values::layout::Role;
 
@@ -57,8 +59,9 @@ pub fn write(call: &Call) -> Caller {
         "int main(void)"
     };
     let text = format!(
-        "{}\n{INCLUDES}\n\n{}{}\n\n{}{opening} {{\n{}\n}}\n",
+        "{}//\n// In the playground, the next line stands for the changes that kernel.mlir has.\n{}\n\n{INCLUDES}\n\n{}{}\n\n{}{opening} {{\n{}\n}}\n",
         call.heading(Language::C, &commands),
+        export_directive(&call.signature.function.name),
         types.definitions.text("\n\n"),
         invocation.declaration_text(),
         functions.text("\n\n"),

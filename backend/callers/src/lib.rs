@@ -1,8 +1,8 @@
-//! Explains a call to people who want to make it themselves. Only the server uses this.
+//! Explains a call to people who want to make it themselves.
 //!
 //! [`convention`] spells a signature at every level of the lowering, [`memory`] draws the bytes of a call that has
 //! returned and says who owns them, and [`write`] makes whole programs in C, Rust and Python that repeat the call,
-//! print its results and free what it returned.
+//! print its results and free what it returned. [`review`] reads a caller of the user's own, for the compiler.
 //!
 //! A user's names reach such a program only as escaped strings, cleaned comments or plain identifiers, and never
 //! reach a command.
@@ -18,12 +18,13 @@ mod form;
 mod interface;
 mod packages;
 mod python;
+pub mod review;
 mod runtime;
 mod rust;
 mod text;
 
 pub use call::Invocation;
-pub use explain::{FinishedCall, convention, memory};
+pub use explain::{FinishedCall, convention, explain_misuse, memory, recorded_calls};
 
 use mlirplay_api::convention::Caller;
 use mlirplay_targets::Runner;

@@ -10,7 +10,7 @@ use mlirplay_api::request::{Disassembly, InspectRequest, Inspection};
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 
 use crate::converter::Converter;
-use crate::entry::functions;
+use crate::entry::{functions, linked};
 use crate::environment::Environment;
 use crate::failure::Failure;
 use crate::input::{self, Program, Reader};
@@ -104,12 +104,13 @@ impl Compiler {
         }
         let parse_ns = lap();
 
-        let lowered =
-            plan::lower(Lowering::new(module, written.clone().ok(), job, report, &self.environment))?;
+        let linked = linked::find(module.root(), &functions, job, &report.source);
+        let lowering = Lowering::new(module, written.clone().ok(), job, report, &self.environment);
+        let lowered = plan::lower(Lowering { linked, ..lowering })?;
         let lower_ns = lap();
 
         let generator = Generator { job, report, machines: &self.machines, environment: &self.environment };
-        let mut compiled = generator.generate(lowered, written)?;
+        let mut compiled = generator.generate(lowered, written, &functions)?;
         compiled.timings = Timings { parse_ns, lower_ns, compile_ns: lap(), ..Timings::default() };
         Ok(compiled)
     }

@@ -19,4 +19,13 @@ pub struct Environment {
     pub disabled_workaround: Option<String>,
     /// Has IREE's converter do something, in another process.
     pub converter: Option<Box<Convert>>,
+    /// Waits for what clang has made of the job's caller, in another process.
+    pub translation: Option<Box<dyn Fn() -> Vec<u8>>>,
+}
+
+impl Environment {
+    /// Closes the ways to other processes, before a program runs.
+    pub fn hang_up(&mut self) {
+        (self.converter, self.translation) = (None, None);
+    }
 }

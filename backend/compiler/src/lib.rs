@@ -8,7 +8,7 @@
 //! | `input` | Parses and verifies the text, with `hints` for what MLIR refuses, and the `converter` for dialects that it lacks |
 //! | `entry` | Finds the function to call, and its types |
 //! | `plan` | Lowers the module to the LLVM dialect, by the user's pipeline or by rules, with the help of `passes` |
-//! | `output` | Makes the views and the object, with the help of `llvm` |
+//! | `output` | Makes the views and the object, with the help of `llvm`. It links the user's own caller too, if the job has one. |
 //!
 //! In another worker, `reference` hands the same source, or stages of its lowering, to `mlirplay-interpreter`.
 //!
@@ -37,4 +37,4 @@ mod warm_up;
 pub use compiler::Compiler;
 pub use environment::Environment;
 pub use failure::Failure;
-pub use output::Compiled;
+pub use output::{Compiled, External};

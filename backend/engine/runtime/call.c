@@ -23,6 +23,7 @@ typedef struct {
 
 static Summary *summary;
 Word mlirplay_fill;
+uintptr_t mlirplay_stack_top;
 
 Word mlirplay_now_ns(void) {
   struct timespec time = {0};
@@ -136,6 +137,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
   mlirplay_receive(&(FrameHeader){0}, sizeof(FrameHeader));
   mlirplay_receive(&options, sizeof options);
   mlirplay_fill = options.fill;
+  mlirplay_stack_top = (uintptr_t)__builtin_frame_address(0);
   Image image = mlirplay_receive_image();
   Word start = mlirplay_now_ns();
   Word *checksums = checksum_blocks(&image);
@@ -164,7 +166,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
 
   summary->calls = calls;
   summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;
-  summary->stack_top = (uintptr_t)__builtin_frame_address(0);
+  summary->stack_top = mlirplay_stack_top;
   mlirplay_flush();
   mlirplay_send(FRAME_FINISHED, summary, summary_length);
 }

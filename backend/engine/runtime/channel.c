@@ -47,6 +47,7 @@ void mlirplay_linger(void) {
 
 void mlirplay_conclude(FrameKind kind, const void *payload, size_t length) {
   mlirplay_flush();
+  mlirplay_send_position();
   mlirplay_send(kind, payload, length);
   mlirplay_linger();
 }

@@ -32,7 +32,13 @@ typedef struct {
   size_t size;
   // The call that allocated it, from 1, or 0 for what came before the first.
   uint32_t call;
+  // The caller's line that freed it, or 0.
+  uint32_t freed_at;
   bool is_argument, is_freed, is_listed;
+  // The function that allocated it was given the address `1 << lead_bits` bytes on, unless this is 0.
+  uint8_t lead_bits;
+  // A watched caller has got it as a result.
+  bool is_result;
 } Allocation;
 
 typedef struct {
@@ -43,6 +49,9 @@ typedef struct {
 
 extern Heap mlirplay_heap;
 Allocation *mlirplay_allocation_at(uintptr_t address);
+// The live block that a function was given as `address`, with a lead before that.
+Allocation *mlirplay_allocation_behind(uintptr_t address);
+void __wrap_free(void *block);
 // The next entry of the log after `previous`, or the first after null.
 Allocation *mlirplay_next_allocation(Allocation *previous);
 // Makes what has been allocated so far count as no call's.
@@ -86,6 +95,9 @@ Image mlirplay_receive_image(void);
 // reply.c: the results.
 
 void mlirplay_send_reply(const Image *image);
+// These read a descriptor's next field, within `mlirplay_try`.
+uintptr_t mlirplay_take_pointer(uintptr_t *cursor);
+int64_t mlirplay_take_index(uintptr_t *cursor, Word bytes);
 // Visits the live heap blocks that the results point at.
 void mlirplay_visit_results(const Image *image, void (*visit)(Allocation *));
 
@@ -96,6 +108,40 @@ void mlirplay_quarantine(Block block);
 void mlirplay_trim_quarantine(void);
 Word mlirplay_is_freed(const char *pointer);
 
+// boundary.c: the calls of the user's own caller.
+
+// The caller's line and column, as `watch::pack` has them. Its code keeps this up to date.
+extern Word mlirplay_position;
+// Tells the server that, if there is a caller.
+void mlirplay_send_position(void);
+
+typedef struct {
+  MisuseKind kind;
+  Word function, slot, detail;
+  int64_t got, wanted;
+  Word earlier;
+} Misuse;
+
+// ownership.c: what that caller does with its results.
+
+typedef enum { RESULT_FRESH, RESULT_ALIAS, RESULT_GLOBAL } Fate;
+
+typedef struct {
+  uintptr_t allocated, aligned;
+  Fate fate;
+  // `shared_slot` is the one whose buffer an alias has.
+  Word function, slot, shared_slot, position;
+} Result;
+
+// What MLIR puts in place of the allocated pointer of a global.
+enum : uintptr_t { GLOBAL_MARKER = 0xdeadbeef };
+
+[[noreturn]] void mlirplay_report_misuse(Misuse misuse);
+void mlirplay_remember_result(Result result);
+// Call this whenever memory may have been freed, or have become a result.
+void mlirplay_forget_safe_pointers(void);
+bool mlirplay_is_in_stack(uintptr_t address);
+
 // ending.c
 
 int __wrap_atexit(void (*run)(void));
@@ -105,6 +151,8 @@ void mlirplay_run_handlers(void);
 
 // The byte that code with checks fills new memory with. It is 0 for plain code.
 extern Word mlirplay_fill;
+// The program's frames lie below this address.
+extern uintptr_t mlirplay_stack_top;
 
 typedef void Trampoline(void *arguments, void *results);
 

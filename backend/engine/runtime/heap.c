@@ -16,7 +16,11 @@ enum { LOG_IS_COMPLETE = true };
 enum { LOG_IS_COMPLETE = false };
 #endif
 
+// A lead is at least what `malloc` aligns to, so that it changes no alignment.
+enum { LEAST_LEAD_BITS = 4 };
+
 Heap mlirplay_heap;
+static int most_lead_bits;
 
 // Open addressing. A freed block keeps its entry, so that a result which points at it is recognised.
 static Allocation *table;
@@ -43,6 +47,15 @@ static void grow(void) {
 Allocation *mlirplay_allocation_at(uintptr_t address) {
   Allocation *slot = table ? slot_for(address) : NULL;
   return slot && slot->address ? slot : NULL;
+}
+
+Allocation *mlirplay_allocation_behind(uintptr_t address) {
+  for (int bits = LEAST_LEAD_BITS; bits <= most_lead_bits; bits++) {
+    Allocation *allocation = mlirplay_allocation_at(address - ((uintptr_t)1 << bits));
+    if (allocation && allocation->lead_bits == bits && !allocation->is_freed)
+      return allocation;
+  }
+  return NULL;
 }
 
 Allocation *mlirplay_next_allocation(Allocation *previous) {
@@ -115,7 +128,32 @@ int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
   return 0;
 }
 
+// A function under a watched caller allocates through these three. Its blocks start with a lead that holds nothing, and
+// the caller gets that start as `allocated`. So `allocated` and `aligned` differ wherever `malloc` lands.
+void *mlirplay_kernel_aligned_alloc(size_t alignment, size_t size) {
+  int bits = is_alignment(alignment) && alignment >> LEAST_LEAD_BITS ? __builtin_ctzll(alignment) : LEAST_LEAD_BITS;
+  size_t lead = (size_t)1 << bits;
+  if (!is_alignment(alignment) || size > SIZE_MAX - lead || used >= MAX_CAPACITY / 2)
+    return __wrap_aligned_alloc(alignment, size);
+  char *block = __wrap_aligned_alloc(lead, lead + (size ? size : 1));
+  mlirplay_allocation_at((uintptr_t)block)->lead_bits = bits;
+  most_lead_bits = bits > most_lead_bits ? bits : most_lead_bits;
+  return block + lead;
+}
+
+void *mlirplay_kernel_malloc(size_t size) { return mlirplay_kernel_aligned_alloc(1, size); }
+
+// LLVM makes this of a `malloc` that is then filled with zeros.
+void *mlirplay_kernel_calloc(size_t count, size_t size) {
+  size_t total;
+  if (__builtin_mul_overflow(count, size, &total))
+    total = SIZE_MAX;
+  return memset(mlirplay_kernel_malloc(total), 0, total);
+}
+
 void __wrap_free(void *block) {
+  Allocation *led = mlirplay_allocation_behind((uintptr_t)block);
+  block = led ? (void *)led->address : block;
   Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
   bool is_kept = mlirplay_fill && allocation && !allocation->is_freed && !allocation->is_argument;
   if (allocation) {
@@ -130,6 +168,13 @@ void __wrap_free(void *block) {
 }
 
 void *__wrap_realloc(void *block, size_t size) {
+  Allocation *led = mlirplay_allocation_behind((uintptr_t)block);
+  if (led) {
+    size_t held = led->size - ((size_t)1 << led->lead_bits);
+    void *moved = memcpy(__wrap_malloc(size), block, held < size ? held : size);
+    __wrap_free(block);
+    return moved;
+  }
   Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);
   if (allocation)
     log_free(allocation);

@@ -43,14 +43,14 @@ static void put(const void *bytes, size_t length) {
 
 static void put_word(Word word) { put(&word, sizeof word); }
 
-static uintptr_t take_pointer(uintptr_t *cursor) {
+uintptr_t mlirplay_take_pointer(uintptr_t *cursor) {
   uintptr_t pointer;
   mlirplay_copy(&pointer, *cursor, sizeof pointer);
   *cursor += sizeof pointer;
   return pointer;
 }
 
-static int64_t take_index(uintptr_t *cursor, Word bytes) {
+int64_t mlirplay_take_index(uintptr_t *cursor, Word bytes) {
   Word bits = 0;
   *cursor = (*cursor + bytes - 1) / bytes * bytes;
   mlirplay_copy(&bits, *cursor, bytes);
@@ -64,20 +64,20 @@ static void read_descriptor(void *context) {
   Word index_bytes = buffer->image->header.index_bytes;
   uintptr_t frame = (uintptr_t)(read->in_results ? buffer->image->results : buffer->image->blocks[0].bytes);
   uintptr_t cursor = frame + read->at, rank_at = frame + read->extra;
-  buffer->rank = read->kind == READ_UNRANKED ? (Word)take_index(&rank_at, index_bytes) : read->extra;
+  buffer->rank = read->kind == READ_UNRANKED ? (Word)mlirplay_take_index(&rank_at, index_bytes) : read->extra;
   if (buffer->rank > MAX_RANK)
     return;
   if (read->kind == READ_UNRANKED)
-    cursor = buffer->descriptor = take_pointer(&cursor);
+    cursor = buffer->descriptor = mlirplay_take_pointer(&cursor);
 
   const int64_t *fixed = buffer->read->layout;
-  buffer->allocated = take_pointer(&cursor);
-  buffer->aligned = fixed ? buffer->allocated : take_pointer(&cursor);
-  buffer->offset = fixed ? *fixed++ : take_index(&cursor, index_bytes);
+  buffer->allocated = mlirplay_take_pointer(&cursor);
+  buffer->aligned = fixed ? buffer->allocated : mlirplay_take_pointer(&cursor);
+  buffer->offset = fixed ? *fixed++ : mlirplay_take_index(&cursor, index_bytes);
   for (Word at = 0; at < buffer->rank; at++)
-    buffer->sizes[at] = fixed ? *fixed++ : take_index(&cursor, index_bytes);
+    buffer->sizes[at] = fixed ? *fixed++ : mlirplay_take_index(&cursor, index_bytes);
   for (Word at = 0; at < buffer->rank; at++)
-    buffer->strides[at] = fixed ? *fixed++ : take_index(&cursor, index_bytes);
+    buffer->strides[at] = fixed ? *fixed++ : mlirplay_take_index(&cursor, index_bytes);
 }
 
 static Word count_cells(const Buffer *buffer) {

@@ -7,6 +7,7 @@
 //! Only `mlirplay` starts this program, with its settings as the one argument and a socket as standard input.
 
 mod channel;
+mod clang;
 mod converter;
 mod descriptors;
 mod host;

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -22,6 +23,7 @@ use nix::sys::signal::{SigSet, Signal, raise};
 use nix::unistd::{Pid, getpid, getppid};
 
 use crate::channel::{Channel, exit};
+use crate::clang::{self, Frontends};
 use crate::runner::{Backend, Runtimes, Unloadable, flush_output, loaded_bytes, provided, qemu};
 use crate::{converter, descriptors, memory};
 
@@ -33,6 +35,7 @@ pub struct Inheritance {
     parent: Pid,
     null: File,
     converter: Option<PathBuf>,
+    frontends: Option<Frontends>,
     compiler: Compiler,
     runtimes: Runtimes,
 }
@@ -67,13 +70,17 @@ impl Inheritance {
             parent: getpid(),
             null,
             converter: settings.converter.clone(),
+            frontends: None,
             compiler,
             runtimes,
         })
     }
 
-    /// Asks QEMU for its version when the first worker needs it, so that a run on another target does not wait for that.
+    /// Asks QEMU for its version, and clang for its headers, when the first worker needs that. Other runs do not wait.
     pub fn prepare_for(&mut self, role: WorkerRole) {
+        if role == WorkerRole::Clang {
+            self.frontends.get_or_insert_with(Frontends::new);
+        }
         if let WorkerRole::Compiler(target) = role {
             self.compiler
                 .environment
@@ -122,11 +129,20 @@ impl Inheritance {
                     channel,
                 );
             }
+            WorkerRole::Clang => {
+                drop(gate_out);
+                memory::exit_when_exhausted()?;
+                let frontends = self.frontends.as_ref().context("clang is not prepared")?;
+                return frontends.serve(self.budget(memory::mapped_bytes()?), channel);
+            }
             WorkerRole::Compiler(target) => Some(target),
             WorkerRole::Inspector | WorkerRole::Interpreter => None,
         };
         drop(gate_out);
-        let asking = RefCell::new(channel.try_clone()?);
+        let asking = Rc::new(RefCell::new(channel.try_clone()?));
+        let asking_clang = asking.clone();
+        self.compiler.environment.translation =
+            Some(Box::new(move || clang::ask(&mut asking_clang.borrow_mut())));
         self.compiler.environment.converter =
             Some(Box::new(move |conversion| converter::ask(&mut asking.borrow_mut(), conversion)));
         let mut backend = target.map(|target| self.runtimes.backend(target, &self.limits)).transpose()?;
@@ -159,22 +175,26 @@ impl Inheritance {
             }
             (Order::Compile(job), Some(mut backend)) => {
                 let built = self.build(&job, backend.as_mut(), &mut |note| channel.note(note));
-                self.compiler.environment.converter = None;
+                self.compiler.environment.hang_up();
                 flush_output();
                 match built {
                     Ok((code, entry)) => {
                         channel.report(&CompileReport::Code((&code).into()));
                         channel.report(&CompileReport::Compiled(entry.into()));
-                        backend.run(&code)?;
+                        if !code.is_empty() {
+                            backend.run(&code)?;
+                        }
                     }
                     Err(failure) => refuse(failure, channel),
                 }
             }
             (Order::Code(code), Some(backend)) => {
-                self.compiler.environment.converter = None;
+                self.compiler.environment.hang_up();
                 backend.run(code)?;
             }
-            (Order::WarmUp, _) | (_, None) => bail!("the order does not suit this worker"),
+            (Order::WarmUp | Order::Translate(_), _) | (_, None) => {
+                bail!("the order does not suit this worker")
+            }
         }
         channel.linger()
     }
@@ -221,12 +241,14 @@ impl Inheritance {
         }
         note(CompileNote::Activity("linking".into()));
         let start = Instant::now();
-        let code = memory::exit_if_exhausted(|| backend.link(&compiled.object))
+        let link =
+            || if compiled.object.is_empty() { Ok(Vec::new()) } else { backend.link(&compiled.object) };
+        let code = memory::exit_if_exhausted(link)
             .map_err(|error| error.explain(job.target, &compiled.externals))?;
         let mut timings = compiled.timings;
         timings.link_ns = start.elapsed().as_nanos() as u64;
-        let Compiled { signature, pipeline, operations, .. } = compiled;
-        Ok((code, CompiledEntry { signature, pipeline, timings, operations }))
+        let Compiled { signature, pipeline, operations, bound, .. } = compiled;
+        Ok((code, CompiledEntry { signature, pipeline, timings, operations, bound }))
     }
 }
 

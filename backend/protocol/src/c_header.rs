@@ -6,8 +6,9 @@ use strum::VariantArray;
 
 use crate::compile::{CALL_SYMBOL, FINI_SYMBOL, INIT_SYMBOL};
 use crate::frame::FrameKind;
-use crate::process::{CHANNEL_DESCRIPTOR, CODE_DESCRIPTOR, REHEARSAL_DESCRIPTOR};
+use crate::process::{CHANNEL_DESCRIPTOR, CODE_DESCRIPTOR, REHEARSAL_DESCRIPTOR, STACK_BYTES};
 use crate::running::{BLOCK_FREED, BLOCK_WRITTEN, Fault, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_SUSPECTS};
+use crate::watch::{DYNAMIC, MAX_RECORDED_BYTES, MAX_RECORDED_CALLS, MisuseKind, Part};
 
 /// Defines each constant under its Rust name.
 macro_rules! defines {
@@ -28,6 +29,9 @@ pub fn c_header() -> String {
             REHEARSAL_DESCRIPTOR
         ),
         defines!(BLOCK_FREED, BLOCK_WRITTEN, MAX_LISTED, MAX_MESSAGE_BYTES, MAX_RANK, MAX_SUSPECTS),
+        defines!(DYNAMIC, MAX_RECORDED_BYTES, MAX_RECORDED_CALLS, STACK_BYTES),
+        enumeration("MisuseKind", "uint64_t", "MISUSE", |kind: MisuseKind| kind as u64),
+        enumeration("Part", "uint64_t", "PART", |part: Part| part as u64),
         enumeration("FrameKind", "uint8_t", "FRAME", |kind: FrameKind| kind as u64),
         enumeration("Fault", "uint64_t", "FAULT", |fault: Fault| fault as u64),
         enumeration("ReadKind", "uint64_t", "READ", |kind: ReadKind| kind as u64),

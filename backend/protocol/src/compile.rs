@@ -1,5 +1,6 @@
 //! What the compiler in a worker is asked, and what it reports along the way.
 
+use mlirplay_api::caller::CallerDeclaration;
 use mlirplay_api::convention::Route;
 use mlirplay_api::debugging::StageResult;
 use mlirplay_api::diagnostic::Diagnostic;
@@ -13,6 +14,7 @@ use mlirplay_values::arguments::is_small;
 use mlirplay_values::signature::{Function, Signature};
 use serde::{Deserialize, Serialize};
 
+use crate::caller::CallerJob;
 use crate::kernel::Kernel;
 use crate::progress::Progress;
 use crate::replay::Replay;
@@ -39,6 +41,8 @@ pub struct CompileJob {
     /// The source has dynamic sizes, and no argument is large, so that an op on them needs no schedule. The code is right for
     /// any arguments either way.
     pub has_small_arguments: bool,
+    /// The functions that it names are compiled as the entry is. A job with views only makes those, and no code.
+    pub caller: Option<CallerJob>,
 }
 
 impl CompileJob {
@@ -52,7 +56,13 @@ impl CompileJob {
             views: View::ALL.iter().copied().filter(is_asked).collect(),
             with_checks: false,
             has_small_arguments: request.source.contains('?')
+                && request.caller.is_none()
                 && request.args.iter().flatten().all(|text| is_small(text)),
+            caller: request.caller.clone().map(|caller| CallerJob {
+                caller,
+                target: variant.target,
+                is_checked: variant.options.checked,
+            }),
         }
     }
 
@@ -66,7 +76,13 @@ impl CompileJob {
             views: Vec::new(),
             with_checks: false,
             has_small_arguments: false,
+            caller: None,
         }
+    }
+
+    /// The caller to compile and link.
+    pub fn linked_caller(&self) -> Option<&CallerJob> {
+        self.caller.as_ref().filter(|_| self.views.is_empty())
     }
 
     pub fn wants(&self, view: View) -> bool {
@@ -89,6 +105,7 @@ pub enum CompileNote {
     Routes(Box<Routes>),
     /// Only if callers are wanted. The server writes them once it knows what the call returns.
     Kernel(Kernel),
+    Declarations(Vec<CallerDeclaration>),
     /// From an interpreter that replays the stages.
     Replay(Replay),
     /// The same, if the stages are wanted.
@@ -107,4 +124,13 @@ pub struct Routes {
     pub has_wrapper: bool,
     /// The plain symbol's, and then the wrapper's. Empty if the call has too many pieces to probe.
     pub routes: Vec<Route>,
+}
+
+/// For each piece of a function's parameters and results, the places that it takes on one target.
+#[derive(Clone, Debug, Default)]
+pub struct Locations {
+    /// Where the caller says that the results should go, if they fit no registers.
+    pub hidden_pointer: Option<String>,
+    pub parameters: Vec<Vec<String>>,
+    pub results: Vec<Vec<String>>,
 }

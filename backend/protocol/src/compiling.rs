@@ -8,6 +8,7 @@ use mlirplay_api::request::{Disassembly, Inspection};
 use mlirplay_values::signature::Signature;
 use serde::{Deserialize, Serialize};
 
+use crate::caller::BoundFunction;
 use crate::compile::CompileNote;
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::interpret::Interpretation;
@@ -25,6 +26,9 @@ pub enum CompileReport<'a> {
     #[serde(skip)]
     Code(Cow<'a, [u8]>),
     Compiled(Box<CompiledEntry>),
+    /// Clang's answer: an encoded `Translation`.
+    #[serde(skip)]
+    Translated(Cow<'a, [u8]>),
     /// Comes after the diagnostics that say why.
     Refused(Status),
     Inspected(Inspection),
@@ -42,12 +46,15 @@ pub struct CompiledEntry {
     pub pipeline: String,
     pub timings: Timings,
     pub operations: OperationCount,
+    /// What a caller calls. The signature is then that of a `main` without arguments.
+    pub bound: Vec<BoundFunction>,
 }
 
 impl<'a> CompileReport<'a> {
     pub fn encode(&self) -> Encoded<'_> {
         match self {
             Self::Code(code) => Encoded::new(FrameKind::Code, &[], code),
+            Self::Translated(bytes) => Encoded::new(FrameKind::Translated, &[], bytes),
             Self::Unavailable(reason) => Encoded::new(FrameKind::Unavailable, &[], reason.as_bytes()),
             _ => Encoded::json(FrameKind::Compiler, self),
         }
@@ -61,6 +68,7 @@ impl<'a> CompileReport<'a> {
     pub fn decode(kind: FrameKind, payload: &'a [u8]) -> Result<Self, FrameError> {
         match kind {
             FrameKind::Code => Ok(Self::Code(payload.into())),
+            FrameKind::Translated => Ok(Self::Translated(payload.into())),
             FrameKind::Unavailable => Ok(Self::Unavailable(String::from_utf8_lossy(payload).into_owned())),
             FrameKind::Compiler => match serde_json::from_slice(payload) {
                 Ok(Self::Refused(Status::Ok)) | Err(_) => Err(FrameError::Malformed),

@@ -23,6 +23,10 @@ pub enum FrameKind {
     Convert,
     /// The server's answer to that.
     Converted,
+    /// From the server to clang. From a compiler, and empty, it asks for the job's caller.
+    Translate,
+    /// Clang's answer, which the server passes on.
+    Translated,
     // From a worker that loads or runs code.
     Loaded = 16,
     Unavailable,
@@ -32,6 +36,9 @@ pub enum FrameKind {
     Reply,
     Finished,
     Unloadable,
+    Position,
+    Misuse,
+    Recorded,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,6 +75,11 @@ impl<'a> Encoded<'a> {
         // A length that does not fit is sent as one that no receiver accepts.
         let length = u32::try_from(head.len() + tail.len()).unwrap_or(u32::MAX);
         Self { head: [&[kind as u8], &length.to_le_bytes()[..], head].concat(), tail }
+    }
+
+    /// A frame whose payload the protocol does not look into.
+    pub fn opaque(kind: FrameKind, payload: &'a [u8]) -> Self {
+        Self::new(kind, &[], payload)
     }
 
     pub(crate) fn json(kind: FrameKind, value: &impl Serialize) -> Self {

@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 pub mod c_header;
+pub mod caller;
 pub mod compile;
 pub mod compiling;
 pub mod convert;
@@ -23,3 +24,5 @@ pub mod replay;
 pub mod running;
 #[cfg(test)]
 mod tests;
+pub mod translation;
+pub mod watch;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use mlirplay_api::request::InspectRequest;
 
+use crate::caller::CallerJob;
 use crate::compile::CompileJob;
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::interpret::InterpretJob;
@@ -17,6 +18,7 @@ pub enum Order<'a> {
     Disassemble(&'a [u8]),
     Compile(Cow<'a, CompileJob>),
     Interpret(Box<InterpretJob>),
+    Translate(Cow<'a, CallerJob>),
     /// Code that an earlier worker made.
     Code(&'a [u8]),
 }
@@ -29,6 +31,7 @@ impl<'a> Order<'a> {
             Self::Disassemble(bytecode) => Encoded::new(FrameKind::Disassemble, &[], bytecode),
             Self::Compile(job) => Encoded::json(FrameKind::Compile, job),
             Self::Interpret(job) => Encoded::json(FrameKind::Interpret, job),
+            Self::Translate(job) => Encoded::json(FrameKind::Translate, job),
             Self::Code(code) => Encoded::new(FrameKind::Code, &[], code),
         }
     }
@@ -45,6 +48,9 @@ impl<'a> Order<'a> {
             }
             FrameKind::Interpret => {
                 serde_json::from_slice(payload).map(Self::Interpret).map_err(|_| FrameError::Malformed)
+            }
+            FrameKind::Translate => {
+                serde_json::from_slice(payload).map(Self::Translate).map_err(|_| FrameError::Malformed)
             }
             FrameKind::Code => Ok(Self::Code(payload)),
             _ => Err(FrameError::Kind(kind)),

@@ -54,6 +54,8 @@ pub enum WorkerRole {
     Inspector,
     Interpreter,
     Converter,
+    /// Translates a caller for any target. It alone can read headers.
+    Clang,
     /// Compiles for the target, and runs the code too unless that takes an emulator.
     Compiler(Target),
     Emulator {
@@ -67,7 +69,7 @@ impl WorkerRole {
         let emulated = Target::ALL.into_iter().filter(|target| target.qemu().is_some());
         let emulators =
             emulated.flat_map(|target| VECTOR_LENGTHS.map(|vlen| Self::Emulator { target, vlen }));
-        [Self::Inspector, Self::Interpreter, Self::Converter]
+        [Self::Inspector, Self::Interpreter, Self::Converter, Self::Clang]
             .into_iter()
             .chain(Target::ALL.map(Self::Compiler))
             .chain(emulators)

@@ -6,6 +6,7 @@ use mlirplay_values::marshal::BlockUse;
 
 use crate::frame::{Encoded, FrameError, FrameKind};
 use crate::process::STACK_BYTES;
+use crate::watch::{self, Misuse, MisuseKind, Part, Recorded};
 
 /// The longest failure that a guest can report.
 pub const MAX_MESSAGE_BYTES: usize = 2048;
@@ -53,6 +54,10 @@ pub enum RunReport<'a> {
     /// The next part of the reply of `marshal`.
     Reply(&'a [u8]),
     Finished(Summary),
+    /// Where the caller is, just before a report that ends the run.
+    Position(Option<Position>),
+    Misuse(Misuse),
+    Recorded(Recorded),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +91,7 @@ pub enum Fault {
     NarrowedArgument,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     pub calls: u32,
     pub median_ns: u64,
@@ -138,10 +143,10 @@ impl<'a> RunReport<'a> {
             FrameKind::Unloadable => Self::Unloadable(words.text()),
             FrameKind::Suspect => Self::Suspect(words.message()?.position.ok_or(FrameError::Malformed)?),
             FrameKind::Failure => Self::Failure(words.message()?),
-            FrameKind::Fault => {
-                let fault = usize::try_from(words.next()?).ok().and_then(Fault::from_repr);
-                Self::Fault(fault.ok_or(FrameError::Malformed)?, words.next()?)
-            }
+            FrameKind::Fault => Self::Fault(words.variant(Fault::from_repr)?, words.next()?),
+            FrameKind::Position => Self::Position(watch::unpack(words.next()?)),
+            FrameKind::Misuse => Self::Misuse(words.misuse()?),
+            FrameKind::Recorded => Self::Recorded(words.recorded()?),
             FrameKind::Reply if payload.is_empty() => return Err(FrameError::Malformed),
             FrameKind::Reply => return Ok(Self::Reply(payload)),
             FrameKind::Finished => Self::Finished(words.summary()?),
@@ -159,6 +164,33 @@ impl Words<'_> {
         let (word, rest) = self.0.split_first_chunk().ok_or(FrameError::Malformed)?;
         self.0 = rest;
         Ok(u64::from_le_bytes(*word))
+    }
+
+    fn variant<E>(&mut self, from_repr: fn(usize) -> Option<E>) -> Result<E, FrameError> {
+        usize::try_from(self.next()?).ok().and_then(from_repr).ok_or(FrameError::Malformed)
+    }
+
+    fn misuse(&mut self) -> Result<Misuse, FrameError> {
+        Ok(Misuse {
+            kind: self.variant(MisuseKind::from_repr)?,
+            function: self.next()?,
+            slot: self.next()?,
+            detail: self.next()?,
+            got: self.next()? as i64,
+            wanted: self.next()? as i64,
+            earlier: watch::unpack(self.next()?),
+        })
+    }
+
+    fn recorded(&mut self) -> Result<Recorded, FrameError> {
+        Ok(Recorded {
+            call: self.next()?,
+            function: self.next()?,
+            part: self.variant(Part::from_repr)?,
+            slot: self.next()?,
+            position: watch::unpack(self.next()?),
+            bytes: std::mem::take(&mut self.0).to_vec(),
+        })
     }
 
     fn text(&mut self) -> String {

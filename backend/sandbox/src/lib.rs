@@ -26,6 +26,14 @@ pub fn confine_compiler(budget: &Budget) -> Result<(), Error> {
     syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::COMPILER])
 }
 
+/// Leaves what clang needs: reading the files below `folders`, and nothing else that a compiler has.
+pub fn confine_clang(budget: &Budget, folders: &[&Path]) -> Result<(), Error> {
+    process::give_up_privileges()?;
+    files::restrict(&[], folders)?;
+    process::limit(budget)?;
+    syscalls::allow(&[syscalls::PROGRAM, syscalls::FILES, syscalls::CLANG])
+}
+
 /// Follows [`confine_compiler`] before user code runs, and takes away every call that names a path.
 pub fn tighten() -> Result<(), Error> {
     syscalls::allow(&[syscalls::PROGRAM])

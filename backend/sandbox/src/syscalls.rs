@@ -81,6 +81,10 @@ pub const COMPILER: List = &[
     (SYS_seccomp, Is(0, SECCOMP_SET_MODE_FILTER as c_int)), // tightening; a filter can only take away
 ];
 
+pub const CLANG: List = &[
+    (SYS_poll, Always), // looking for a job before the warm-up
+];
+
 /// Turning into another program.
 pub const STARTING: List = &[
     (SYS_execve, Always),          // the gate allows it once

@@ -71,6 +71,10 @@ pub enum Capability {
     OddIntegersAsTwoWords,
     /// C extends a narrow integer that a function returns, and does not count on the function to.
     CallerExtendsResults,
+    /// A caller in C++ has its standard library.
+    CppLibrary,
+    /// A call must have exactly the type of its function, so a result cannot be ignored either.
+    TypedCalls,
 }
 
 /// A fault of LLVM 22, the C library or the emulator on one target. The compiler has a workaround for each, under

@@ -9,12 +9,12 @@ pub static DESCRIPTION: Description = Description {
     backend: "WebAssembly",
     processor: Processor::Named { cpu: "generic", features: "+simd128", abi: "" },
     // Debian's wasi-libc is filed under this triple, which clang deprecates.
-    clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated"],
+    clang_flags: &["--target=wasm32-wasi", "-Wno-deprecated", "-msimd128"],
     pointer_bytes: 4,
     vscale_bits: None,
     // wasm has no registers. Cranelift keeps its locals in those of SSE, of which it needs two for itself.
     vector_registers: &[VectorRegisters { feature: None, count: 14, bytes: 16 }],
-    capabilities: &[Capability::TrapsOnDivision],
+    capabilities: &[Capability::TrapsOnDivision, Capability::TypedCalls],
     defects: &[
         F128LibmHasF64Digits,
         FmaLosesSignOfZero,

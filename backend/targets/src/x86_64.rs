@@ -30,6 +30,7 @@ pub static DESCRIPTION: Description = Description {
         SseVectorsInC,
         OddIntegersAsTwoWords,
         CallerExtendsResults,
+        CppLibrary,
     ],
     defects: &[
         Defect::AllocaMisalignsVectorArguments,

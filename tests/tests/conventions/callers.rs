@@ -3,8 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use mlirplay_api::caller::{CallerLanguage, CallerSource};
 use mlirplay_api::convention::{Caller, Fate, Language};
-use mlirplay_api::event::EventBody;
+use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::Snippet;
 use mlirplay_targets::Target;
@@ -187,6 +188,28 @@ async fn check_scripts(target: Target, language: Language) {
     }
 }
 
+/// With the source as it was, on the target that the caller was written for.
+async fn check_in_playground(server: &Server, request: RunRequest) {
+    let run = inspect(server, request.clone()).await;
+    let generated = caller(&run, Language::C);
+    let own = CallerSource { language: CallerLanguage::C, source: generated.text.clone() };
+    let outcome = server.outcome(&RunRequest { caller: Some(own), ..request }).await;
+    // A warning about the source itself stays.
+    let added: Vec<_> = outcome.diagnostics.iter().filter(|it| !run.outcome.diagnostics.contains(it)).collect();
+    assert!(outcome.status == Status::Ok && added.is_empty(), "{}\n{added:#?}", generated.text);
+    check_output(&run, generated, &outcome.stdout);
+}
+
+#[tokio::test]
+async fn c_callers_run_in_the_playground_without_a_diagnostic() {
+    let server = Server::start().await;
+    for target in Target::ALL.into_iter().filter(|target| target.runs_linux()) {
+        for request in requests(target) {
+            check_in_playground(&server, request).await;
+        }
+    }
+}
+
 #[tokio::test]
 async fn c_callers_run_on_x86_64() {
     check_scripts(Target::X86_64, Language::C).await;
@@ -207,7 +230,9 @@ async fn c_callers_bring_what_sve_and_sme_need() {
     let server = Server::start().await;
     for name in ["a-tile-survives-a-call-that-uses-tiles", "changing-the-vector-length", "sme-matmul"] {
         let file = fs::read_to_string(root().join(format!("tests/snippets/aarch64/{name}.mlir"))).unwrap();
-        let run = inspect(&server, Snippet::parse(&file).unwrap().request).await;
+        let request = Snippet::parse(&file).unwrap().request;
+        check_in_playground(&server, request.clone()).await;
+        let run = inspect(&server, request).await;
         let caller = caller(&run, Language::C);
         check_output(&run, caller, &run_script(caller));
     }

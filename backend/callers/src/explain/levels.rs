@@ -67,15 +67,7 @@ pub fn levels(probed: &Routes) -> Vec<Level> {
         }
     };
 
-    let packing = [
-        (true, "Each slot points at one parameter."),
-        (
-            symbol == Symbol::Wrapper && (has_buffers || result_first),
-            "`&&x` is the address of a pointer to `x`.",
-        ),
-        (result_first, "A struct result is the first slot."),
-        (!called.results.is_empty(), "A returned value is stored through the last slot."),
-    ];
+    let (packed, packing) = packed_call(signature, &called, symbol);
     vec![
         level("As written", written, ""),
         level(if is_changed { "After the passes" } else { "Bufferized" }, buffers, bufferizing),
@@ -85,7 +77,7 @@ pub fn levels(probed: &Routes) -> Vec<Level> {
             Some(reason) => level("C", Vec::new(), &format!("None: {reason}.")),
             None => c_declaration(signature, symbol),
         },
-        level("invokePacked", packed(signature, &called, symbol), &sentences(&packing)),
+        level("invokePacked", packed, &packing),
     ]
 }
 
@@ -131,7 +123,8 @@ fn returning(results: Vec<Span>, open: &str, close: &str) -> Vec<Span> {
     }
 }
 
-fn packed(signature: &Signature, called: &Prototype, symbol: Symbol) -> Vec<Span> {
+/// The call through `mlir::ExecutionEngine`, and how to read it.
+pub fn packed_call(signature: &Signature, called: &Prototype, symbol: Symbol) -> (Vec<Span>, String) {
     let function = &signature.bufferized;
     let names = variable_names(&signature.function.arguments);
     let result = if function.results.len() > 1 { "results" } else { "result" };
@@ -146,5 +139,16 @@ fn packed(signature: &Signature, called: &Prototype, symbol: Symbol) -> Vec<Span
     let returned: Vec<_> = called.results.iter().flat_map(|operand| operand.slots.clone()).collect();
     let last = (!returned.is_empty()).then(|| Span::new(format!("&{result}"), &returned));
     let opening = format!("invokePacked({:?}, {{", called.name);
-    Span::list(&opening, called.parameters.iter().map(parameter).chain(last), "})")
+    let result_first = called.results.is_empty() && !function.results.is_empty();
+    let has_buffers = function.arguments.iter().any(|slot| matches!(slot.ty, Type::Buffer(_)));
+    let rules = [
+        (true, "Each slot points at one parameter."),
+        (
+            symbol == Symbol::Wrapper && (has_buffers || result_first),
+            "`&&x` is the address of a pointer to `x`.",
+        ),
+        (result_first, "A struct result is the first slot."),
+        (!called.results.is_empty(), "A returned value is stored through the last slot."),
+    ];
+    (Span::list(&opening, called.parameters.iter().map(parameter).chain(last), "})"), sentences(&rules))
 }

@@ -8,6 +8,7 @@ use mlirplay_values::marshal::Descriptor;
 use mlirplay_values::types::{Element, Slot, Type};
 use mlirplay_values::value::{Value, literal};
 
+use super::diagram::{diagram, diagram_field, kind};
 use super::finished::FinishedCall;
 use super::ownership::{self, inner_descriptor};
 
@@ -15,7 +16,6 @@ use super::ownership::{self, inner_descriptor};
 const CONTENTS_LIMIT: u64 = 1024;
 /// Bounds the contents of all buffers together.
 const ARGUMENTS_WITH_CONTENTS: usize = 256;
-const BYTES_SHOWN: usize = 32;
 const NUMBERS_SHOWN: usize = 8;
 const LEAKS_SHOWN: usize = 16;
 
@@ -92,12 +92,7 @@ fn members<'a>(
 
 impl Member<'_> {
     fn diagram(&self, abi: Abi) -> Diagram {
-        let kind = match self.record.fields[0].role {
-            Role::Value => &self.slot.text,
-            Role::Aligned => "bare pointer",
-            Role::Rank => "unranked descriptor",
-            _ => "descriptor",
-        };
+        let kind = kind(self.slot, &self.record);
         let bytes = &self.frame[self.at as usize..][..self.record.extent.size as usize];
         diagram(&self.slot.name, kind, bytes, self.fields(abi, self.at))
     }
@@ -182,45 +177,6 @@ fn used_bytes(element: &Element, abi: Abi) -> u64 {
 
 fn abridged(value: &Value) -> String {
     literal(&value.shape, value.elements.iter().take(NUMBERS_SHOWN), " ")
-}
-
-fn diagram_field(slot: usize, field: Field, offset: u64, bytes: &[u8]) -> DiagramField {
-    let bytes = &bytes[..field.size as usize];
-    let number = little_endian(bytes);
-    let unused = 128 - 8 * bytes.len().clamp(1, 16);
-    let value = match field.role {
-        Role::Allocated | Role::Aligned | Role::Descriptor => format!("{number:#x}"),
-        _ => ((number << unused) as i128 >> unused).to_string(),
-    };
-    DiagramField {
-        slot: Some(slot),
-        name: field.role.to_string(),
-        offset,
-        size: field.size,
-        value,
-        bytes: String::new(),
-    }
-}
-
-fn padding(offset: u64, end: u64) -> Option<DiagramField> {
-    let (name, value, bytes) = ("padding".to_owned(), String::new(), String::new());
-    (end > offset).then(|| DiagramField { slot: None, name, offset, size: end - offset, value, bytes })
-}
-
-fn diagram(title: &str, kind: &str, bytes: &[u8], members: impl Iterator<Item = DiagramField>) -> Diagram {
-    let (mut fields, mut end) = (Vec::new(), 0);
-    for field in members {
-        fields.extend(padding(end, field.offset));
-        end = field.offset + field.size;
-        fields.push(field);
-    }
-    let size = bytes.len() as u64;
-    fields.extend(padding(end, size));
-    for field in &mut fields {
-        let shown = bytes[field.offset as usize..][..field.size as usize].iter().take(BYTES_SHOWN);
-        field.bytes = shown.map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
-    }
-    Diagram { title: title.to_owned(), kind: kind.to_owned(), size, fields }
 }
 
 fn heap(call: &FinishedCall, ownership: &[Ownership]) -> Heap {

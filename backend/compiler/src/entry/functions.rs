@@ -41,8 +41,8 @@ pub fn find<'m>(module: Op<'m>, name: &str) -> Option<Op<'m>> {
     definitions(module).into_iter().find(|function| function.symbol().as_deref() == Some(name))
 }
 
-/// The functions with a body that no chain of calls from the entry leads to. `ops` is a whole module, in order.
-pub fn uncalled<'m>(ops: &[Op<'m>], entry: &str) -> Vec<Op<'m>> {
+/// The functions with a body that no chain of calls from the entries leads to. `ops` is a whole module, in order.
+pub fn uncalled<'m>(ops: &[Op<'m>], entries: &[&str]) -> Vec<Op<'m>> {
     let mut uncalled: HashMap<_, (Op, Vec<_>)> = HashMap::new();
     let mut current = None;
     for &op in ops {
@@ -52,7 +52,7 @@ pub fn uncalled<'m>(ops: &[Op<'m>], entry: &str) -> Vec<Op<'m>> {
             callees.extend(op.text("callee"));
         }
     }
-    let mut called = vec![entry.to_owned().into()];
+    let mut called: Vec<_> = entries.iter().map(|&entry| entry.to_owned().into()).collect();
     while let Some(name) = called.pop() {
         called.extend(uncalled.remove(&name).into_iter().flat_map(|(_, callees)| callees));
     }
@@ -75,8 +75,16 @@ pub fn describe(function: Op, source: &SourceText) -> Function {
         results = members;
     }
     let slot = |name, ty| Slot::new(name, format!("{ty}"), types::convert(ty));
-    let argument = |(at, (ty, value)): (usize, (_, Value))| {
-        let offset = value.location().map(|location| source.offset(location));
+    // A declaration has no values for its arguments.
+    let values = function
+        .has_body()
+        .then(|| function.arguments())
+        .into_iter()
+        .flatten()
+        .map(Some)
+        .chain(std::iter::repeat(None));
+    let argument = |(at, (ty, value)): (usize, (_, Option<Value>))| {
+        let offset = value.and_then(|value| value.location()).map(|location| source.offset(location));
         match offset.filter(|&offset| source.text[offset..].starts_with('%')) {
             Some(offset) => Slot {
                 key: location_name(&source.text[offset..]),
@@ -89,7 +97,7 @@ pub fn describe(function: Op, source: &SourceText) -> Function {
         name: function.symbol().unwrap_or_default().into_owned(),
         public: is_public(function),
         line: function.location().map_or(0, |location| location.line),
-        arguments: arguments.into_iter().zip(function.arguments()).enumerate().map(argument).collect(),
+        arguments: arguments.into_iter().zip(values).enumerate().map(argument).collect(),
         results: results.into_iter().enumerate().map(|(at, ty)| slot(format!("result {at}"), ty)).collect(),
     }
 }

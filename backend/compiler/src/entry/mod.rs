@@ -5,4 +5,5 @@
 
 pub mod boundary;
 pub mod functions;
+pub mod linked;
 pub mod types;

@@ -2,15 +2,24 @@
 
 use llvm_sys::LLVMLinkage::{LLVMExternalLinkage, LLVMInternalLinkage};
 use llvm_sys::LLVMVisibility::{LLVMDefaultVisibility, LLVMHiddenVisibility};
-use mlirplay_protocol::compile::{FINI_SYMBOL, INIT_SYMBOL};
 use mlirplay_targets::{Capability, Target};
 
 use super::ir::{Builder, Module, Value};
 
-pub fn internalize(module: &Module, entry: Value, target: Target) {
+/// The names that a module is given.
+pub struct Names {
+    /// For its own symbols.
+    pub prefix: &'static str,
+    /// For the functions that run its constructors, and its destructors.
+    pub init: &'static str,
+    pub fini: &'static str,
+}
+
+/// `entries` are what is used from outside. They are renamed too.
+pub fn internalize(module: &Module, entries: &[Value], names: &Names, target: Target) {
     let mut destructors = take_list(module, "llvm.global_dtors");
     destructors.reverse();
-    let hooks = [(INIT_SYMBOL, take_list(module, "llvm.global_ctors")), (FINI_SYMBOL, destructors)];
+    let hooks = [(names.init, take_list(module, "llvm.global_ctors")), (names.fini, destructors)];
 
     // There is one thread, and the JIT has no thread-local storage.
     module.variables().into_iter().for_each(Value::share_between_threads);
@@ -20,7 +29,7 @@ pub fn internalize(module: &Module, entry: Value, target: Target) {
         if global.is_declaration() || name.starts_with("llvm.") {
             continue;
         }
-        if global == entry || has_assembly {
+        if entries.contains(&global) || has_assembly {
             // Internal linkage would let LLVM change the calling convention, or drop what only assembly names.
             global.set_linkage(LLVMExternalLinkage, LLVMHiddenVisibility);
         } else {
@@ -28,7 +37,7 @@ pub fn internalize(module: &Module, entry: Value, target: Target) {
         }
         // LLVM calls `exp` or `memcpy` by name, and would get the user's function of that name.
         if !has_assembly {
-            global.set_name(&format!("user.{name}"));
+            global.set_name(&format!("{}{name}", names.prefix));
         }
         // A large frame would otherwise jump over the stack's guard page, into other memory.
         if global.is_function() && target.has(Capability::StackGuardPage) {
@@ -36,8 +45,10 @@ pub fn internalize(module: &Module, entry: Value, target: Target) {
         }
     }
     // What the Convention tab shows is a call that really happens.
-    entry.remove_attribute("alwaysinline");
-    module.set_attribute(entry, "noinline", None);
+    for &entry in entries.iter().filter(|entry| entry.is_function()) {
+        entry.remove_attribute("alwaysinline");
+        module.set_attribute(entry, "noinline", None);
+    }
 
     for (name, functions) in hooks {
         let builder = Builder::in_new_body(module, module.add_glue(name, &[]));

@@ -132,8 +132,9 @@ impl Machine {
         }
     }
 
-    /// `None` if the text is not LLVM IR.
-    pub fn parse(&self, text: &str) -> Option<Module> {
+    /// `None` unless it is LLVM IR, as text or as bitcode.
+    pub fn parse(&self, text: impl AsRef<[u8]>) -> Option<Module> {
+        let text = text.as_ref();
         let (mut module, mut error) = (std::ptr::null_mut(), std::ptr::null_mut());
         // SAFETY: the buffer copies the text, and is disposed of once.
         let failed = unsafe {
@@ -153,8 +154,11 @@ impl Machine {
         let has_matrices =
             module.functions().iter().any(|function| function.name().starts_with("llvm.matrix."));
         let matrices = if has_matrices { "function(lower-matrix-intrinsics)," } else { "" };
-        let passes =
-            CString::new(format!("globaldce,{matrices}default<O{}>", self.opt_level)).expect("it has no NUL");
+        self.run_passes(module, &format!("globaldce,{matrices}default<O{}>", self.opt_level), unrolls)
+    }
+
+    pub(super) fn run_passes(&self, module: &Module, passes: &str, unrolls: bool) -> Result<(), String> {
+        let passes = CString::new(passes).expect("it has no NUL");
         // SAFETY: the module and the machine are live, and the options and the error are disposed of once.
         unsafe {
             let options = LLVMCreatePassBuilderOptions();
@@ -171,6 +175,11 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// The error is the linker's.
+    pub(super) fn link(&self, module: &Module, other: Module) -> Result<(), String> {
+        if module.absorb(other) { Ok(()) } else { Err(ERRORS.take().join("\n")) }
     }
 
     /// Code generation changes the module, which is therefore used up.

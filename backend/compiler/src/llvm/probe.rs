@@ -4,6 +4,7 @@ use std::ffi::c_void;
 
 use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use mlirplay_protocol::compile::Locations;
 use mlirplay_targets::Target;
 use mlirplay_values::prototype::Prototype;
 
@@ -29,30 +30,32 @@ unsafe extern "C" {
     );
 }
 
-/// For each piece, the places that it takes.
-pub struct Locations {
-    /// Where the caller says that the results should go, if they fit no registers.
-    pub hidden_pointer: Option<String>,
-    pub parameters: Vec<Vec<String>>,
-    pub results: Vec<Vec<String>>,
-}
-
 /// `function` is only read, and `prototype` describes it.
 pub fn locate(machine: &Machine, function: Value, prototype: &Prototype) -> Locations {
+    let mut found = locate_pieces(
+        machine,
+        function,
+        [prototype.parameter_pieces().count(), prototype.result_pieces().count()],
+    );
+    if let Some(pointer) = &found.hidden_pointer {
+        found.results =
+            prototype.result_pieces().map(|piece| vec![format!("[{pointer}+{}]", piece.offset)]).collect();
+    }
+    found
+}
+
+/// For a function with so many pieces in its parameters, and in its result.
+pub fn locate_pieces(machine: &Machine, function: Value, [parameters, results]: [usize; 2]) -> Locations {
     assert!(function.is_function());
     let mut found = Locations {
         hidden_pointer: None,
-        parameters: vec![Vec::new(); prototype.parameter_pieces().count()],
-        results: vec![Vec::new(); prototype.result_pieces().count()],
+        parameters: vec![Vec::new(); parameters],
+        results: vec![Vec::new(); results],
     };
     // SAFETY: LLVM's objects are live, and `receive` gets the receiver that it expects.
     unsafe { mlirplay_locate(machine.raw(), function.raw(), receive, (&raw mut found).cast()) };
     for location in found.parameters.iter_mut().chain(&mut found.results).flatten() {
         *location = whole_register(location, machine.target);
-    }
-    if let Some(pointer) = &found.hidden_pointer {
-        found.results =
-            prototype.result_pieces().map(|piece| vec![format!("[{pointer}+{}]", piece.offset)]).collect();
     }
     found
 }

@@ -13,12 +13,11 @@ use super::ir::{Builder, Module, Type, Value};
 ///
 /// `index_bytes` is tried first, for a signature that does not show the width.
 pub fn detect_abi(
-    module: &Module,
+    compiled: Value,
     function: &Function,
     target: Target,
     index_bytes: Option<u64>,
 ) -> Option<Abi> {
-    let compiled = module.definition(&function.name)?;
     let widths = index_bytes.into_iter().chain([target.pointer_bytes, 8, 4, 2]);
     let mut candidates = widths.flat_map(|index_bytes| {
         [false, true].map(|bare_pointers| Abi { target, index_bytes, bare_pointers })
@@ -146,13 +145,13 @@ fn padded(builder: &Builder, ty: Type) -> Option<Type> {
     ty.integer_bits().map(|_| builder.module.integer(builder.module.occupied_bytes(ty) as u32 * 8))
 }
 
-fn read(builder: &Builder, ty: Type, pointer: Value) -> Value {
+pub(super) fn read(builder: &Builder, ty: Type, pointer: Value) -> Value {
     match padded(builder, ty) {
         Some(padded) => builder.resize(builder.load(padded, pointer), ty),
         None => builder.load(ty, pointer),
     }
 }
 
-fn write(builder: &Builder, value: Value, pointer: Value) {
+pub(super) fn write(builder: &Builder, value: Value, pointer: Value) {
     builder.store(padded(builder, value.ty()).map_or(value, |padded| builder.resize(value, padded)), pointer);
 }

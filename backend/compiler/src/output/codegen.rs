@@ -2,40 +2,30 @@
 
 use std::collections::HashMap;
 
-use mlirplay_api::diagnostic::{Diagnostic, Position};
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::Timings;
-use mlirplay_api::pipeline;
 use mlirplay_protocol::compile::CompileJob;
 use mlirplay_protocol::kernel::sets_vector_length;
-use mlirplay_protocol::operations::OperationCount;
-use mlirplay_values::signature::{Function, Signature};
+use mlirplay_values::signature::Function;
 
+use super::caller::Linker;
+use super::compiled::{Compiled, External};
 use super::emulation;
 use super::generator::Generator;
-use crate::entry::boundary;
+use super::signature::signature;
 use crate::failure::Failure;
 use crate::ir::Op;
 use crate::llvm::{self, Backend};
 use crate::passes::Lowered;
 use crate::report::Report;
 
-pub struct Compiled {
-    /// Position-independent and relocatable. It exports the three symbols of `mlirplay_protocol::compile`.
-    pub object: Vec<u8>,
-    /// The symbols that it needs, and where the source declares them.
-    pub externals: Vec<(String, Option<Position>)>,
-    pub signature: Signature,
-    pub pipeline: String,
-    pub timings: Timings,
-    pub operations: OperationCount,
-}
-
 impl Generator<'_> {
-    /// `written` is the entry as the source has it, or why there is none.
+    /// `written` is the entry as the source has it, or why there is none. `functions` are all that it defines.
     pub fn generate(
         &self,
         mut lowered: Lowered,
         written: Result<Function, Failure>,
+        functions: &[Function],
     ) -> Result<Compiled, Failure> {
         let Self { job, report, .. } = *self;
         let symbols = lowered.module.root().children().into_iter();
@@ -61,55 +51,49 @@ impl Generator<'_> {
         }
 
         let written = written?;
-        let signature = signature(&written, &lowered, &module, job)?;
-        self.show_call(&module, written, &signature, &lowered);
         let emulator_version = self.environment.emulator_versions.get(&job.target).copied().flatten();
-        emulation::check(lowered.module.root(), job.target, emulator_version, report)?;
-
-        report.activity("optimising LLVM IR");
-        llvm::make_runnable(&module, &signature, job.with_checks, &report.source);
-        backend.optimize(&module).map_err(explain)?;
-        let locate = |name: String| {
-            let at = report.position(*declared.get(name.as_str())?);
-            Some((name, at))
+        let check_emulation =
+            || emulation::check(lowered.module.root(), job.target, emulator_version, report);
+        let (module, signature, bound, mut externals) = if let Some(caller) = job.linked_caller() {
+            check_emulation()?;
+            llvm::add_checks(&module, job.with_checks, &report.source);
+            let linker =
+                Linker { generator: self, machine, caller, lowered: &lowered, functions, entry: &written };
+            let linked = linker.link(module, &backend, &explain)?;
+            (linked.module, linked.signature, linked.bound, linked.externals)
+        } else {
+            let bufferized = lowered.entry.clone().unwrap_or_else(|| written.clone());
+            let compiled = module.definition(&bufferized.name);
+            let signature = signature(&written, bufferized, compiled, &lowered, job.target)?;
+            self.show_call(&module, written, &signature, &lowered);
+            check_emulation()?;
+            if job.caller.is_none() {
+                report.activity("optimising LLVM IR");
+                llvm::make_runnable(&module, &signature, job.with_checks, &report.source);
+                backend.optimize(&module).map_err(explain)?;
+            }
+            (module, signature, Vec::new(), Vec::new())
         };
-        let externals = module.externals().into_iter().filter_map(locate).collect();
+        let locate = |name: String| {
+            let position = report.position(*declared.get(name.as_str())?);
+            Some(External { name, position, is_callers: false })
+        };
+        externals.extend(module.externals().into_iter().filter_map(locate));
 
         report.activity(format!("generating code for {}", job.target.label));
-        let object = backend.object(module).map_err(explain)?;
+        let is_for_views = job.caller.is_some() && job.linked_caller().is_none();
+        let object = if is_for_views { Vec::new() } else { backend.object(module).map_err(explain)? };
         let Lowered { pipeline, operations, .. } = lowered;
-        Ok(Compiled { object, externals, signature, pipeline, timings: Timings::default(), operations })
+        Ok(Compiled {
+            object,
+            externals,
+            signature,
+            pipeline,
+            timings: Timings::default(),
+            operations,
+            bound,
+        })
     }
-}
-
-fn signature(
-    written: &Function,
-    lowered: &Lowered,
-    module: &llvm::Module,
-    job: &CompileJob,
-) -> Result<Signature, Failure> {
-    let bufferized = lowered.entry.clone().unwrap_or_else(|| written.clone());
-    boundary::check(written, &bufferized).map_err(Failure::unsupported)?;
-    let passes = pipeline::parse(&lowered.stock_pipeline).unwrap_or_default();
-    let index_bits = passes
-        .iter()
-        .filter_map(|pass| pass.option("index-bitwidth")?.parse::<u64>().ok())
-        .find(|&bits| bits >= 8);
-    let abi = llvm::detect_abi(module, &bufferized, job.target, index_bits.map(|bits| bits / 8)).ok_or_else(
-        || {
-            let message = match module.function(&bufferized.name) {
-                Some(_) => format!(
-                    "the pipeline gave @{} parameters or results that its types do not explain",
-                    written.name
-                ),
-                None => format!("the pipeline removed @{}", written.name),
-            };
-            Failure::compile_error(
-                Diagnostic::error(message).at(Position { line: written.line.max(1), column: 1 }),
-            )
-        },
-    )?;
-    Ok(boundary::signature(written, bufferized, abi))
 }
 
 /// Inline assembly is the one thing that LLVM refuses after MLIR has accepted it.
@@ -122,6 +106,10 @@ fn llvm_failed(said: &str, root: Op, job: &CompileJob, report: &Report) -> Failu
         })
     };
     let culprit = blocks.iter().find(is_quoted).or(blocks.first());
+    if culprit.is_none() && job.caller.is_some() {
+        let why = format!("LLVM cannot compile the caller for {}: {}", job.target.label, said.trim_end());
+        return Failure::compile_error(Diagnostic::error(why).in_caller(None));
+    }
     let help = culprit
         .map(|_| format!("Inline assembly is for one processor, and this run is for {}.", job.target.label));
     let why =

@@ -2,12 +2,15 @@
 //!
 //! The views show the module whole, as a caller would link it. Only afterwards is it made runnable.
 
+mod caller;
 mod codegen;
+mod compiled;
 mod emulation;
 mod generator;
 mod kernel;
 mod routes;
+mod signature;
 mod views;
 
-pub use codegen::Compiled;
+pub use compiled::{Compiled, External};
 pub use generator::Generator;

@@ -1,17 +1,17 @@
 //! Finds where the pieces of a call travel, on every target.
 
 use mlirplay_api::convention::{Leg, Route};
+use mlirplay_protocol::compile::Locations;
 use mlirplay_targets::Target;
 use mlirplay_values::layout::Abi;
 use mlirplay_values::prototype::{Piece, Prototype, Symbol};
 use mlirplay_values::signature::Signature;
 
-use crate::llvm::probe::{self, Locations};
-use crate::llvm::{Machine, Machines, Module};
+use crate::llvm::{Machine, Machines, Module, probe};
 
 /// Each piece costs a function with all of them as parameters, and each lane may be a parameter of its own.
-const MOST_PIECES: usize = 400;
-const MOST_LANES: u64 = 4096;
+pub const MOST_PIECES: usize = 400;
+pub const MOST_LANES: u64 = 4096;
 
 /// The route of the plain symbol, and then that of its C wrapper if it has one. `module` is not optimised yet.
 pub fn probe_all(module: &Module, signature: &Signature, machines: &Machines, opt_level: u8) -> Vec<Route> {
@@ -37,7 +37,7 @@ fn locate(module: &Module, signature: &Signature, symbol: Symbol, machine: &Mach
     if is_own_target {
         return Some(probe::locate(machine, function, &prototype));
     }
-    let declaring = machine.parse(&prototype.declaration())?;
+    let declaring = machine.parse(prototype.declaration())?;
     let declared = *declaring.functions().first()?;
     declared.copy_portable_calling_convention(function);
     Some(probe::locate(machine, declared, &prototype))

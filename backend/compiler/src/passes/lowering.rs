@@ -17,6 +17,7 @@ use super::record::Record;
 use super::stage::{Observer, Stage};
 use super::transform_schedule::{self, Schedule};
 use crate::entry::functions;
+use crate::entry::linked::{self, Linked};
 use crate::environment::Environment;
 use crate::failure::Failure;
 use crate::ir::{Builder, Module, Op, SourceLocation};
@@ -29,6 +30,8 @@ pub struct Lowering<'a> {
     pub module: Module,
     /// The entry as it was when last seen as a `func.func`, under its current name.
     pub entry: Option<Function>,
+    /// What the job's caller names.
+    pub linked: Vec<Linked>,
     pub record: Record,
     pub has_safeguards: bool,
     /// The bounds checks are in the module.
@@ -48,6 +51,7 @@ pub struct Lowering<'a> {
 pub struct Lowered {
     pub module: Module,
     pub entry: Option<Function>,
+    pub linked: Vec<Linked>,
     /// With its internal steps, so that it can be run again.
     pub pipeline: String,
     /// The stock passes as they ran.
@@ -73,6 +77,7 @@ impl<'a> Lowering<'a> {
             environment,
             module,
             entry,
+            linked: Vec::new(),
             has_safeguards: false,
             has_checks: false,
             is_bare: false,
@@ -85,11 +90,12 @@ impl<'a> Lowering<'a> {
 
     /// Ends the record, whether or not the lowering has succeeded.
     pub fn end(self) -> Lowered {
-        let Self { report, module, entry, mut record, operations, .. } = self;
+        let Self { report, module, entry, linked, mut record, operations, .. } = self;
         let recipe = record.end(report);
         Lowered {
             module,
             entry,
+            linked,
             pipeline: spell(record.planned),
             stock_pipeline: spell(record.stock),
             recipe,
@@ -107,6 +113,20 @@ impl<'a> Lowering<'a> {
 
     pub fn entry_op(&self) -> Option<Op<'_>> {
         functions::find(self.root(), &self.entry.as_ref()?.name)
+    }
+
+    /// The functions that are called from outside: the entry, and those that a caller names.
+    pub fn entry_names(&self) -> Vec<&str> {
+        let linked = self.linked.iter().filter(|it| it.has_body).map(|it| &it.current);
+        let others = linked.filter(|it| self.entry.as_ref().is_none_or(|entry| entry.name != it.name));
+        self.entry.iter().chain(others).map(|function| function.name.as_str()).collect()
+    }
+
+    pub fn entry_ops(&self) -> Vec<Op<'_>> {
+        let names: HashSet<_> = self.entry_names().into_iter().collect();
+        let mut found = functions::definitions(self.root());
+        found.retain(|function| function.symbol().is_some_and(|name| names.contains(&*name)));
+        found
     }
 
     /// Builds in front of `op`.
@@ -171,6 +191,7 @@ impl<'a> Lowering<'a> {
         if let Some(function) = self.entry_op().filter(|function| function.name() == "func.func") {
             self.entry = Some(functions::describe(function, &self.report.source));
         }
+        linked::refresh(&mut self.linked, self.module.root(), &self.report.source);
         // A step that runs stock passes is done only after the last of them.
         if self.record.is_inside_step() { Ok(()) } else { self.show_stage(Some(&pass)) }
     }

@@ -12,7 +12,7 @@ use mlirplay_targets::{ExtensionPoint, Target};
 use super::bare_pointers;
 use super::rule::Task::{Check, Chosen, Internal, Stock};
 use super::rule::{Rule, internal, rule, stock};
-use crate::entry::functions;
+use crate::entry::{functions, linked};
 use crate::ir::{Op, Type, TypeExt};
 use crate::passes::expand::*;
 use crate::passes::index32::{index_width, resize_casts};
@@ -318,11 +318,13 @@ fn uncalled_functions<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
         |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_.$%-".contains(it));
     let has_assembly = ops(&["llvm.inline_asm"]).first_in(index).is_some()
         || index.lowering.root().attribute("llvm.module_asm").is_some();
-    let entry = index.lowering.entry.as_ref().filter(|entry| is_plain(&entry.name) && !has_assembly);
-    entry.map(|entry| functions::uncalled(index.ops(), &entry.name)).unwrap_or_default()
+    let entries = index.lowering.entry_names();
+    let can_prune = !entries.is_empty() && entries.iter().all(|name| is_plain(name)) && !has_assembly;
+    if can_prune { functions::uncalled(index.ops(), &entries) } else { Vec::new() }
 }
 
 fn pruning(lowering: &Lowering) -> String {
-    let entry = lowering.entry.as_ref().map_or("", |entry| &entry.name);
-    format!("symbol-privatize{{exclude={entry}}},symbol-dce")
+    let others = linked::other_symbols(lowering.root(), lowering.job);
+    let kept: Vec<_> = lowering.entry_names().into_iter().chain(others.iter().map(String::as_str)).collect();
+    format!("symbol-privatize{{exclude={}}},symbol-dce", kept.join(","))
 }

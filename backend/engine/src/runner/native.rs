@@ -3,16 +3,19 @@
 use std::ffi::{CStr, CString, c_void};
 use std::mem::transmute;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use mlirplay_protocol::running::Fault;
 use mlirplay_targets::Target;
 
 use super::embedded;
 use crate::descriptors::{path_of, sealed_file};
 
-/// A handle from `dlopen`, which is never closed.
+/// Handles from `dlopen`, which are never closed.
 #[derive(Clone, Copy)]
-pub struct NativeRuntime(usize);
+pub struct NativeRuntime {
+    runtime: usize,
+    cpp_library: usize,
+}
 
 impl NativeRuntime {
     pub fn load() -> Result<Self> {
@@ -25,15 +28,22 @@ impl NativeRuntime {
             let reason = unsafe { CStr::from_ptr(libc::dlerror()) };
             bail!("cannot load the host's runtime: {}", reason.to_string_lossy());
         }
-        Ok(Self(handle as usize))
+        // SAFETY: the worker itself links the library, so this loads nothing.
+        let cpp_library =
+            unsafe { libc::dlopen(c"libstdc++.so.6".as_ptr(), libc::RTLD_NOW | libc::RTLD_NOLOAD) };
+        ensure!(!cpp_library.is_null(), "the worker does not link libstdc++.so.6");
+        Ok(Self { runtime: handle as usize, cpp_library: cpp_library as usize })
     }
 
-    /// Looks in the runtime, libc, libm and libgcc, and not in the worker itself.
+    /// Looks in the runtime, libc, libm, libgcc and libstdc++, and not in the worker itself.
     pub fn address(self, name: &str) -> Option<usize> {
         let name = CString::new(name).ok()?;
-        // SAFETY: the handle is open, and the name is a C string.
-        let address = unsafe { libc::dlsym(self.0 as *mut c_void, name.as_ptr()) };
-        (!address.is_null()).then_some(address as usize)
+        // SAFETY: the handles are open, and the name is a C string.
+        let find = |handle: usize| {
+            Some(unsafe { libc::dlsym(handle as *mut c_void, name.as_ptr()) } as usize).filter(|&it| it != 0)
+        };
+        // The library itself uses the worker's copy of a variable such as `std::cout`, if the worker has one.
+        find(self.runtime).or_else(|| find(self.cpp_library).and_then(|_| find(libc::RTLD_DEFAULT as usize)))
     }
 
     fn function(self, name: &str) -> usize {

@@ -1,9 +1,9 @@
 //! What a program can link against on each target, and what to say when it cannot.
 
-use mlirplay_api::diagnostic::{Diagnostic, Position};
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::Status;
-use mlirplay_compiler::Failure;
-use mlirplay_targets::Target;
+use mlirplay_compiler::{External, Failure};
+use mlirplay_targets::{Capability, Target};
 use mlirplay_values::spelling::nearest;
 use object::{Object, ObjectSection, ObjectSymbol};
 
@@ -73,16 +73,21 @@ pub fn check_elf_imports(object: &[u8], exists: impl Fn(&str) -> bool) -> Result
 }
 
 impl LinkError {
-    /// `externals` are the symbols that the source declares, and where.
-    pub fn explain(self, target: Target, externals: &[(String, Option<Position>)]) -> Failure {
-        let find = |name: &str| externals.iter().find(|(external, _)| external == name);
+    pub fn explain(self, target: Target, externals: &[External]) -> Failure {
+        let find = |name: &str| externals.iter().find(|external| external.name == name);
         let declaration = |name: &str| find(name).or_else(|| find(name.strip_prefix(WRAPPER_PREFIX)?));
-        let position = |name: &str| declaration(name).and_then(|(_, position)| *position);
+        let place = |diagnostic: Diagnostic, name: &str| match declaration(name) {
+            Some(external) if external.is_callers => diagnostic.in_caller(external.position),
+            other => diagnostic.at(other.and_then(|external| external.position)),
+        };
         match self {
             Self::Missing(names) => {
                 let explain = |name: &String| {
-                    let (status, diagnostic) = explain_missing(name, declaration(name).is_some(), target);
-                    (status, diagnostic.at(position(name)))
+                    let (status, diagnostic) = match declaration(name) {
+                        Some(external) if external.is_callers => explain_missing_in_caller(name, target),
+                        other => explain_missing(name, other.is_some(), target),
+                    };
+                    (status, place(diagnostic, name))
                 };
                 let (statuses, diagnostics): (Vec<_>, _) =
                     names.iter().take(MAX_REPORTED).map(explain).unzip();
@@ -97,15 +102,33 @@ impl LinkError {
                     format!("@{name} is declared as {declared}, but on {} it is {actual}", target.label);
                 let help = "WebAssembly checks the type of every call. Pointers, `index` and `size_t` are i32 \
                             there, and variadic arguments travel behind one pointer.";
-                Failure::unsupported(
-                    Diagnostic::error(message).at(position(&name)).with_help(help.to_owned()),
-                )
+                Failure::unsupported(place(Diagnostic::error(message), &name).with_help(help.to_owned()))
             }
             Self::Other(message) => {
                 Failure::compile_error(Diagnostic::error(format!("linking failed: {}", message.trim())))
             }
         }
     }
+}
+
+/// For a name that a header declares. The compiler has explained those that the caller declares itself.
+fn explain_missing_in_caller(name: &str, target: Target) -> (Status, Diagnostic) {
+    let is_of_cpp = ["_Z", "__cxa_"].iter().any(|start| name.starts_with(start));
+    let others = Target::labels("and", |other| {
+        other != target
+            && (is_of_cpp && other.has(Capability::CppLibrary) || provided(other).any(|it| it == name))
+    });
+    if others.is_empty() {
+        let help =
+            "A caller can use libc, libm, libstdc++ and MLIR's runner utilities, and no other library.";
+        return (
+            Status::CompileError,
+            Diagnostic::error(format!("undefined symbol `{name}`")).with_help(help.to_owned()),
+        );
+    }
+    let what = if is_of_cpp { "the standard library of C++".to_owned() } else { format!("`{name}`") };
+    let diagnostic = Diagnostic::error(format!("{what} is not available on {}", target.label));
+    (Status::Unsupported, diagnostic.with_help(format!("It exists on {others}.")))
 }
 
 fn explain_missing(name: &str, is_declared: bool, target: Target) -> (Status, Diagnostic) {
@@ -132,7 +155,7 @@ fn explain_missing(name: &str, is_declared: bool, target: Target) -> (Status, Di
     } else if let Some(meant) = nearest(plain, public) {
         format!("Did you mean @{meant}?")
     } else {
-        "Give it a body. A program can call libc, libm and MLIR's runner utilities, and no other library."
+        "Give it a body, here or in a caller. A program can call libc, libm and MLIR's runner utilities, and no other library."
             .to_owned()
     };
     let message = format!(

@@ -82,6 +82,7 @@ impl Cache {
 }
 
 fn weight(job: &CompileJob, artifact: &Artifact) -> u64 {
-    let texts = [Some(&job.source), job.entry.as_ref(), job.options.pipeline.as_ref()];
+    let caller = job.caller.as_ref().map(|it| &it.caller.source);
+    let texts = [Some(&job.source), job.entry.as_ref(), job.options.pipeline.as_ref(), caller];
     artifact.bytes + texts.into_iter().flatten().map(|text| text.len() as u64).sum::<u64>()
 }

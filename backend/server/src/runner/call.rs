@@ -1,16 +1,19 @@
 //! Sends a call to the worker that holds the code, and follows it to its results.
 
 use std::process::ExitStatus;
+use std::sync::Arc;
 use std::time::Duration;
 
-use mlirplay_api::diagnostic::Diagnostic;
-use mlirplay_api::event::Status;
+use mlirplay_api::diagnostic::{Diagnostic, Position};
+use mlirplay_api::event::{EventBody, Status};
 use mlirplay_protocol::frame::{FrameError, FrameKind};
-use mlirplay_protocol::running::{MAX_SUSPECTS, RunReport, Summary};
+use mlirplay_protocol::running::{Fault, MAX_SUSPECTS, RunReport, Summary};
+use mlirplay_protocol::watch::MisuseKind;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::marshal::{ReplyError, Returned};
 use tokio::time::{sleep_until, timeout};
 
+use super::cache::Artifact;
 use super::code::Loaded;
 use super::faults;
 use super::job::Job;
@@ -21,13 +24,16 @@ use super::worker::{Heard, Worker};
 
 /// How long a program that is out of time gets to write out its last line.
 const PARTING_TIME: Duration = Duration::from_millis(500);
+/// What the records of a caller's calls may take in all. The rest is not shown.
+const RECORDED_BYTES: usize = 1 << 18;
 
 enum Milestone {
     Loaded(u64),
     /// The worker will not load the code.
     NotLoaded(Stop),
     Exited(Option<ExitStatus>),
-    Finished(Summary),
+    /// `None` if a caller has ended with `exit(0)`, and so has sent no reply.
+    Finished(Option<Summary>),
 }
 
 struct RunningCall<'a> {
@@ -37,6 +43,12 @@ struct RunningCall<'a> {
     reply: Vec<u8>,
     reply_limit: u64,
     load_ns: u64,
+    artifact: Arc<Artifact>,
+    /// Where the user's own caller was when the run ended.
+    position: Option<Position>,
+    recorded_bytes: usize,
+    /// The runtime warns at most once, so a second time is the program's own doing.
+    has_warned: bool,
 }
 
 /// A call that has returned.
@@ -56,25 +68,37 @@ pub async fn make(
 ) -> Result<Finished, Stop> {
     let (output, reply_limit) = (Output::new(job.shared.limits.output_bytes), upload.plan.reply_limit());
     let mut worker = loaded.runner;
-    let mut running =
-        RunningCall { job, worker: &mut worker, output, reply: Vec::new(), reply_limit, load_ns: 0 };
-    let summary = running.follow(upload, fill).await?;
+    let mut running = RunningCall {
+        job,
+        worker: &mut worker,
+        output,
+        reply: Vec::new(),
+        reply_limit,
+        load_ns: 0,
+        artifact: loaded.artifact,
+        position: None,
+        recorded_bytes: 0,
+        has_warned: false,
+    };
+    let summary = running.follow(upload, fill).await.map_err(|stop| stop.at_callers(running.position))?;
     let RunningCall { reply, output, load_ns, .. } = running;
     let damaged = |error: ReplyError| Stop::Ended(Status::Crashed, Diagnostic::error(error.to_string()));
-    let returned = upload.plan.decode(reply, &summary.observed.blocks).map_err(damaged)?;
+    let returned = summary.as_ref().map(|summary| upload.plan.decode(reply, &summary.observed.blocks));
+    let (returned, summary) =
+        (returned.transpose().map_err(damaged)?.unwrap_or_default(), summary.unwrap_or_default());
     job.idle.push(worker);
     Ok(Finished { returned, summary, stdout: output.printed, load_ns })
 }
 
 impl RunningCall<'_> {
-    async fn follow(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Summary, Stop> {
+    async fn follow(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Option<Summary>, Stop> {
         let ended = self.call(upload, fill).await;
         let drained = self.drain();
         self.output.finish(self.job);
         drained.and(ended)
     }
 
-    async fn call(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Summary, Stop> {
+    async fn call(&mut self, upload: &Upload, fill: Option<u8>) -> Result<Option<Summary>, Stop> {
         let Limits { compile_time, run_time, .. } = self.job.shared.limits;
         // Starting an emulator and loading the code are not the program's time.
         let loaded = timeout(compile_time, self.listen()).await;
@@ -130,7 +154,24 @@ impl RunningCall<'_> {
             RunReport::Unloadable(reason) => {
                 return Ok(Some(Milestone::NotLoaded(Stop::unloadable(&reason))));
             }
-            RunReport::Finished(summary) => return Ok(Some(Milestone::Finished(summary))),
+            RunReport::Finished(summary) => return Ok(Some(Milestone::Finished(Some(summary)))),
+            RunReport::Fault(Fault::Exit, 0) if self.job.request.caller.is_some() => {
+                return Ok(Some(Milestone::Finished(None)));
+            }
+            RunReport::Position(position) => {
+                self.position = position.filter(|_| self.job.request.caller.is_some())
+            }
+            RunReport::Misuse(found) => {
+                let said = mlirplay_callers::explain_misuse(found, self.position, &self.artifact.entry.bound);
+                if found.kind != MisuseKind::NotExtended || std::mem::replace(&mut self.has_warned, true) {
+                    return Err(Stop::Explained(Status::Crashed, said));
+                }
+                said.into_iter().for_each(|warning| self.job.emit(EventBody::Diagnostic(warning)));
+            }
+            RunReport::Recorded(recorded) => {
+                self.recorded_bytes += payload.len();
+                self.job.recorded.extend((self.recorded_bytes <= RECORDED_BYTES).then_some(recorded));
+            }
             RunReport::Suspect(position) if self.job.suspects.len() < MAX_SUSPECTS => {
                 self.job.suspects.push(position)
             }

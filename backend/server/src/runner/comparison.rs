@@ -13,7 +13,7 @@ use super::cache::Artifact;
 use super::job::Job;
 use super::stop::Stop;
 use super::upload::Upload;
-use super::{call, code, variant};
+use super::{call, caller, code, variant};
 
 const TURNS: usize = 9;
 /// A quick call is repeated for about this long in each turn, which also warms the caches.
@@ -29,6 +29,7 @@ struct Contestant {
 
 pub async fn compare(job: &Job, CompareRequest { a, b }: CompareRequest) -> Result<Comparison, Stop> {
     let requests = [a, b].map(|request| RunRequest { views: Vec::new(), ..request });
+    let has_caller = requests.iter().any(|request| request.caller.is_some());
     let side = async |request: &RunRequest| Side {
         outcome: variant::outcome_of(job, request.clone()).await,
         turns_ns: Vec::new(),
@@ -36,6 +37,8 @@ pub async fn compare(job: &Job, CompareRequest { a, b }: CompareRequest) -> Resu
     let (mut a, mut b) = (side(&requests[0]).await, side(&requests[1]).await);
     if [&a, &b].iter().all(|side| side.outcome.status == Status::Ok) {
         match time(job, requests).await {
+            // A caller that ends with `exit` has no time.
+            Ok(turns) if has_caller && turns.iter().flatten().any(|&ns| ns == 0) => {}
             Ok(turns) => [a.turns_ns, b.turns_ns] = turns,
             Err(stop) if stop.is_the_servers() => return Err(stop),
             // As when a call that took nearly the limit now passes it.
@@ -63,10 +66,16 @@ async fn time(job: &Job, [a, b]: [RunRequest; 2]) -> Result<[Vec<u64>; 2], Stop>
 
 impl Contestant {
     async fn prepare(beside: &Job, request: RunRequest) -> Result<Self, Stop> {
-        let (mut job, _) = beside.for_request(request);
+        let (mut job, _) = beside.for_request(request.with_options(|options| options.checked = false));
+        if job.request.caller.is_some() {
+            caller::call_main(&mut job);
+        }
         let key = CompileJob::new(&job.request, &job.variant);
         let artifact = code::compile_only(&mut job, key).await?;
         let mut contestant = Self { upload: Upload::prepare(&job, artifact.clone()).await?, job, artifact };
+        if contestant.job.request.caller.is_some() {
+            return Ok(contestant);
+        }
         let asked = std::mem::replace(&mut contestant.job.variant.options.repeat, 1);
         let fitting = TURN_TIME.as_nanos() as u64 / contestant.take_turn().await?.max(1);
         let most = (RESTORED_BYTES_PER_TURN / contestant.upload.image.size().max(1)).min(MAX_REPEAT.into());

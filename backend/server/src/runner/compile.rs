@@ -7,19 +7,21 @@ use bytes::Bytes;
 use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::EventBody;
 use mlirplay_api::request::{Disassembly, InspectRequest, Inspection};
+use mlirplay_protocol::caller::CallerJob;
 use mlirplay_protocol::compile::{CompileJob, CompileNote};
 use mlirplay_protocol::compiling::{CompileReport, NOTE_BYTES};
 use mlirplay_protocol::convert::Conversion;
-use mlirplay_protocol::frame::{FrameError, FrameKind};
+use mlirplay_protocol::frame::{Encoded, FrameError, FrameKind};
 use mlirplay_protocol::order::Order;
 use mlirplay_protocol::process::WorkerRole;
 use mlirplay_values::limits::Limits;
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::cache::Artifact;
 use super::job::Job;
 use super::shared::Shared;
-use super::stop::Stop;
+use super::stop::{Stop, TRANSLATING};
 use super::views;
 use super::worker::{Heard, Worker};
 
@@ -35,6 +37,8 @@ pub struct Compilation<'a> {
     printed: Vec<u8>,
     code: Option<Bytes>,
     note_bytes: usize,
+    /// Clang at work on the job's caller, until the compiler asks for that.
+    translation: JoinSet<Result<Arc<Vec<u8>>, Stop>>,
 }
 
 pub async fn inspect(shared: &Arc<Shared>, request: &InspectRequest) -> Result<Inspection, Stop> {
@@ -68,6 +72,7 @@ pub async fn disassemble(shared: &Arc<Shared>, bytecode: &[u8]) -> Result<Disass
 
 pub async fn compile(job: &mut Job, compile_job: &CompileJob, worker: &mut Worker) -> Result<Artifact, Stop> {
     let mut compilation = Compilation::new(worker, job.shared.clone(), job.shared.limits);
+    compile_job.linked_caller().cloned().into_iter().for_each(|caller| compilation.start_translating(caller));
     let (mut notes, mut routes, mut kernel) = (Vec::new(), None, None);
     let order = Order::Compile(Cow::Borrowed(compile_job));
     let forward = |note| match note {
@@ -119,7 +124,14 @@ impl<'a> Compilation<'a> {
             printed: Vec::new(),
             code: None,
             note_bytes: 0,
+            translation: JoinSet::new(),
         }
+    }
+
+    fn start_translating(&mut self, caller: CallerJob) {
+        let shared = self.shared.clone();
+        self.translation
+            .spawn(async move { shared.clang.translate(&caller, &shared.pool, &shared.limits).await });
     }
 
     /// Gives the order, and returns the report that ends it.
@@ -154,6 +166,13 @@ impl<'a> Compilation<'a> {
                     self.worker.send(&converted.encode()).await;
                     continue;
                 }
+                Heard::Frame { kind: kind @ FrameKind::Translate, .. } => {
+                    TRANSLATING.clone_into(&mut self.activity);
+                    let translation =
+                        self.translation.join_next().await.ok_or(FrameError::Kind(kind))???;
+                    self.worker.send(&Encoded::opaque(FrameKind::Translated, &translation)).await;
+                    continue;
+                }
                 Heard::Frame { kind, payload } => (kind, payload),
                 Heard::Output(_, bytes) => {
                     self.print(&bytes)?;
@@ -173,7 +192,9 @@ impl<'a> Compilation<'a> {
                 CompileReport::Code(code) if self.code.is_none() => {
                     self.code = Some(Bytes::copy_from_slice(&code))
                 }
-                CompileReport::Code(_) => return Err(FrameError::Kind(kind).into()),
+                CompileReport::Code(_) | CompileReport::Translated(_) => {
+                    return Err(FrameError::Kind(kind).into());
+                }
                 CompileReport::Compiled(entry) => break CompileReport::Compiled(entry),
                 CompileReport::Refused(status) => break CompileReport::Refused(status),
                 CompileReport::Inspected(inspection) => break CompileReport::Inspected(inspection),

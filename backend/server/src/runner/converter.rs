@@ -2,12 +2,10 @@
 //!
 //! The inspector, the interpreter and the compiler of each target all ask the same of it, mostly at once.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use bytesize::MIB;
-use lru::LruCache;
 use mlirplay_api::event::Status;
 use mlirplay_protocol::compiling::CompileReport;
 use mlirplay_protocol::convert::{Conversion, Converted, Ending, IREE_VERSION};
@@ -16,27 +14,23 @@ use mlirplay_protocol::process::{CONVERTER_PROGRAM, WorkerRole};
 use mlirplay_protocol::running::MAX_MESSAGE_BYTES;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::size::size;
-use tokio::sync::OnceCell;
 
+use super::answers::Answers;
 use super::pool::Pool;
 use super::stop::Stop;
 use super::worker::{Heard, Stream, Worker};
 
 /// Names the folder that the converter's wheel was installed into.
 const VARIABLE: &str = "MLIRPLAY_CONVERTER";
-const KEPT_ANSWERS: NonZero<usize> = NonZero::new(64).unwrap();
-const KEPT_BYTES: usize = 64 * MIB as usize;
 /// A module may grow to this many times the limit on a request. Its generic form with locations is long.
 const GROWTH: u64 = 4;
 /// Only the first messages are shown.
 const MESSAGE_BYTES: usize = MIB as usize;
 
-type Answers = LruCache<Arc<Conversion>, Arc<OnceCell<Arc<Converted>>>>;
-
 pub struct Converter {
     /// Why there is none, if so.
     pub absence: Option<String>,
-    answers: Mutex<Answers>,
+    answers: Answers<Conversion, Converted>,
 }
 
 /// The converter's folder: the one that is named, or `converter` beside the worker. The error says how to get it.
@@ -56,7 +50,10 @@ pub fn find(worker: &Path) -> Result<PathBuf, String> {
 
 impl Converter {
     pub fn new(absence: Option<String>) -> Self {
-        Self { absence, answers: Mutex::new(LruCache::new(KEPT_ANSWERS)) }
+        let bytes = |asked: &Conversion, answer: Option<&Converted>| {
+            asked.input.len() + answer.map_or(0, |it| it.text.len())
+        };
+        Self { absence, answers: Answers::new(bytes) }
     }
 
     /// The caller sets the deadline. Dropping the future kills the converter.
@@ -70,33 +67,12 @@ impl Converter {
             return Ok(Converted { ending: Ending::NotInstalled, text: advice.clone() }.into());
         }
         let conversion = Arc::new(conversion);
-        let answer = self.answers().get_or_insert(conversion.clone(), Arc::default).clone();
-        let run = async || {
+        let run = async {
             let mut worker = pool.take(WorkerRole::Converter).await?;
             worker.send(&conversion.encode()).await;
-            follow(&mut worker, limits).await.map(Arc::new)
+            follow(&mut worker, limits).await
         };
-        self.trim();
-        let converted = answer.get_or_try_init(run).await.cloned();
-        self.trim();
-        converted
-    }
-
-    fn trim(&self) {
-        let mut answers = self.answers();
-        let bytes = |answers: &Answers| -> usize {
-            answers
-                .iter()
-                .map(|(asked, answer)| asked.input.len() + answer.get().map_or(0, |it| it.text.len()))
-                .sum()
-        };
-        while bytes(&answers) > KEPT_BYTES {
-            answers.pop_lru();
-        }
-    }
-
-    fn answers(&self) -> MutexGuard<'_, Answers> {
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+        self.answers.get(conversion.clone(), run).await
     }
 }
 

@@ -11,7 +11,12 @@ use super::job::Job;
 use super::stop::Stop;
 use super::{code, interpreter};
 
+const NO_CALLER: &str = "The interpreter does not run a caller. Remove it, and give the function arguments.";
+
 pub async fn values(job: &Job, order: TraceOrder) -> Result<ValueTrace, Stop> {
+    if job.request.caller.is_some() {
+        return Ok(ValueTrace { remark: Some(NO_CALLER.to_owned()), ..ValueTrace::default() });
+    }
     // The values are those of the source, which no pipeline of the user's changes.
     let mut key = key(job);
     (key.options.pipeline, key.options.finish, key.options.bare_pointers) = (None, false, false);
@@ -22,6 +27,9 @@ pub async fn values(job: &Job, order: TraceOrder) -> Result<ValueTrace, Stop> {
 }
 
 pub async fn stage_results(job: &Job) -> Result<StageResults, Stop> {
+    if job.request.caller.is_some() {
+        return Ok(StageResults { remark: Some(NO_CALLER.to_owned()), ..StageResults::default() });
+    }
     let mut results = StageResults::default();
     let keep = |note| match note {
         CompileNote::StageResult(result) => results.stages.push(*result),

@@ -20,6 +20,19 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
         Fault::OutOfMemory => return out_of_memory(detail, job),
         Fault::IllegalInstruction => return illegal_instruction(detail, job.variant.target),
         Fault::BadAddress => bad_address(detail, job),
+        Fault::Exit if job.request.caller.is_some() => (
+            format!("the caller ended with status {}", detail as i64),
+            "Any status but 0, from `main` or from `exit`, says that a program has failed.",
+        ),
+        Fault::Abort if job.request.caller.is_some() => (
+            "the program aborted".into(),
+            "It called `abort`, failed an `assert` or left an exception uncaught, or libc found the heap damaged. \
+             The output may say which.",
+        ),
+        Fault::WrongCallType if job.request.caller.is_some() => (
+            "call type mismatch: the function has another type than the call says".into(),
+            "WebAssembly checks the type of every call. Other machines pass whatever the registers hold.",
+        ),
         Fault::Exit => (
             format!("the program called exit({}) before it returned", detail as i64),
             "There are results only once the entry returns.",

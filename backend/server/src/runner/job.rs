@@ -10,6 +10,7 @@ use mlirplay_api::verification::Verification;
 use mlirplay_api::view::View;
 use mlirplay_protocol::compile::CompileNote;
 use mlirplay_protocol::progress::Progress;
+use mlirplay_protocol::watch::Recorded;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::shared::Shared;
@@ -28,6 +29,8 @@ pub struct Job {
     pub verification: Verification,
     /// The reads that have found what fills new memory, in a call of code with checks.
     pub suspects: Vec<Position>,
+    /// What has crossed the first calls of the user's own caller.
+    pub recorded: Vec<Recorded>,
     /// The request's slot in the queue; none on the command line.
     pub slot: Weak<Ticket>,
     events: UnboundedSender<Event>,
@@ -47,7 +50,7 @@ impl Job {
         slot: Weak<Ticket>,
         events: UnboundedSender<Event>,
     ) -> Self {
-        let (timings, verification, suspects, has_emitted, trace, idle) = Default::default();
+        let (timings, verification, suspects, recorded, has_emitted, trace, idle) = Default::default();
         Self {
             shared,
             request,
@@ -56,6 +59,7 @@ impl Job {
             timings,
             verification,
             suspects,
+            recorded,
             slot,
             events,
             has_emitted,
@@ -88,17 +92,29 @@ impl Job {
 
     /// A helper whose events go nowhere.
     pub fn silent_helper(&self) -> Self {
-        Self { events: unbounded_channel().0, ..self.helper() }
+        self.held_helper().0
+    }
+
+    /// A helper whose events wait in the receiver, for this job to choose from.
+    pub fn held_helper(&self) -> (Self, UnboundedReceiver<Event>) {
+        let (events, receiver) = unbounded_channel();
+        (Self { events, ..self.helper() }, receiver)
     }
 
     /// Takes back a helper that has done its work.
     pub fn absorb(&mut self, helper: Self) {
         self.has_emitted |= helper.has_emitted;
         self.idle.extend(helper.idle);
+        self.recorded.extend(helper.recorded);
     }
 
     pub fn wants(&self, view: View) -> bool {
         self.request.views.contains(&view)
+    }
+
+    /// Whether the bytes of the call are to be shown.
+    pub fn wants_memory(&self) -> bool {
+        self.wants(View::Memory) || self.wants(View::Convention)
     }
 
     pub fn emit(&mut self, body: EventBody) {
@@ -116,6 +132,8 @@ impl Job {
             | CompileNote::Replay(_)
             | CompileNote::StageResult(_)
             | CompileNote::Trying(_) => return,
+            CompileNote::Declarations(_) if !self.wants_memory() => return,
+            CompileNote::Declarations(declarations) => EventBody::Declarations { declarations },
             CompileNote::Diagnostic(diagnostic) => EventBody::Diagnostic(diagnostic),
             CompileNote::Lowering(progress) => return self.follow_lowering(progress),
             CompileNote::LlvmIr(ir) => EventBody::LlvmIr(ir),

@@ -3,13 +3,17 @@
 //! Each variant of a run is a job of its own. It gets its `code` from the `cache`, or has a worker from the `pool`
 //! `compile` it, makes the `call`, and adds the `views` that the server itself draws. Unless it is unchecked, `verify`
 //! holds that call against a second opinion, from the `interpreter`. `debugging`, `reduce` and `comparison` answer the
-//! questions that come after a run, each with several such jobs in one slot.
+//! questions that come after a run, each with several such jobs in one slot. A job with the user's own `caller` has
+//! `clang` translate that, and runs its `main`.
 //!
 //! Nothing that a worker says is trusted: sizes, deadlines and exit statuses are judged here, and so is the
 //! wording of whatever goes wrong in a run.
 
+mod answers;
 mod cache;
 mod call;
+mod caller;
+mod clang;
 mod code;
 mod command;
 mod comparison;
@@ -61,6 +65,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use self::cache::Cache;
+use self::clang::Clang;
 use self::converter::Converter;
 use self::job::Job;
 use self::parent::Parent;
@@ -85,6 +90,7 @@ impl Runner {
             pool,
             cache: Cache::new(settings.cache_bytes),
             converter: Converter::new(found.err()),
+            clang: Clang::new(),
         });
         // Every worker confines itself before it reads, so one that answers shows that they can.
         if let Err(stop) = compile::inspect(&shared, &InspectRequest::new("")).await {

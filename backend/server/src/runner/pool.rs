@@ -29,6 +29,7 @@ fn warm_roles() -> Vec<WorkerRole> {
     let mut roles = Target::ALL.map(of_target).concat();
     roles.dedup();
     roles.insert(1, WorkerRole::Interpreter);
+    roles.push(WorkerRole::Clang);
     roles
 }
 

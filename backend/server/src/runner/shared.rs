@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mlirplay_values::limits::Limits;
 
 use super::cache::Cache;
+use super::clang::Clang;
 use super::converter::Converter;
 use super::pool::Pool;
 
@@ -13,4 +14,5 @@ pub(super) struct Shared {
     pub(super) pool: Arc<Pool>,
     pub(super) cache: Cache,
     pub(super) converter: Converter,
+    pub(super) clang: Clang,
 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_api::event::{Call, EventBody};
-use mlirplay_api::view::View;
 use mlirplay_values::arguments::Argument;
 use mlirplay_values::signature::Signature;
 
@@ -42,7 +41,7 @@ pub async fn finish(
     }
     job.timings.link_ns = job.timings.link_ns.saturating_add(load_ns);
 
-    let (shows_memory, mut shown) = (job.wants(View::Memory) || job.wants(View::Convention), Vec::new());
+    let (shows_memory, mut shown) = (job.wants_memory(), Vec::new());
     if shows_memory || artifact.kernel.is_some() {
         let image = upload.image.clone();
         let memory =

@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 use std::{fmt, io};
 
-use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::diagnostic::{Diagnostic, Position};
 use mlirplay_api::event::Status;
 use mlirplay_protocol::frame::FrameError;
 use mlirplay_protocol::process::EXIT_OUT_OF_MEMORY;
@@ -14,6 +14,8 @@ use mlirplay_values::limits::Limits;
 use mlirplay_values::size::size;
 use nix::sys::signal::Signal;
 
+/// The activity of a compiler that waits for clang.
+pub const TRANSLATING: &str = "compiling the caller";
 const LAST_WORDS_CHARS: usize = 300;
 /// No fault raises these, and the server no longer heeds a worker that it has signalled itself.
 const OUTSIDE_SIGNALS: [Signal; 5] =
@@ -105,6 +107,21 @@ impl Stop {
         (Status::InternalError, vec![error.with_help(help.to_owned())])
     }
 
+    /// Says where the user's own caller was. An error that has a line in the source keeps it, and gets a note.
+    pub fn at_callers(self, position: Option<Position>) -> Self {
+        let (status, mut diagnostics) = match (self, position) {
+            (Self::Ended(status, error), Some(_)) => (status, vec![error]),
+            (Self::Explained(status, diagnostics), Some(_)) => (status, diagnostics),
+            (stop, _) => return stop,
+        };
+        match diagnostics.first_mut() {
+            Some(error) if error.is_in_caller() => {}
+            Some(error) if error.line.is_none() => *error = error.clone().in_caller(position),
+            _ => diagnostics.push(Diagnostic::note("that happened in this call").in_caller(position)),
+        }
+        Self::Explained(status, diagnostics)
+    }
+
     pub fn unloadable(reason: &str) -> Self {
         let message = format!("this target cannot load the program: {reason}");
         Self::Ended(Status::Unsupported, Diagnostic::error(message))
@@ -113,11 +130,12 @@ impl Stop {
     pub fn compile_timeout(activity: &str, limit: Duration) -> Self {
         let message =
             format!("the compiler was still {activity} after {limit:?}, the limit (--compile-timeout)");
-        Self::new(
-            Status::Timeout,
-            message,
-            "Large vectors and unrolled loops take long. A lower optimisation level is quicker.",
-        )
+        let help = if activity == TRANSLATING {
+            "Look for macros, templates or constant expressions that expand without end."
+        } else {
+            "Large vectors and unrolled loops take long. A lower optimisation level is quicker."
+        };
+        Self::new(Status::Timeout, message, help)
     }
 
     /// The server's own work for a call, such as `building the arguments`, took too long.
@@ -212,6 +230,28 @@ impl Stop {
             first.map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
         let help = "IREE stops like this on some inputs that it does not expect.";
         Self::new(Status::CompileError, format!("the converter crashed: {words}"), help)
+    }
+
+    pub fn clang_exit(status: Option<ExitStatus>, printed: &[u8], limits: &Limits) -> Self {
+        let status = match own_exit(status) {
+            Ok(status) => status,
+            Err(stop) => return stop,
+        };
+        let (status, message) = if status.code() == Some(EXIT_OUT_OF_MEMORY) {
+            let limit = size(limits.memory_bytes);
+            (
+                Status::OutOfMemory,
+                format!("clang needed more than {limit} for the caller, the limit (--max-memory)"),
+            )
+        } else {
+            let printed = String::from_utf8_lossy(printed);
+            let last = printed.lines().rfind(|line| !line.trim().is_empty());
+            let words = last
+                .map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
+            (Status::CompileError, format!("clang crashed on the caller: {words}"))
+        };
+        let help = "Look for macros, templates or expressions that nest very deeply.".to_owned();
+        Self::Ended(status, Diagnostic::error(message).in_caller(None).with_help(help))
     }
 
     /// The worker ended before any of the program ran.

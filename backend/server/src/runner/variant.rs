@@ -21,7 +21,7 @@ use super::job::Job;
 use super::stop::Stop;
 use super::trace::Trace;
 use super::upload::Upload;
-use super::{call, code, debugging, show, verify, views};
+use super::{call, caller, code, debugging, show, verify, views};
 
 const ATTEMPTS: u32 = 3;
 /// Long enough for the server to notice that the workers' parent has died.
@@ -91,7 +91,9 @@ async fn attempt(job: &mut Job, earlier_memory: Option<Arc<Memory>>) -> Result<(
     job.trace = Trace::default();
     let key = CompileJob::new(&job.request, &job.variant);
     if job.variant.last_phase == Phase::Call {
-        return if job.variant.options.checked {
+        return if key.caller.is_some() {
+            caller::run(job, key).await
+        } else if job.variant.options.checked {
             verify::run(job, key).await
         } else {
             run_unchecked(job, key).await

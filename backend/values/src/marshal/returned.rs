@@ -2,7 +2,7 @@
 
 use crate::value::Value;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Returned {
     pub results: Vec<Value>,
     /// As they are after the call.
@@ -13,7 +13,7 @@ pub struct Returned {
 }
 
 /// The call as it lay in the guest's memory. Addresses are the guest's claims, fit only to be shown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GuestMemory {
     pub arguments_frame: Vec<u8>,
     pub results_frame: Vec<u8>,

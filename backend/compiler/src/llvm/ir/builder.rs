@@ -30,18 +30,47 @@ impl<'m> Builder<'m> {
 
     /// Gives a function without a body one that only returns nothing, and builds before that.
     pub fn in_new_body(module: &'m Module, function: Value) -> Self {
-        let builder = Self::new(module);
-        llvm!(LLVMPositionBuilderAtEnd(
-            builder.raw,
-            LLVMAppendBasicBlockInContext(module.context(), function.0, UNNAMED)
-        ));
+        let builder = Self::in_empty_body(module, function);
         llvm!(LLVMPositionBuilderBefore(builder.raw, LLVMBuildRetVoid(builder.raw)));
         builder
     }
 
+    /// Gives a function without a body an empty one, which has to end in [`Self::ret`].
+    pub fn in_empty_body(module: &'m Module, function: Value) -> Self {
+        let builder = Self::new(module);
+        let block = llvm!(LLVMAppendBasicBlockInContext(module.context(), function.0, UNNAMED));
+        llvm!(LLVMPositionBuilderAtEnd(builder.raw, block));
+        builder
+    }
+
+    /// A value of the type `void` returns nothing.
+    pub fn ret(&self, value: Value) {
+        let is_void = value.ty() == self.module.void();
+        llvm!(if is_void { LLVMBuildRetVoid(self.raw) } else { LLVMBuildRet(self.raw, value.0) });
+    }
+
+    /// Room on the stack.
+    pub fn frame(&self, bytes: u64) -> Value {
+        let ty = llvm!(LLVMArrayType2(self.module.integer(64).0, bytes.div_ceil(8).max(1)));
+        Value(llvm!(LLVMBuildAlloca(self.raw, ty, UNNAMED)))
+    }
+
+    pub fn copy(&self, to: Value, from: Value, bytes: u64) {
+        llvm!(LLVMBuildMemCpy(self.raw, to.0, 1, from.0, 1, self.module.integer(32).constant(bytes).0));
+    }
+
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        self.call_with_type(function, Type(llvm!(LLVMGlobalGetValueType(function.0))), arguments)
+    }
+
+    /// As if the function returned `result`.
+    pub fn call_as(&self, function: Value, result: Type, arguments: &[Value]) -> Value {
+        let types: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
+        self.call_with_type(function, Type::function(result, &types), arguments)
+    }
+
+    fn call_with_type(&self, function: Value, Type(ty): Type, arguments: &[Value]) -> Value {
         let mut raw: Vec<_> = arguments.iter().map(|argument| argument.0).collect();
-        let ty = llvm!(LLVMGlobalGetValueType(function.0));
         let call =
             llvm!(LLVMBuildCall2(self.raw, ty, function.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED));
         llvm!(LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function.0)));
@@ -53,9 +82,7 @@ impl<'m> Builder<'m> {
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty()).collect();
         let function =
             self.module.function(name).unwrap_or_else(|| self.module.add_function(name, result, &types));
-        let mut raw: Vec<_> = arguments.iter().map(|argument| argument.0).collect();
-        let ty = Type::function(result, &types);
-        Value(llvm!(LLVMBuildCall2(self.raw, ty.0, function.0, raw.as_mut_ptr(), raw.len() as u32, UNNAMED)))
+        self.call_as(function, result, arguments)
     }
 
     pub fn text(&self, text: &str) -> Value {
@@ -83,6 +110,10 @@ impl<'m> Builder<'m> {
     /// Truncates an integer, or extends it with zeros.
     pub fn resize(&self, value: Value, to: Type) -> Value {
         Value(llvm!(LLVMBuildIntCast2(self.raw, value.0, to.0, 0, UNNAMED)))
+    }
+
+    pub fn extend_sign(&self, value: Value, to: Type) -> Value {
+        Value(llvm!(LLVMBuildIntCast2(self.raw, value.0, to.0, 1, UNNAMED)))
     }
 
     /// A pointer into the default address space, from any pointer or integer.

@@ -13,6 +13,7 @@ macro_rules! llvm {
 mod branches;
 mod builder;
 mod handles;
+mod linking;
 mod module;
 mod ty;
 mod value;

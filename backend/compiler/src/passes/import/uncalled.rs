@@ -16,6 +16,7 @@ pub static PASS: InternalPass = InternalPass {
 fn uncalled<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
     let is_import = Predicate::dialects(&DIALECTS).first_in(index).is_some();
     let has_addresses = Predicate::ops(&["func.constant", "llvm.mlir.addressof"]).first_in(index).is_some();
-    let entry = index.lowering.entry.as_ref().filter(|_| is_import && !has_addresses);
-    entry.map(|entry| functions::uncalled(index.ops(), &entry.name)).unwrap_or_default()
+    let entries =
+        Some(index.lowering.entry_names()).filter(|it| !it.is_empty() && is_import && !has_addresses);
+    entries.map(|entries| functions::uncalled(index.ops(), &entries)).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use melior::ir::TypeLike;
 use super::scan::{declare, scan};
 use crate::entry::functions;
 use crate::failure::Failure;
-use crate::ir::{CHECK_MARK, Op, Value};
+use crate::ir::{CHECK_MARK, Value};
 use crate::passes::{Action, InternalPass, Lowering, Predicate};
 
 pub static PASS: InternalPass = InternalPass {
@@ -19,11 +19,14 @@ pub static PASS: InternalPass = InternalPass {
 
 fn check_all(lowering: &mut Lowering) -> Result<(), Failure> {
     lowering.has_checks = true;
-    let (root, entry) = (lowering.root(), lowering.entry_op());
+    let (root, entries) = (lowering.root(), lowering.entry_ops());
     for op in root.descendants().into_iter().filter(|op| !op.is_checked()) {
         let mut shown: Vec<Value> = match op.name() {
-            "func.return" if op.parent() == entry => {
-                op.operands().chain(entry.into_iter().flat_map(Op::arguments)).collect()
+            "func.return" if let Some(entry) = op.parent().filter(|it| entries.contains(it)) => {
+                // A caller's buffers are its own business, and may be far larger than the call's work.
+                op.operands()
+                    .chain(entry.arguments().into_iter().filter(|_| lowering.job.caller.is_none()))
+                    .collect()
             }
             "func.call" if op.text("callee").is_some_and(|name| functions::only_reads(&name)) => {
                 op.operands().collect()

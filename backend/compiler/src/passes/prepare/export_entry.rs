@@ -16,11 +16,21 @@ pub static PASS: InternalPass = InternalPass {
 const C_INTERFACE: &str = "llvm.emit_c_interface";
 
 fn unexported_entry<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
-    let needs_export = |&entry: &Op| !functions::is_public(entry) || needs_wrapper(entry, index.lowering);
-    index.lowering.entry_op().filter(needs_export).into_iter().collect()
+    let lowering = index.lowering;
+    // Whatever else a caller names keeps its linkage, as it would at home.
+    let may_change = |entry: Op| {
+        entry.name() == "func.func" || lowering.job.linked_caller().is_none() || is_exported(entry, lowering)
+    };
+    let needs_export =
+        |&entry: &Op| may_change(entry) && (!functions::is_public(entry) || needs_wrapper(entry, lowering));
+    lowering.entry_ops().into_iter().filter(needs_export).collect()
 }
 
-/// Only the views show the wrapper: a run calls the plain symbol.
+fn is_exported(entry: Op, lowering: &Lowering) -> bool {
+    lowering.linked.iter().any(|it| it.is_exported && entry.symbol().as_deref() == Some(&it.current.name))
+}
+
+/// The views show the wrapper, and a generated caller calls it. Any other run calls the plain symbol.
 fn needs_wrapper(entry: Op, lowering: &Lowering) -> bool {
     let wrapper = format!("_mlir_ciface_{}", entry.symbol().unwrap_or_default());
     let is_taken = || {
@@ -28,14 +38,14 @@ fn needs_wrapper(entry: Op, lowering: &Lowering) -> bool {
             .parent()
             .is_some_and(|module| module.children().iter().any(|op| op.symbol().as_deref() == Some(&wrapper)))
     };
-    !lowering.job.views.is_empty()
+    (!lowering.job.views.is_empty() && lowering.entry_op() == Some(entry) || is_exported(entry, lowering))
         && entry.name() == "func.func"
         && entry.attribute(C_INTERFACE).is_none()
         && !is_taken()
 }
 
 fn export(lowering: &mut Lowering) -> Result<(), Failure> {
-    if let Some(entry) = lowering.entry_op() {
+    for entry in PASS.predicate.find(lowering) {
         entry.remove_attribute("sym_visibility");
         if entry.name() == "llvm.func" {
             entry.set_attribute("linkage", lowering.module.attribute("#llvm.linkage<external>"));

@@ -21,7 +21,7 @@ fn is_in_libm(name: &str) -> bool {
 }
 
 fn rename_all(lowering: &mut Lowering) -> Result<(), Failure> {
-    let mut entry = lowering.entry.take();
+    let (mut entry, mut linked) = (lowering.entry.take(), std::mem::take(&mut lowering.linked));
     for function in PASS.predicate.find(lowering) {
         let old = function.symbol().unwrap_or_default();
         let taken: Vec<_> = lowering.root().children().into_iter().filter_map(Op::symbol).collect();
@@ -30,11 +30,10 @@ fn rename_all(lowering: &mut Lowering) -> Result<(), Failure> {
             new.push('_');
         }
         function.rename(&new);
-        if let Some(entry) = entry.as_mut().filter(|entry| entry.name == old) {
-            entry.name = new;
-        }
+        let followed = entry.iter_mut().chain(linked.iter_mut().map(|it| &mut it.current));
+        followed.filter(|it| it.name == old).for_each(|it| it.name.clone_from(&new));
     }
-    lowering.entry = entry;
+    (lowering.entry, lowering.linked) = (entry, linked);
     Ok(())
 }
 

@@ -19,9 +19,7 @@ pub static PASS: InternalPass = InternalPass {
     name: "free-temporary-buffers",
     reason: "A loop would run out of memory, so ownership-based-buffer-deallocation frees what bufferization \
              allocated. The program's own buffers, and what its functions return, stay as they are.",
-    predicate: Predicate::ops(&["memref.alloc", "func.call"])
-        .that(repeats)
-        .only_if(|it| it.own_allocations.is_some()),
+    predicate: Predicate::search(repeated).only_if(|it| it.own_allocations.is_some()),
     stand_in: None,
     action: Action::Module(free_temporaries),
 };
@@ -48,6 +46,17 @@ const UNTRACKABLE: [Predicate; 5] = [
         !function.has_body() && results.iter().any(|ty| ty.is_shaped() && !ty.is_vector())
     }),
 ];
+
+fn repeated<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
+    let is_temporary = |op: Op| {
+        op.name() == "memref.alloc"
+            && op.results().flat_map(|it| it.uses()).all(|(user, _)| user.name() != "func.return")
+    };
+    let mut found = Predicate::ops(&["memref.alloc", "func.call"]).find_in(index);
+    // A caller may have the loop.
+    found.retain(|&op| repeats(op) || index.lowering.job.caller.is_some() && is_temporary(op));
+    found
+}
 
 /// Whether an allocation, or a call that may make one, is in a loop or a recursion.
 fn repeats(op: Op) -> bool {
@@ -94,21 +103,24 @@ fn free_temporaries(lowering: &mut Lowering) -> Result<(), Failure> {
 }
 
 fn insert_deallocations(own: &HashSet<Option<SourceLocation>>, lowering: &mut Lowering) -> bool {
-    let entry = lowering.entry_op().filter(|entry| entry.name() == "func.func");
+    let entries: Vec<_> =
+        lowering.entry_ops().into_iter().filter(|entry| entry.name() == "func.func").collect();
     // These would be freed only as the run ends, and keeping a whole model's addresses until then is slow to compile.
     let is_called = |entry: Op| CALLS.find(lowering).iter().any(|call| call.text("callee") == entry.symbol());
-    let runs_once = entry.filter(|&entry| !is_called(entry));
+    let runs_once =
+        entries.first().copied().filter(|&entry| lowering.job.caller.is_none() && !is_called(entry));
     let mut manual = ALLOCATIONS.find(lowering);
     manual.retain(|allocation| own.contains(&allocation.location()) || allocation.parent() == runs_once);
     manual.extend(DEALLOCATIONS.find(lowering));
     manual.iter().for_each(|op| op.set_attribute(MANUAL, lowering.module.attribute("unit")));
 
-    let entry_type = entry.and_then(|entry| entry.attribute("function_type"));
+    let typed = |entry: &Op| Some((entry.symbol()?.into_owned(), entry.attribute("function_type")?));
+    let entry_types: Vec<_> = entries.iter().filter_map(typed).collect();
     for function in functions::definitions(lowering.root()).into_iter().filter(|op| op.name() == "func.func")
     {
         function.set_attribute("sym_visibility", lowering.module.attribute("\"private\""));
         // The pass adds results, but no attributes for them.
-        if Some(function) != entry {
+        if !entries.contains(&function) {
             function.remove_attribute("res_attrs");
         }
     }
@@ -122,7 +134,8 @@ fn insert_deallocations(own: &HashSet<Option<SourceLocation>>, lowering: &mut Lo
     for deallocation in Predicate::ops(&["bufferization.dealloc"]).find(lowering) {
         split(deallocation, lowering.builder(deallocation));
     }
-    if let (Some(entry), Some(ty)) = (lowering.entry_op(), entry_type) {
+    for (name, ty) in entry_types {
+        let Some(entry) = functions::find(lowering.root(), &name) else { continue };
         entry.remove_attribute("sym_visibility");
         entry.set_attribute("function_type", ty);
         drop_ownership_results(entry, lowering);

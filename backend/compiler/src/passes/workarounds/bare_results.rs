@@ -23,11 +23,11 @@ pub fn makes_pointers_bare(pass: &Pass) -> bool {
 }
 
 /// The ops that take a bare result out of its descriptor. Without the safeguards, only those of the entry, whose
-/// result could not be shown otherwise.
+/// result could not be shown otherwise. A caller then gets what it would at home.
 fn returned_pointers<'m>(index: &OpIndex<'m>) -> Vec<Op<'m>> {
     let (lowering, mut exits) = (index.lowering, index.named(|name| name == "llvm.return"));
     if !lowering.has_safeguards {
-        let entry = lowering.entry_op();
+        let entry = lowering.entry_op().filter(|_| lowering.job.caller.is_none());
         exits.retain(|exit| exit.parent() == entry);
     }
     let mut fields = Vec::new();

@@ -42,7 +42,7 @@ impl Rewriter<'_> {
         let ops = removable(module.root(), entry);
         let unused_before: Vec<bool> = ops.iter().map(|&op| is_unused(op)).collect();
         match edit {
-            ProgramEdit::DropUncalled => functions::uncalled(&module.root().descendants(), self.entry)
+            ProgramEdit::DropUncalled => functions::uncalled(&module.root().descendants(), &[self.entry])
                 .into_iter()
                 .for_each(|it| module.erase(it)),
             ProgramEdit::DropResult(at) => module.erase_result(entry, *at).then_some(())?,

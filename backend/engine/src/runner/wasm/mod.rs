@@ -128,7 +128,11 @@ impl Backend for Machine {
             unreachable!("the runtime ends the process");
         };
         match self.fault_of(&error) {
-            Some(fault) => self.native.fault(fault, u64::MAX),
+            Some(fault) => {
+                // This traps too if the stack has overflowed.
+                self.guest.call::<(), ()>("mlirplay_send_position", ()).ok();
+                self.native.fault(fault, u64::MAX)
+            }
             None => Err(plain(error)),
         }
     }

@@ -86,7 +86,7 @@ impl Fallback {
 }
 
 /// A load that finds the fill is only a suspect. It is a fault if the other fill is found there too, and changes the outcome.
-async fn run_with_checks(job: &mut Job, checked: Loaded) -> Result<Finished, Stop> {
+pub async fn run_with_checks(job: &mut Job, checked: Loaded) -> Result<Finished, Stop> {
     let (artifact, mut once) = (checked.artifact.clone(), job.helper());
     once.variant.options.repeat = 1;
     let upload = Upload::prepare(&once, artifact.clone()).await?;

@@ -24,6 +24,7 @@ use super::stop::Stop;
 use super::upload::Upload;
 use super::{call, interpreter, show};
 use checks::Fallback;
+pub use checks::run_with_checks;
 
 enum Opinion {
     Interpreted(Box<InterpretedCall>),
