@@ -6,6 +6,8 @@ umask 022
 
 # What workers start or load at run time. dpkg-shlibdeps adds the libraries that they link.
 GUEST_DEPENDS="qemu-user, libc6-riscv64-cross, libgcc-s1-riscv64-cross, libc6-arm64-cross, libgcc-s1-arm64-cross, ca-certificates"
+# The headers that a caller can include. Clang finds those of a cross target by way of its libgcc.
+HEADERS="libclang-common-22-dev, libc6-dev, libstdc++-12-dev, wasi-libc, libc6-dev-riscv64-cross, libgcc-12-dev-riscv64-cross, libc6-dev-arm64-cross, libgcc-12-dev-arm64-cross"
 
 built=$PWD/target/release
 out=${1:-target/package}
@@ -41,7 +43,7 @@ Section: devel
 Priority: optional
 Maintainer: ${DEBFULLNAME:-mlirplay} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, $GUEST_DEPENDS
+Depends: ${libraries#shlibs:Depends=}, $GUEST_DEPENDS, $HEADERS
 Description: playground for MLIR, in the browser and on the command line
  Calls any MLIR function with the arguments you type, on x86-64, RISC-V,
  AArch64 and wasm32, and shows its results, its lowering and its calling

@@ -47,7 +47,7 @@ pub struct ClangMessage {
     pub edits: Vec<(Option<Range<usize>>, String)>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct CFunction {
     pub name: String,
     /// Its name for the linker: mangled in C++, or that of an `__asm__` label.
@@ -68,7 +68,7 @@ pub struct CFunction {
     pub calls: Vec<CCall>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct CParameter {
     /// Empty if it has none.
     pub name: String,
@@ -92,13 +92,19 @@ pub enum Passing {
     Copy,
 }
 
+impl Default for Passing {
+    fn default() -> Self {
+        Self::Pieces(Vec::new())
+    }
+}
+
 #[derive(Debug, Deserialize)]
 pub struct CCall {
     pub callee: Option<Range<usize>>,
     pub arguments: Vec<Option<Range<usize>>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct CType {
     /// Without its `const`.
     pub spelling: String,
@@ -107,9 +113,10 @@ pub struct CType {
     pub shape: CShape,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CShape {
+    #[default]
     Void,
     Signed,
     Unsigned,

@@ -7,7 +7,7 @@ use std::panic::{UnwindSafe, catch_unwind};
 use std::process::Command;
 use std::time::Duration;
 
-use mlirplay_sandbox::{Budget, confine_compiler, tighten};
+use mlirplay_sandbox::{Budget, Error, confine_clang, confine_compiler, tighten};
 use nix::errno::Errno;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::kill;
@@ -21,13 +21,21 @@ const BUDGET: Budget = Budget {
     processor_time: Duration::from_secs(60),
 };
 
-/// Runs `check` in a confined child process.
 #[track_caller]
 fn assert_confined(check: impl FnOnce() -> bool + UnwindSafe) {
+    assert_confined_by(|| confine_compiler(&BUDGET), check);
+}
+
+/// Runs `check` in a confined child process.
+#[track_caller]
+fn assert_confined_by(
+    confine: impl FnOnce() -> Result<(), Error> + UnwindSafe,
+    check: impl FnOnce() -> bool + UnwindSafe,
+) {
     // SAFETY: the child takes no lock but malloc's, which glibc resets, and leaves by `_exit`.
     match unsafe { fork() }.unwrap() {
         ForkResult::Child => {
-            let holds = catch_unwind(|| confine_compiler(&BUDGET).is_ok() && check()).unwrap_or(false);
+            let holds = catch_unwind(|| confine().is_ok() && check()).unwrap_or(false);
             // SAFETY: `_exit` has no preconditions.
             unsafe { libc::_exit((!holds).into()) }
         }
@@ -52,5 +60,18 @@ fn a_confined_compiler_reaches_nothing() {
     assert_confined(|| Command::new("/bin/true").status().is_err());
     assert_confined(|| getrlimit(Resource::RLIMIT_AS) == Ok((16 << 30, 16 << 30)));
     assert_confined(|| setrlimit(Resource::RLIMIT_AS, 1 << 40, 1 << 40).is_err());
+
+    let headers = folder.path().join("include");
+    fs::create_dir(&headers).unwrap();
+    fs::write(headers.join("own.h"), "").unwrap();
+    std::os::unix::fs::symlink(&secret, headers.join("link.h")).unwrap();
+    let clang = || confine_clang(&BUDGET, &[&headers]);
+    assert_confined_by(clang, || {
+        File::open(headers.join("own.h")).is_ok() && opening() == Some(libc::EACCES)
+    });
+    assert_confined_by(clang, || {
+        File::open(headers.join("link.h")).is_err() && File::create(headers.join("new.h")).is_err()
+    });
+    assert_confined_by(clang, || UnixStream::pair().is_err() && Command::new("/bin/true").status().is_err());
     assert!(secret.exists() && !new.exists());
 }

@@ -195,7 +195,8 @@ async fn check_in_playground(server: &Server, request: RunRequest) {
     let own = CallerSource { language: CallerLanguage::C, source: generated.text.clone() };
     let outcome = server.outcome(&RunRequest { caller: Some(own), ..request }).await;
     // A warning about the source itself stays.
-    let added: Vec<_> = outcome.diagnostics.iter().filter(|it| !run.outcome.diagnostics.contains(it)).collect();
+    let added: Vec<_> =
+        outcome.diagnostics.iter().filter(|it| !run.outcome.diagnostics.contains(it)).collect();
     assert!(outcome.status == Status::Ok && added.is_empty(), "{}\n{added:#?}", generated.text);
     check_output(&run, generated, &outcome.stdout);
 }

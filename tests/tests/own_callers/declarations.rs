@@ -19,9 +19,20 @@ async fn assert_mended(server: &Server, request: RunRequest, words: &[&str], exp
 
 /// For a mistake that also takes a change of the calls. The fix makes the declaration right, as `// <-` finds it.
 async fn assert_redeclared(server: &Server, source: &str, declaration: &str, words: &[&str]) {
-    let name = declaration.lines().find(|it| it.ends_with("// <-")).unwrap().split('(').next().unwrap().rsplit([' ', '*']).next().unwrap();
+    let name = declaration
+        .lines()
+        .find(|it| it.ends_with("// <-"))
+        .unwrap()
+        .split('(')
+        .next()
+        .unwrap()
+        .rsplit([' ', '*'])
+        .next()
+        .unwrap();
     let request = c(source, &format!("{declaration}\nvoid *used = {name};\nint main(void) {{}}"));
-    for (error, &target) in assert_fails(server, &request, Status::CompileError, words).await.iter().zip(&request.targets) {
+    for (error, &target) in
+        assert_fails(server, &request, Status::CompileError, words).await.iter().zip(&request.targets)
+    {
         let mut mended = on(&[target], fixed(&request, error));
         let caller = &mut mended.caller.as_mut().unwrap().source;
         *caller = caller.replace(&format!("void *used = {name};"), "");
@@ -32,17 +43,26 @@ async fn assert_redeclared(server: &Server, source: &str, declaration: &str, wor
 #[tokio::test]
 async fn a_result_pointer_that_is_last_is_found_by_types_by_names_or_in_the_run() {
     let server = Server::start().await;
-    let main = format!("int main(void) {{ {X} Row y;\n_mlir_ciface_twice(&x, &y);\nprintf(\"%g\", y.aligned[2]); }}");
+    let main = format!(
+        "int main(void) {{ {X} Row y;\n_mlir_ciface_twice(&x, &y);\nprintf(\"%g\", y.aligned[2]); }}"
+    );
     for parameters in ["Row *x, Row *result", "Row *input, Row *out", "const Row *, Row *"] {
         let request = c(TWICE, &format!("void _mlir_ciface_twice({parameters}); // <-\n{main}"));
         assert_mended(&server, request, &["result pointer is last", "first"], "6").await;
     }
     for main in [main.clone(), main.replace("Row y;", "Row y = {0};")] {
-        let request = c(TWICE, &format!("void _mlir_ciface_twice(Row *, Row *); // <-\n{}", main.replace("&y);", "&y); // note")));
+        let request = c(
+            TWICE,
+            &format!(
+                "void _mlir_ciface_twice(Row *, Row *); // <-\n{}",
+                main.replace("&y);", "&y); // note")
+            ),
+        );
         let errors = assert_fails(&server, &request, Status::Crashed, &["result pointer is last"]).await;
         assert_prints(&server, fixed(&request, &errors[0]), "6").await;
     }
-    let divide = "typedef struct { int32_t q, r; } Both;\nvoid _mlir_ciface_divide(int32_t, int32_t, Both *); // <-
+    let divide =
+        "typedef struct { int32_t q, r; } Both;\nvoid _mlir_ciface_divide(int32_t, int32_t, Both *); // <-
         int main(void) { Both both; _mlir_ciface_divide(17, 5, &both); printf(\"%d %d\", both.q, both.r); }";
     assert_mended(&server, c(SCALARS, divide), &["first"], "3 2").await;
 }
@@ -51,20 +71,52 @@ async fn a_result_pointer_that_is_last_is_found_by_types_by_names_or_in_the_run(
 async fn a_wrong_shape_gets_the_right_declaration() {
     let server = Server::start().await;
     for (source, declaration, words) in [
-        (OWNERS, "void _mlir_ciface_pair(Row *a, Row *b); // <-", &["each of the 2 results", "struct", "Row r0; Row r1;"][..]),
-        (SCALARS, "void _mlir_ciface_divide(int a, int b, int *res0, int *res1); // <-", &["struct", "Results *results, int a, int b"]),
-        (TWICE, "Row *_mlir_ciface_twice(Row *x); // <-", &["first parameter", "void _mlir_ciface_twice(Row *result, Row *x)"]),
+        (
+            OWNERS,
+            "void _mlir_ciface_pair(Row *a, Row *b); // <-",
+            &["each of the 2 results", "struct", "Row r0;\n  Row r1;"][..],
+        ),
+        (
+            SCALARS,
+            "void _mlir_ciface_divide(int a, int b, int *res0, int *res1); // <-",
+            &["struct", "Results *results, int a, int b"],
+        ),
+        (
+            TWICE,
+            "Row *_mlir_ciface_twice(Row *x); // <-",
+            &["first parameter", "void _mlir_ciface_twice(Row *result, Row *x)"],
+        ),
         (SUM, "void _mlir_ciface_sum(float *result, Row *x, float start); // <-", &["directly"]),
-        (SUM, "float sum(float *x, float start); // <-", &["an array", "_mlir_ciface_sum(memref_1d_f32 *x, float start)"]),
-        (SUM, "float sum(Row *x, float start); // <-", &["5 fields", "_mlir_ciface_sum(Row *x, float start)"]),
+        (
+            SUM,
+            "float sum(float *x, float start); // <-",
+            &["an array", "_mlir_ciface_sum(memref_1d_f32 *x, float start)"],
+        ),
+        (
+            SUM,
+            "float sum(Row *x, float start); // <-",
+            &["5 fields", "_mlir_ciface_sum(Row *x, float start)"],
+        ),
         (SUM, "float _mlir_ciface_sum(float *x, float start); // <-", &["array of `float`", "descriptor"]),
         (SUM, "float _mlir_ciface_sum(float x[][3], float start); // <-", &["array of `float`"]),
         (SUM, "float _mlir_ciface_sum(Row **x, float start); // <-", &["pointer to a pointer"]),
         (SUM, "float _mlir_ciface_sum(Row *x); // <-", &["%start", "2 parameters, and not 1"]),
-        (SUM, "float _mlir_ciface_sum(float *, float *, intptr_t, intptr_t, intptr_t, float); // <-", &["one pointer for each memref"]),
-        (SUM, "float sum(float *a, float *b, intptr_t size, intptr_t stride, float start); // <-", &["6 parameters, and not 5"]),
+        (
+            SUM,
+            "float _mlir_ciface_sum(float *, float *, intptr_t, intptr_t, intptr_t, float); // <-",
+            &["one pointer for each memref"],
+        ),
+        (
+            SUM,
+            "float sum(float *a, float *b, intptr_t size, intptr_t stride, float start); // <-",
+            &["6 parameters, and not 5"],
+        ),
         (OWNERS, "void _mlir_ciface_unranked(Row *result); // <-", &["unranked"]),
-        (SCALARS, "typedef struct { int64_t q, r; } Both;\nvoid _mlir_ciface_divide(Both *, int, int); // <-", &["`q`", "`i32`"]),
+        (
+            SCALARS,
+            "typedef struct { int64_t q, r; } Both;\nvoid _mlir_ciface_divide(Both *, int, int); // <-",
+            &["`q`", "`i32`"],
+        ),
     ] {
         assert_redeclared(&server, source, declaration, words).await;
     }
@@ -78,7 +130,10 @@ async fn a_wrong_struct_is_named_with_its_field_and_mended() {
         ("float *data; intptr_t offset, sizes[1], strides[1];", &["`allocated` and `aligned`"]),
         ("float *allocated, *aligned; intptr_t offset, size;", &["the strides"]),
         ("float *allocated, *aligned; intptr_t offset, *sizes, *strides;", &["sizes and strides"]),
-        ("float *allocated, *aligned; intptr_t offset; short sizes[1], strides[1];", &["`sizes`", "too narrow"]),
+        (
+            "float *allocated, *aligned; intptr_t offset; short sizes[1], strides[1];",
+            &["`sizes`", "too narrow"],
+        ),
         ("float *allocated, *aligned; intptr_t offset, sizes[2], strides[2];", &["rank 2", "rank 1"]),
         ("float *a, *b; intptr_t c, d[3], e[3];", &["rank 3"]),
         ("float *allocated, *aligned; intptr_t offset, strides[1], sizes[1];", &["`strides` at byte"]),
@@ -86,7 +141,9 @@ async fn a_wrong_struct_is_named_with_its_field_and_mended() {
         ("double *allocated, *aligned; intptr_t offset, sizes[1], strides[1];", &["`double`", "`f32`"]),
         ("int32_t *allocated, *aligned; intptr_t offset, sizes[1], strides[1];", &["`f32`"]),
     ] {
-        let declaration = format!("typedef struct {{ {fields} }} Mine; // note\nfloat _mlir_ciface_sum(Mine *x, float start); // <-");
+        let declaration = format!(
+            "typedef struct {{ {fields} }} Mine; // note\nfloat _mlir_ciface_sum(Mine *x, float start); // <-"
+        );
         assert_redeclared(&server, SUM, &declaration, words).await;
     }
 }
@@ -131,8 +188,12 @@ async fn a_number_of_the_wrong_type_is_mended() {
 #[tokio::test]
 async fn what_is_wrong_depends_on_where_the_pieces_travel() {
     let server = Server::start().await;
-    let by_value = format!("float _mlir_ciface_sum(Row x, float start); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_sum(x, 1)); }}");
-    let returned = format!("Row _mlir_ciface_twice(Row *x); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_twice(&x).aligned[2] + 1); }}");
+    let by_value = format!(
+        "float _mlir_ciface_sum(Row x, float start); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_sum(x, 1)); }}"
+    );
+    let returned = format!(
+        "Row _mlir_ciface_twice(Row *x); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_twice(&x).aligned[2] + 1); }}"
+    );
     let swapped = "float mix(float x, int n); // <-\nint main(void) { printf(\"%g\", mix(3.5, 2)); }";
     for (request, wrong_on, word) in [
         (c(SUM, &by_value), X86_64, "by value"),
@@ -147,7 +208,13 @@ async fn what_is_wrong_depends_on_where_the_pieces_travel() {
     // C packs the two into one register, and LLVM does not.
     let both = "typedef struct { int q, r; } Both;\nBoth divide(int, int); // <-\nint main(void) { printf(\"%d\", divide(23, 8).r); }";
     assert_prints(&server, on(&[Wasm32], c(SCALARS, both)), "7").await;
-    assert_fails(&server, &on(&[X86_64, Riscv64, Aarch64], c(SCALARS, both)), Status::CompileError, &["_mlir_ciface_divide"]).await;
+    assert_fails(
+        &server,
+        &on(&[X86_64, Riscv64, Aarch64], c(SCALARS, both)),
+        Status::CompileError,
+        &["_mlir_ciface_divide"],
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -155,24 +222,51 @@ async fn other_spellings_are_fine() {
     let server = Server::start().await;
     for (declaration, call) in [
         ("float _mlir_ciface_sum(const void *, float);", "_mlir_ciface_sum(&x, 1)"),
-        ("struct Hidden; float _mlir_ciface_sum(struct Hidden *, const float);", "_mlir_ciface_sum((struct Hidden *)&x, 1)"),
+        (
+            "struct Hidden; float _mlir_ciface_sum(struct Hidden *, const float);",
+            "_mlir_ciface_sum((struct Hidden *)&x, 1)",
+        ),
         ("float _mlir_ciface_sum(intptr_t words[5], float);", "_mlir_ciface_sum((intptr_t *)&x, 1)"),
-        ("typedef struct { void *base, *data; size_t offset, n, step; } V; float _mlir_ciface_sum(V *, float);", "_mlir_ciface_sum((V *)&x, 1)"),
-        ("typedef struct { float *p[2]; intptr_t offset, rest[]; } V; float _mlir_ciface_sum(V *, float);", "_mlir_ciface_sum((V *)&x, 1)"),
-        ("typedef struct { Row row; int sizes[4]; } V; float _mlir_ciface_sum(V *, float);", "_mlir_ciface_sum(&(V){x}, 1)"),
-        ("float sum(float *, const float *, size_t, size_t, ptrdiff_t, float);", "sum(data, data, 0, 3, 1, 1)"),
+        (
+            "typedef struct { void *base, *data; size_t offset, n, step; } V; float _mlir_ciface_sum(V *, float);",
+            "_mlir_ciface_sum((V *)&x, 1)",
+        ),
+        (
+            "typedef struct { float *p[2]; intptr_t offset, rest[]; } V; float _mlir_ciface_sum(V *, float);",
+            "_mlir_ciface_sum((V *)&x, 1)",
+        ),
+        (
+            "typedef struct { Row row; int sizes[4]; } V; float _mlir_ciface_sum(V *, float);",
+            "_mlir_ciface_sum(&(V){x}, 1)",
+        ),
+        (
+            "float sum(float *, const float *, size_t, size_t, ptrdiff_t, float);",
+            "sum(data, data, 0, 3, 1, 1)",
+        ),
         ("float total(Row *, float) __asm__(\"_mlir_ciface_sum\");", "total(&x, 1)"),
-        ("float _mlir_ciface_sum(Row *, float); float (*pointer)(Row *, float) = _mlir_ciface_sum;", "pointer(&x, 1)"),
+        (
+            "float _mlir_ciface_sum(Row *, float); float (*pointer)(Row *, float) = _mlir_ciface_sum;",
+            "pointer(&x, 1)",
+        ),
     ] {
-        let caller = format!("#include <stddef.h>\n{declaration}\nint main(void) {{ {X} printf(\"%g\", {call}); }}");
+        let caller =
+            format!("#include <stddef.h>\n{declaration}\nint main(void) {{ {X} printf(\"%g\", {call}); }}");
         assert_prints(&server, c(SUM, &caller), "7").await;
     }
     let array = "void _mlir_ciface_pair(Row *results);
         int main(void) { Row two[2]; _mlir_ciface_pair(two); printf(\"%g\", two[1].aligned[2]); free(two[0].allocated); }";
     assert_prints(&server, c(OWNERS, array), "5").await;
-    let one = c(OWNERS, &array.replace("results);", "results); // <-").replace("(two)", "(&one)").replace("two[2];", "two[2], one;"));
+    let one = c(
+        OWNERS,
+        &array
+            .replace("results);", "results); // <-")
+            .replace("(two)", "(&one)")
+            .replace("two[2];", "two[2], one;"),
+    );
     assert_fails(&server, &one, Status::CompileError, &["one struct"]).await;
-    let plain = format!("Row twice(float *, float *, intptr_t, intptr_t, intptr_t);\nint main(void) {{ {X} printf(\"%g\", twice(data, data, 0, 3, 1).aligned[2]); }}");
+    let plain = format!(
+        "Row twice(float *, float *, intptr_t, intptr_t, intptr_t);\nint main(void) {{ {X} printf(\"%g\", twice(data, data, 0, 3, 1).aligned[2]); }}"
+    );
     assert_prints(&server, on(&[X86_64, Riscv64, Wasm32], c(TWICE, &plain)), "6").await;
 }
 
@@ -186,9 +280,21 @@ async fn a_name_that_links_to_nothing_is_explained_even_unchecked() {
         assert_mended(&server, adjust(cpp(SUM, &format!("extern {right}"))), &["extern \"C\""], "7").await;
         for attributes in ["", "attributes {no_inline} "] {
             let source = SUM.replace("attributes {llvm.emit_c_interface} ", attributes);
-            assert_mended(&server, adjust(c(&source, &right)), &["no C wrapper", "llvm.emit_c_interface"], "7").await;
+            assert_mended(
+                &server,
+                adjust(c(&source, &right)),
+                &["no C wrapper", "llvm.emit_c_interface"],
+                "7",
+            )
+            .await;
         }
-        assert_mended(&server, adjust(c(SUM, &right.replace("_sum", "_summ"))), &["Did you mean `_mlir_ciface_sum`"], "7").await;
+        assert_mended(
+            &server,
+            adjust(c(SUM, &right.replace("_sum", "_summ"))),
+            &["Did you mean `_mlir_ciface_sum`"],
+            "7",
+        )
+        .await;
     }
 }
 
@@ -204,9 +310,17 @@ async fn a_template_gets_its_own_arguments_as_the_fix() {
                printf(\"%g\", reinterpret_cast<float (*)(void *, float)>(_mlir_ciface_sum)(&x, 1)); }}"
         )
     };
-    assert_mended(&server, cpp(SUM, &caller("StridedMemRefType<float, 2>")), &["rank 2", "<float, 1>"], "7").await;
-    assert_mended(&server, cpp(SUM, &caller("StridedMemRefType<double, 1>")), &["`f32`", "<float, 1>"], "7").await;
-    assert_fails(&server, &cpp(SUM, &caller("UnrankedMemRefType<float>")), Status::CompileError, &["not the descriptor"]).await;
+    assert_mended(&server, cpp(SUM, &caller("StridedMemRefType<float, 2>")), &["rank 2", "<float, 1>"], "7")
+        .await;
+    assert_mended(&server, cpp(SUM, &caller("StridedMemRefType<double, 1>")), &["`f32`", "<float, 1>"], "7")
+        .await;
+    assert_fails(
+        &server,
+        &cpp(SUM, &caller("UnrankedMemRefType<float>")),
+        Status::CompileError,
+        &["not the descriptor"],
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -222,7 +336,13 @@ async fn a_callback_is_held_against_its_declaration_in_the_source() {
     let right = caller("float _mlir_ciface_visit(Row *row, float by)");
     assert_prints(&server, c(CALLS_BACK, &right), "1.5").await;
     assert_mended(&server, cpp(CALLS_BACK, &right), &["extern \"C\""], "1.5").await;
-    assert_mended(&server, c(CALLS_BACK, &caller("float _mlir_ciface_visit(Row *row, double by)")), &["`f32`"], "1.5").await;
+    assert_mended(
+        &server,
+        c(CALLS_BACK, &caller("float _mlir_ciface_visit(Row *row, double by)")),
+        &["`f32`"],
+        "1.5",
+    )
+    .await;
     let misnamed = c(CALLS_BACK, &caller("float visit(Row *row, float by)"));
     assert_fails(&server, &misnamed, Status::CompileError, &["calls `_mlir_ciface_visit`"]).await;
 }
@@ -230,14 +350,20 @@ async fn a_callback_is_held_against_its_declaration_in_the_source() {
 #[tokio::test]
 async fn a_wrong_declaration_that_is_never_used_is_a_warning() {
     let server = Server::start().await;
-    let outcome = server.outcome(&on(&[X86_64], c(SCALARS, "double mix(int, float);\nint main(void) {}"))).await;
+    let outcome =
+        server.outcome(&on(&[X86_64], c(SCALARS, "double mix(int, float);\nint main(void) {}"))).await;
     assert_eq!((outcome.status, outcome.diagnostics[0].severity), (Status::Ok, Severity::Warning));
 }
 
 #[tokio::test]
 async fn a_file_as_windows_saves_it_has_the_same_lines_and_fixes() {
     let server = Server::start().await;
-    let mut request = c(SUM, &format!("/* é */ float _mlir_ciface_sum(float *x, double start); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_sum((void *)&x, 1)); }}"));
+    let mut request = c(
+        SUM,
+        &format!(
+            "/* é */ float _mlir_ciface_sum(float *x, double start); // <-\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_sum((void *)&x, 1)); }}"
+        ),
+    );
     let caller = &mut request.caller.as_mut().unwrap().source;
     *caller = format!("\u{feff}{}", caller.replace('\n', "\r\n"));
     let errors = assert_fails(&server, &request, Status::CompileError, &["array"]).await;
@@ -245,4 +371,11 @@ async fn a_file_as_windows_saves_it_has_the_same_lines_and_fixes() {
     let mended = fixed(&request, &errors[0]);
     assert!(!text(&mended).replace("\r\n", "").contains('\n'));
     assert_prints(&server, mended, "7").await;
+}
+
+#[tokio::test]
+async fn a_call_without_a_declaration_is_given_one() {
+    let request = c(SUM, &format!("int main(void) {{ {X}\n_mlir_ciface_sum(&x, 1); // <-\n}}"));
+    let words = ["undeclared", "float _mlir_ciface_sum(memref_1d_f32 *x, float start);"];
+    assert_fails(&Server::start().await, &request, Status::CompileError, &words).await;
 }

@@ -58,12 +58,22 @@ async fn outcomes(server: &Server, request: &RunRequest) -> Vec<Outcome> {
 
 async fn assert_prints(server: &Server, request: RunRequest, expected: &str) {
     for Outcome { target, status, diagnostics, stdout, .. } in outcomes(server, &request).await {
-        assert_eq!((status, diagnostics, stdout.trim_end()), (Status::Ok, vec![], expected), "{target}: {}", text(&request));
+        assert_eq!(
+            (status, diagnostics, stdout.trim_end()),
+            (Status::Ok, vec![], expected),
+            "{target}: {}",
+            text(&request)
+        );
     }
 }
 
 /// Returns the error of each target.
-async fn assert_fails(server: &Server, request: &RunRequest, status: Status, words: &[&str]) -> Vec<Diagnostic> {
+async fn assert_fails(
+    server: &Server,
+    request: &RunRequest,
+    status: Status,
+    words: &[&str],
+) -> Vec<Diagnostic> {
     let marked = |mark| text(request).lines().position(|line| line.ends_with(mark)).map(|at| at as u32 + 1);
     let mut errors = Vec::new();
     for outcome in outcomes(server, request).await {
@@ -73,7 +83,9 @@ async fn assert_fails(server: &Server, request: &RunRequest, status: Status, wor
         assert_eq!(error.line.filter(|_| error.is_in_caller()), marked("// <-"), "{context}");
         let said = format!("{} {}", error.message, error.help.as_deref().unwrap_or_default());
         words.iter().for_each(|word| assert!(said.contains(word), "lacks {word}: {context}"));
-        let is_note = |it: &Diagnostic| it.severity == Severity::Note && it.is_in_caller() && it.line == marked("// note");
+        let is_note = |it: &Diagnostic| {
+            it.severity == Severity::Note && it.is_in_caller() && it.line == marked("// note")
+        };
         assert!(marked("// note").is_none() || outcome.diagnostics.iter().any(is_note), "{context}");
         errors.push(error.clone());
     }
@@ -81,7 +93,8 @@ async fn assert_fails(server: &Server, request: &RunRequest, status: Status, wor
 }
 
 fn fixed(request: &RunRequest, error: &Diagnostic) -> RunRequest {
-    let (mut request, fix) = (request.clone(), error.fix.as_ref().unwrap_or_else(|| panic!("no fix: {error:#?}")));
+    let (mut request, fix) =
+        (request.clone(), error.fix.as_ref().unwrap_or_else(|| panic!("no fix: {error:#?}")));
     let field = match fix.field {
         FixedField::Caller => &mut request.caller.as_mut().unwrap().source,
         _ => &mut request.source,

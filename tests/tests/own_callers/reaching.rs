@@ -18,7 +18,9 @@ async fn no_directive_reaches_a_file_outside_the_headers() {
     let file = folder.path().join("secret.h");
     fs::write(&file, SECRET).unwrap();
     let direct = file.to_str().unwrap();
-    for path in [direct.to_owned(), format!("/usr/include/../..{direct}"), format!("../../../../../../..{direct}")] {
+    for path in
+        [direct.to_owned(), format!("/usr/include/../..{direct}"), format!("../../../../../../..{direct}")]
+    {
         for line in [
             format!("#include \"{path}\""),
             format!("#include <{path}>"),
@@ -32,11 +34,16 @@ async fn no_directive_reaches_a_file_outside_the_headers() {
                 assert!(said.contains("secret.h") && !said.contains("the_secret_word"), "{line}: {said}");
             }
         }
-        let asks = format!("#if __has_include(\"{path}\") || __has_embed(\"{path}\")\n#error\n#endif\nint main(void) {{}}");
+        let asks = format!(
+            "#if __has_include(\"{path}\") || __has_embed(\"{path}\")\n#error\n#endif\nint main(void) {{}}"
+        );
         assert_prints(&server, c(SCALARS, &asks), "").await;
     }
-    let opens = format!("int main(void) {{ printf(\"%d\", fopen(\"{direct}\", \"r\") || fopen(\"/usr/include/stdio.h\", \"r\")); }}");
-    assert_prints(&server, on(&[Target::X86_64, Target::Riscv64, Target::Aarch64], c(SCALARS, &opens)), "0").await;
+    let opens = format!(
+        "int main(void) {{ printf(\"%d\", fopen(\"{direct}\", \"r\") || fopen(\"/usr/include/stdio.h\", \"r\")); }}"
+    );
+    assert_prints(&server, on(&[Target::X86_64, Target::Riscv64, Target::Aarch64], c(SCALARS, &opens)), "0")
+        .await;
 }
 
 #[tokio::test]
@@ -55,11 +62,18 @@ async fn every_waiting_worker_is_confined() {
 #[tokio::test]
 async fn clang_has_limits_on_time_and_memory() {
     let doubling: String = (1..=40).map(|n| format!("#define M{n} M{0} M{0}\n", n - 1)).collect();
-    let endless = on(&[Target::X86_64], c(SCALARS, &format!("#define M0 1,\n{doubling}int numbers[] = {{ M40 }};")));
+    let endless =
+        on(&[Target::X86_64], c(SCALARS, &format!("#define M0 1,\n{doubling}int numbers[] = {{ M40 }};")));
     let server = Server::with_flags(&["--compile-timeout", "1s"]).await;
     assert_fails(&server, &endless, Status::Timeout, &["compiling the caller", "--compile-timeout"]).await;
     let server = Server::with_flags(&["--max-memory", "100MiB", "--compile-timeout", "100s"]).await;
     assert_fails(&server, &endless, Status::OutOfMemory, &["clang", "--max-memory"]).await;
-    assert_fails(&server, &c(SCALARS, "#pragma clang __debug crash"), Status::CompileError, &["clang crashed"]).await;
+    assert_fails(
+        &server,
+        &c(SCALARS, "#pragma clang __debug crash"),
+        Status::CompileError,
+        &["clang crashed"],
+    )
+    .await;
     assert_prints(&server, c(SCALARS, "int main(void) { puts(\"well\"); }"), "well").await;
 }

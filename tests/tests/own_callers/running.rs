@@ -94,7 +94,8 @@ async fn cpp_has_its_standard_library() {
           try { _mlir_ciface_walk(x); } catch (const std::exception &error) { std::cout << error.what() << ' ' << counts.at("one") + x[1]; }
         }"#;
     assert_prints(&server, cpp(CALLS_BACK, caller), "3 elements 3 end").await;
-    assert_fails(&server, &cpp(SCALARS, "int main() {\nthrow 1; // <-\n}"), Status::Crashed, &["exception"]).await;
+    assert_fails(&server, &cpp(SCALARS, "int main() {\nthrow 1; // <-\n}"), Status::Crashed, &["exception"])
+        .await;
 }
 
 #[tokio::test]
@@ -104,7 +105,13 @@ async fn elsewhere_cpp_runs_without_its_library() {
         template <class T> T twice(T x) { return mix(2, x); }\nint main() { printf(\"%g\", twice(1.5f)); }";
     assert_prints(&server, on(&others, cpp(SCALARS, plain)), "3!").await;
     for caller in ["#include <vector> // <-\nint main() {}", "int main() {\nreturn *new int(0); // <-\n}"] {
-        assert_fails(&server, &on(&others, cpp(SCALARS, caller)), Status::Unsupported, &["standard library of C++", "x86-64"]).await;
+        assert_fails(
+            &server,
+            &on(&others, cpp(SCALARS, caller)),
+            Status::Unsupported,
+            &["standard library of C++", "x86-64"],
+        )
+        .await;
     }
 }
 
@@ -140,7 +147,8 @@ async fn a_function_that_is_called_often_frees_its_temporaries() {
           return %one : f32
         }";
     let caller = "float peak(float);\nint main(void) { float sum = 0; for (int i = 0; i < 100; i++) sum += peak(i); printf(\"%g\", sum); }";
-    assert_prints(&server, on(&[X86_64], c(source, caller).with_options(|it| it.opt_level = 0)), "4950").await;
+    assert_prints(&server, on(&[X86_64], c(source, caller).with_options(|it| it.opt_level = 0)), "4950")
+        .await;
 }
 
 #[tokio::test]
@@ -149,9 +157,11 @@ async fn clangs_errors_are_on_their_lines_with_its_fixes() {
     let request = c(SCALARS, "int main(void) {\nputs(\"é\") // <-\n}");
     let errors = assert_fails(&server, &request, Status::CompileError, &["expected ';'"]).await;
     assert_prints(&server, fixed(&request, &errors[0]), "é").await;
-    let template = cpp(SCALARS, "#include <algorithm>\nint main() { Row rows[2];\nstd::sort(rows, rows + 2); // <-\n}");
+    let template =
+        cpp(SCALARS, "#include <algorithm>\nint main() { Row rows[2];\nstd::sort(rows, rows + 2); // <-\n}");
     assert_fails(&server, &template, Status::CompileError, &["Row"]).await;
-    assert_fails(&server, &c(SCALARS, "#include <iostream> // <-"), Status::CompileError, &["Choose C++"]).await;
+    assert_fails(&server, &c(SCALARS, "#include <iostream> // <-"), Status::CompileError, &["Choose C++"])
+        .await;
     assert_fails(&server, &c(SCALARS, "#include \"mine.h\" // <-"), Status::CompileError, &["Paste"]).await;
 }
 
@@ -163,7 +173,13 @@ async fn the_execution_engine_is_refused_with_the_packed_call() {
         "#include \"mlir/ExecutionEngine/ExecutionEngine.h\" // <-\nint main() {}",
         "// From the forum.\nmlir::OwningMemRef<float, 1> result({3}); // <-\nauto outcome = engine->invoke(\"twice\", &*result);",
     ] {
-        assert_fails(&server, &cpp(TWICE, caller), Status::Unsupported, &["mlir::ExecutionEngine", "cannot run here", packed]).await;
+        assert_fails(
+            &server,
+            &cpp(TWICE, caller),
+            Status::Unsupported,
+            &["mlir::ExecutionEngine", "cannot run here", packed],
+        )
+        .await;
     }
 }
 
@@ -175,9 +191,17 @@ async fn a_pipeline_of_ones_own_decides_the_convention() {
         c(source, caller).with_options(|it| (it.pipeline, it.finish) = (Some(pipeline.to_owned()), true))
     };
     let native = [X86_64, Riscv64, Aarch64];
-    let wrapped = format!("float _mlir_ciface_at(Row *, intptr_t);\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_at(&x, 2)); }}");
-    assert_prints(&server, on(&native, with("--llvm-request-c-wrappers --convert-to-llvm", &wrapped)), "3").await;
+    let wrapped = format!(
+        "float _mlir_ciface_at(Row *, intptr_t);\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_at(&x, 2)); }}"
+    );
+    assert_prints(&server, on(&native, with("--llvm-request-c-wrappers --convert-to-llvm", &wrapped)), "3")
+        .await;
     let bare = format!("float at(float *, intptr_t);\nint main(void) {{ {X} printf(\"%g\", at(data, 2)); }}");
-    assert_prints(&server, on(&native, with("--convert-func-to-llvm=use-bare-ptr-memref-call-conv", &bare)), "3").await;
+    assert_prints(
+        &server,
+        on(&native, with("--convert-func-to-llvm=use-bare-ptr-memref-call-conv", &bare)),
+        "3",
+    )
+    .await;
     assert_prints(&server, c(source, &bare).with_options(|it| it.bare_pointers = true), "3").await;
 }

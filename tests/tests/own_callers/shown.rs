@@ -48,17 +48,33 @@ async fn an_unranked_result_comes_with_its_ranked_descriptor() {
     let server = Server::start().await;
     let caller = "void _mlir_ciface_unranked(void *);\nint main(void) { intptr_t any[2]; _mlir_ciface_unranked(any); }";
     let (_, calls) = shown(&server, on(&[Target::Wasm32], c(OWNERS, caller))).await;
-    assert_eq!((values(&calls[0].results[0])[0], &values(&calls[0].results[1])[2..]), ("1", &["0", "3", "1"][..]));
+    assert_eq!(
+        (values(&calls[0].results[0])[0], &values(&calls[0].results[1])[2..]),
+        ("1", &["0", "3", "1"][..])
+    );
 }
 
 #[tokio::test]
 async fn a_declaration_stands_beside_the_right_one() {
     let server = Server::start().await;
-    let request = on(&[Target::X86_64], c(SUM, "float _mlir_ciface_sum(Row *x, double start);\nvoid *used = _mlir_ciface_sum;\nint main(void) {}"));
+    let request = on(
+        &[Target::X86_64],
+        c(
+            SUM,
+            "float _mlir_ciface_sum(Row *x, double start);\nvoid *used = _mlir_ciface_sum;\nint main(void) {}",
+        ),
+    );
     for request in [request.clone(), unchecked(request)] {
-        let [CallerDeclaration { line: 6, matches: false, written, right, .. }] = &shown(&server, request).await.0[..] else { panic!() };
-        assert!(written.contains("Row") && written.contains("strides[1]") && written.ends_with("double start);"), "{written}");
-        assert!(right.ends_with("float _mlir_ciface_sum(memref_1d_f32 *x, float start);"), "{right}");
+        let [CallerDeclaration { line: 6, matches: false, written, right, .. }] =
+            &shown(&server, request).await.0[..]
+        else {
+            panic!()
+        };
+        assert!(
+            written.contains("Row") && written.contains("strides[1]") && written.ends_with("double start);"),
+            "{written}"
+        );
+        assert_eq!(*right, written.replace("double", "float"));
     }
 }
 
@@ -66,9 +82,14 @@ async fn a_declaration_stands_beside_the_right_one() {
 async fn the_code_on_show_is_the_sources_without_checks_even_if_the_caller_is_wrong() {
     let server = Server::start().await;
     let code = async |request: RunRequest| {
-        let events = server.run(&RunRequest { views: vec![View::LlvmIr, View::Stages], ..on(&[Target::X86_64], request) }).await;
+        let events = server
+            .run(&RunRequest { views: vec![View::LlvmIr, View::Stages], ..on(&[Target::X86_64], request) })
+            .await;
         assert!(events.iter().any(|event| matches!(event.body, EventBody::Stage(_))));
-        events.into_iter().find_map(|event| if let EventBody::LlvmIr(ir) = event.body { Some(ir) } else { None }).unwrap()
+        events
+            .into_iter()
+            .find_map(|event| if let EventBody::LlvmIr(ir) = event.body { Some(ir) } else { None })
+            .unwrap()
     };
     let alone = code(RunRequest::new(SUM)).await;
     assert_eq!(code(c(SUM, "int main(void) {}")).await, alone);

@@ -33,9 +33,18 @@ async fn allocated_and_aligned_are_told_apart_wherever_malloc_lands() {
         ("free(y.aligned);", "starts at `allocated`"),
         ("void (*release)(void *) = free; release(y.aligned);", "starts at `allocated`"),
     ] {
-        assert_fails(&server, &owners(&format!("_mlir_ciface_fresh(&y);\n{statement} // <-")), Status::Crashed, &[word]).await;
+        assert_fails(
+            &server,
+            &owners(&format!("_mlir_ciface_fresh(&y);\n{statement} // <-")),
+            Status::Crashed,
+            &[word],
+        )
+        .await;
     }
-    let zeros = OWNERS.replace("memref.copy %table, %new : memref<3xf32> to memref<3xf32>", "%zero = arith.constant 0.0 : f32\nlinalg.fill ins(%zero : f32) outs(%new : memref<3xf32>)");
+    let zeros = OWNERS.replace(
+        "memref.copy %table, %new : memref<3xf32> to memref<3xf32>",
+        "%zero = arith.constant 0.0 : f32\nlinalg.fill ins(%zero : f32) outs(%new : memref<3xf32>)",
+    );
     let of_calloc = RunRequest { source: zeros, ..owners("_mlir_ciface_fresh(&y);\nfree(y.aligned); // <-") };
     assert_fails(&server, &of_calloc, Status::Crashed, &["starts at `allocated`"]).await;
     for padding in (0..=64).step_by(16) {
@@ -44,7 +53,13 @@ async fn allocated_and_aligned_are_told_apart_wherever_malloc_lands() {
                 "void _mlir_ciface_twice(Row *, Row *);\nint main(void) {{ {X} Row y; void *volatile gap = malloc({padding} + 1);
                  _mlir_ciface_twice(&y, &x); // note\n{statement} // <-\n}}"
             );
-            assert_fails(&server, &c(TWICE, &caller), Status::Crashed, &["the result of @twice", "`allocated`", "`aligned`"]).await;
+            assert_fails(
+                &server,
+                &c(TWICE, &caller),
+                Status::Crashed,
+                &["the result of @twice", "`allocated`", "`aligned`"],
+            )
+            .await;
         }
     }
 }
@@ -72,7 +87,8 @@ async fn what_is_not_the_callers_to_free_is_reported() {
 
 #[tokio::test]
 async fn a_result_in_a_dead_frame_is_reported() {
-    let caller = "void _mlir_ciface_dangling(Row *);\nint main(void) { Row y;\n_mlir_ciface_dangling(&y); // <-\n}";
+    let caller =
+        "void _mlir_ciface_dangling(Row *);\nint main(void) { Row y;\n_mlir_ciface_dangling(&y); // <-\n}";
     assert_fails(&Server::start().await, &c(DANGLING, caller), Status::Crashed, &["stack"]).await;
 }
 
@@ -82,10 +98,17 @@ async fn a_narrow_result_is_extended_with_a_warning_where_c_counts_on_that() {
     let caller = "_Bool is_odd(int64_t);\nint main(void) { printf(\"%d %d\", is_odd(1), is_odd(6)); }";
     // LLVM extends a bit on AArch64 unasked.
     assert_prints(&server, on(&[Target::Aarch64], c(SCALARS, caller)), "1 0").await;
-    for outcome in outcomes(&server, &on(&[Target::X86_64, Target::Riscv64, Target::Wasm32], c(SCALARS, caller))).await {
+    for outcome in
+        outcomes(&server, &on(&[Target::X86_64, Target::Riscv64, Target::Wasm32], c(SCALARS, caller))).await
+    {
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Status::Ok, "1 0"), "{}", outcome.target);
-        let [warning] = &outcome.diagnostics[..] else { panic!("{}: {:?}", outcome.target, outcome.diagnostics) };
-        assert!(warning.message.contains("holds 6") && warning.help.as_ref().unwrap().contains("(i1 {llvm.zeroext})"));
+        let [warning] = &outcome.diagnostics[..] else {
+            panic!("{}: {:?}", outcome.target, outcome.diagnostics)
+        };
+        assert!(
+            warning.message.contains("holds 6")
+                && warning.help.as_ref().unwrap().contains("(i1 {llvm.zeroext})")
+        );
     }
     assert_prints(&server, c(&SCALARS.replace("-> i1", "-> (i1 {llvm.zeroext})"), caller), "1 0").await;
 }
@@ -171,9 +194,16 @@ async fn cpp_is_watched_through_its_library() {
 #[tokio::test]
 async fn unchecked_a_mistake_can_be_watched() {
     let server = Server::start().await;
-    assert_prints(&server, unchecked(owners("_mlir_ciface_fresh(&y); printf(\"%g\", y.allocated[2]); free(y.aligned);")), "5").await;
+    assert_prints(
+        &server,
+        unchecked(owners("_mlir_ciface_fresh(&y); printf(\"%g\", y.allocated[2]); free(y.aligned);")),
+        "5",
+    )
+    .await;
     // The low half of the double 2.0 is the float 0.
-    let double = c(SCALARS, "float mix(int, double);\nint main(void) {\nprintf(\"%g\", mix(3, 2.0)); // <-\n}");
+    let double =
+        c(SCALARS, "float mix(int, double);\nint main(void) {\nprintf(\"%g\", mix(3, 2.0)); // <-\n}");
     assert_prints(&server, unchecked(on(&[Target::X86_64, Target::Aarch64], double.clone())), "0").await;
-    assert_fails(&server, &unchecked(on(&[Target::Wasm32], double)), Status::Crashed, &["type mismatch"]).await;
+    assert_fails(&server, &unchecked(on(&[Target::Wasm32], double)), Status::Crashed, &["type mismatch"])
+        .await;
 }

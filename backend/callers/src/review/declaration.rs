@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use mlirplay_api::caller::CallerDeclaration;
-use mlirplay_api::diagnostic::Diagnostic;
+use mlirplay_api::caller::{CallerDeclaration, CallerLanguage};
+use mlirplay_api::diagnostic::{Diagnostic, Edit};
 use mlirplay_protocol::compile::Locations;
 use mlirplay_protocol::translation::{CFunction, CShape, CType};
 
@@ -43,38 +43,55 @@ impl<'a> Declaration<'a> {
         }
     }
 
-    /// For the Convention tab.
-    pub fn shown(&self, matches: bool) -> CallerDeclaration {
+    /// For the Convention tab. `error` is the verdict's.
+    pub fn shown(&self, error: Option<&Diagnostic>) -> CallerDeclaration {
         let Pair { function, contract, text } = self.0;
-        let mut structs = Vec::new();
+        let written = self.spelled(&[]).unwrap_or_else(|| format!("{}(…);", function.name));
+        // With the caller's own names and lines, the difference is easy to see.
+        let mended = || self.spelled(&error?.fix.as_ref()?.edits);
+        let of_wrapper =
+            || Rewrite::from_scratch(self.0, &contract.of_wrapper()).filter(|_| contract.can_be_wrapped);
+        let right = mended().or_else(|| Rewrite::from_scratch(self.0, contract));
+        CallerDeclaration {
+            symbol: function.symbol.clone(),
+            line: text.position(function.at).map_or(0, |at| at.line),
+            right: match error {
+                None => right.unwrap_or_else(|| written.clone()),
+                Some(_) => right
+                    .or_else(of_wrapper)
+                    .unwrap_or_else(|| "// C has no types that travel as these do.".to_owned()),
+            },
+            written,
+            matches: error.is_none(),
+        }
+    }
+
+    /// The declaration after the structs that it points at, with these edits made.
+    fn spelled(&self, edits: &[Edit]) -> Option<String> {
+        let (Pair { function, text, .. }, mut structs) = (self.0, Vec::new());
         for operand in function.parameters.iter().chain([&function.result]) {
             collect_structs(pointee(&operand.ty).unwrap_or(&operand.ty), &mut structs);
         }
         let define = |(name, body): &(&str, Range<usize>)| {
-            Some(format!(
-                "struct {} {};\n",
-                name.trim_start_matches("struct "),
-                text.slice(&Some(body.clone()))?
-            ))
+            Some(format!("struct {} {};\n", name.trim_start_matches("struct "), text.edited(body, edits)?))
         };
-        let definitions: String = structs.iter().filter_map(define).collect();
-        let wrapper = contract.of_wrapper();
-        let right = Rewrite::from_scratch(self.0, contract)
-            .or_else(|| contract.can_be_wrapped.then(|| Rewrite::from_scratch(self.0, &wrapper)).flatten());
-        let written = format!("{definitions}{};", text.slice(&function.header).unwrap_or(&function.name));
-        CallerDeclaration {
-            symbol: function.symbol.clone(),
-            line: text.position(function.at).map_or(0, |at| at.line),
-            right: right.unwrap_or_else(|| {
-                if matches {
-                    written.clone()
-                } else {
-                    "// C has no types that travel as these do.".to_owned()
-                }
-            }),
-            written,
-            matches,
-        }
+        let added =
+            edits.iter().filter(|edit| edit.text.starts_with("typedef")).map(|edit| edit.text.clone());
+        let definitions: String = structs.iter().filter_map(define).chain(added).collect();
+        Some(format!("{definitions}{};", text.edited(function.header.as_ref()?, edits)?))
+    }
+}
+
+/// Adds the right declaration to clang's error about a call of the function that has none.
+pub fn declare(error: &mut Diagnostic, contract: &Contract, text: &CallerText) {
+    let name = contract.symbol_name();
+    if !error.message.contains("undeclared") || !error.message.contains(&format!("'{name}'")) {
+        return;
+    }
+    let function = CFunction { name, ..CFunction::default() };
+    if let Some(right) = Rewrite::from_scratch(Pair { function: &function, contract, text }, contract) {
+        let linkage = if text.language == CallerLanguage::Cpp { ", within `extern \"C\" { }`" } else { "" };
+        (error.help, error.fix) = (Some(format!("Declare it above its first use{linkage}:\n{right}")), None);
     }
 }
 

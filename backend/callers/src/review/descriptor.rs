@@ -8,7 +8,7 @@ use mlirplay_values::types::{Buffer, Element, Scalar};
 use super::contract::Contract;
 use super::fit::{Flow, Misfit, Repair, c_name, consequence, holds_elements};
 use super::leaves::{Leaf, innermost, is_address, is_integer, is_untyped, leaves, pointee};
-use super::text::{CallerText, replace};
+use super::text::{CallerText, on_lines, replace};
 
 /// What the name of a field says about it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -213,7 +213,9 @@ impl<'a> Descriptor<'a> {
         let mut misfit = Misfit::new(message, self.layout(rank));
         if let CShape::Record { body: Some(body), .. } = &ty.shape {
             misfit.field = Some((body.start, "the struct is defined here".to_owned()));
-            misfit.repair = Repair::Struct(vec![replace(body, self.body(all))]);
+            let (new, has_lines) =
+                (self.body(all), self.text.slice(&Some(body.clone())).is_some_and(|it| it.contains('\n')));
+            misfit.repair = Repair::Struct(vec![replace(body, if has_lines { on_lines(&new) } else { new })]);
         }
         misfit
     }

@@ -18,7 +18,7 @@ mod text;
 mod travel;
 
 pub use contract::Contract;
-pub use declaration::{Declaration, Verdict};
+pub use declaration::{Declaration, Verdict, declare};
 pub use messages::{clang_diagnostics, execution_engine, missing_cpp_library};
 pub use symbols::{mangled, misnamed_callback, no_wrapper, undefined};
 pub use text::CallerText;

@@ -10,7 +10,7 @@ use super::descriptor::Descriptor;
 use super::fit::c_name;
 use super::leaves::{is_record, pointee};
 use super::operands::Pair;
-use super::text::{insert, replace};
+use super::text::{insert, on_lines, replace};
 use crate::c::declared;
 use crate::text::Definitions;
 
@@ -188,7 +188,7 @@ impl<'a> Rewrite<'a> {
         while !self.stands_alone && self.pair.text.has_word(&name) {
             name.push('_');
         }
-        self.definitions.add(format!("typedef struct {body} {name};"));
+        self.definitions.add(format!("typedef struct {} {name};", on_lines(body)));
         name
     }
 }

@@ -13,6 +13,8 @@ pub struct CallerText<'a> {
     pub language: CallerLanguage,
     line_starts: Vec<usize>,
     words: HashSet<&'a str>,
+    /// Columns then need no counting, which on one long line would be slow.
+    is_ascii: bool,
 }
 
 impl<'a> CallerText<'a> {
@@ -22,7 +24,7 @@ impl<'a> CallerText<'a> {
         let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
         let line_starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
         let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').collect();
-        Self { text, language: caller.language, line_starts, words }
+        Self { text, language: caller.language, line_starts, words, is_ascii: text.is_ascii() }
     }
 
     /// Whether it may name the function or its wrapper. This is known before clang has finished.
@@ -50,7 +52,8 @@ impl<'a> CallerText<'a> {
         let offset = self.text.floor_char_boundary(offset.into()?);
         let line = self.line_starts.partition_point(|&start| start <= offset);
         let before = self.text[self.line_starts[line - 1]..offset].trim_start_matches('\u{feff}');
-        Some(Position { line: line as u32, column: before.chars().count() as u32 + 1 })
+        let column = if self.is_ascii { before.len() } else { before.chars().count() };
+        Some(Position { line: line as u32, column: column as u32 + 1 })
     }
 
     /// Of a line and a byte in it, as debug information has them.
@@ -61,6 +64,17 @@ impl<'a> CallerText<'a> {
 
     pub fn slice(&self, range: &Option<Range<usize>>) -> Option<&'a str> {
         self.text.get(range.clone()?)
+    }
+
+    /// Those bytes, as they are once the edits within them are made.
+    pub fn edited(&self, range: &Range<usize>, edits: &[Edit]) -> Option<String> {
+        let inside = edits
+            .iter()
+            .filter(|edit| range.start <= edit.start && edit.start < edit.end && edit.end <= range.end);
+        let moved =
+            inside.map(|edit| replace(&(edit.start - range.start..edit.end - range.start), &*edit.text));
+        Fix { title: String::new(), field: FixedField::Caller, edits: moved.collect() }
+            .apply(self.text.get(range.clone())?)
     }
 
     /// `None` if there is no edit, or two of them overlap.
@@ -79,6 +93,11 @@ impl<'a> CallerText<'a> {
 
 pub fn replace(range: &Range<usize>, text: impl Into<String>) -> Edit {
     Edit { start: range.start, end: range.end, text: text.into() }
+}
+
+/// The body of a struct, which is given on one line, with a line for each of its declarations.
+pub fn on_lines(body: &str) -> String {
+    body.replace("{ ", "{\n  ").replace("; }", ";\n}").replace("; ", ";\n  ")
 }
 
 pub fn insert(at: usize, text: impl Into<String>) -> Edit {

@@ -38,9 +38,10 @@ impl NativeRuntime {
     /// Looks in the runtime, libc, libm, libgcc and libstdc++, and not in the worker itself.
     pub fn address(self, name: &str) -> Option<usize> {
         let name = CString::new(name).ok()?;
-        // SAFETY: the handles are open, and the name is a C string.
         let find = |handle: usize| {
-            Some(unsafe { libc::dlsym(handle as *mut c_void, name.as_ptr()) } as usize).filter(|&it| it != 0)
+            // SAFETY: the handles are open, and the name is a C string.
+            let address = unsafe { libc::dlsym(handle as *mut c_void, name.as_ptr()) };
+            (!address.is_null()).then_some(address as usize)
         };
         // The library itself uses the worker's copy of a variable such as `std::cout`, if the worker has one.
         find(self.runtime).or_else(|| find(self.cpp_library).and_then(|_| find(libc::RTLD_DEFAULT as usize)))

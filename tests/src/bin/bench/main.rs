@@ -1,5 +1,6 @@
 //! `./dev bench`: measures the playground and the stock tools in turns, in one run. See `docs/performance.md`.
 
+mod callers;
 mod client;
 mod edits;
 mod footprint;
@@ -12,8 +13,18 @@ mod throughput;
 
 use std::process::ExitCode;
 
-const NAMES: [&str; 9] =
-    ["edits", "throughput", "interpreter", "kernels", "tables", "page", "idle", "values", "scaling"];
+const NAMES: [&str; 10] = [
+    "edits",
+    "callers",
+    "throughput",
+    "interpreter",
+    "kernels",
+    "tables",
+    "page",
+    "idle",
+    "values",
+    "scaling",
+];
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -26,6 +37,7 @@ async fn main() -> ExitCode {
         println!("\n## {name}\n");
         match name {
             "edits" => edits::measure().await,
+            "callers" => callers::measure().await,
             "throughput" => throughput::measure().await,
             "interpreter" => interpreter::measure().await,
             "kernels" => kernels::measure().await,

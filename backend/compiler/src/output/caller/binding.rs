@@ -214,7 +214,7 @@ impl<'a> Binder<'a> {
         };
         let declaration = Declaration::new(function, &contract, self.text);
         let mut verdict = declaration.judge(&real, &declared);
-        self.found.declarations.push(declaration.shown(verdict.diagnostics.is_empty()));
+        self.found.declarations.push(declaration.shown(verdict.diagnostics.first()));
         if let Some(error) =
             verdict.diagnostics.first_mut().filter(|_| !function.is_used && !function.is_defined)
         {

@@ -19,6 +19,9 @@ use crate::output::generator::Generator;
 use crate::output::signature::signature;
 use crate::passes::Lowered;
 
+/// How many functions are looked at to explain an error of clang's.
+const MOST_EXPLAINED: usize = 64;
+
 pub struct Linker<'a> {
     pub generator: &'a Generator<'a>,
     pub machine: &'a Machine,
@@ -117,32 +120,34 @@ impl Linker<'_> {
         kernel: &Module,
         text: &CallerText,
     ) -> Failure {
-        let linked = self.lowered.linked.iter().find(|it| it.has_body && it.written.name != "main");
-        let (written, current) =
-            linked.map_or((self.entry, self.lowered.entry.as_ref()), |it| (&it.written, Some(&it.current)));
-        let current = current.unwrap_or(written);
-        let called = signature(
-            written,
-            current.clone(),
-            kernel.definition(&current.name),
-            self.lowered,
-            self.caller.target,
-        )
-        .ok();
-        let contract = called.as_ref().map(|signature| {
-            let has_wrapper = kernel.definition(&Symbol::Wrapper.name(&current.name)).is_some();
-            let is_plain = signature.abi.bare_pointers || linked.is_some_and(|it| it.is_llvm_func);
-            Contract::new(
-                signature,
-                if is_plain { Symbol::Plain } else { Symbol::Wrapper },
-                !is_plain,
-                has_wrapper,
-            )
-        });
-        let known = review::execution_engine(text, contract.as_ref())
+        let named = self.lowered.linked.iter().filter(|it| it.has_body && it.written.name != "main");
+        let mut called: Vec<_> =
+            named.map(|it| (&it.written, &it.current, it.is_llvm_func)).take(MOST_EXPLAINED).collect();
+        called.push((self.entry, self.lowered.entry.as_ref().unwrap_or(self.entry), false));
+        let signed = |(written, current, is_llvm_func): (&Function, &Function, bool)| {
+            let compiled = kernel.definition(&current.name);
+            Some((
+                signature(written, current.clone(), compiled, self.lowered, self.caller.target).ok()?,
+                is_llvm_func,
+            ))
+        };
+        let signatures: Vec<_> = called.into_iter().filter_map(signed).collect();
+        // The usual way to call each comes first.
+        let mut contracts = Vec::new();
+        for (signature, is_llvm_func) in &signatures {
+            let has_wrapper = kernel.definition(&Symbol::Wrapper.name(&signature.bufferized.name)).is_some();
+            let can_be_wrapped = !is_llvm_func && !signature.abi.bare_pointers;
+            let symbols = can_be_wrapped.then_some(Symbol::Wrapper).into_iter().chain([Symbol::Plain]);
+            contracts
+                .extend(symbols.map(|symbol| Contract::new(signature, symbol, can_be_wrapped, has_wrapper)));
+        }
+        let known = review::execution_engine(text, contracts.first())
             .or_else(|| review::missing_cpp_library(&translation.messages, text, self.caller.target));
         if let Some(error) = known {
             return Failure::unsupported(error);
+        }
+        for error in &mut said {
+            contracts.iter().for_each(|contract| review::declare(error, contract, text));
         }
         if !said.iter().any(|it| it.severity == Severity::Error) {
             said.push(Diagnostic::error("clang cannot compile the caller").in_caller(None));
