@@ -58,6 +58,9 @@ public:
       return;
     SmallString<128> text;
     said.FormatDiagnostic(text);
+    // Clang crashes after some errors, and the server then shows what it has printed last.
+    if (isError && getNumErrors() == 1)
+      llvm::errs() << text << "\n";
     json::Object message{{"severity", isError ? "error" : level == DiagnosticsEngine::Note ? "note" : "warning"},
                          {"text", describeText(text)}};
     json::Array edits;

@@ -63,9 +63,12 @@ struct Describer {
     if (!record || !addFields(*record->getDefinition(), 0, members, pointers, depth))
       return "opaque";
     const auto *cpp = dyn_cast<CXXRecordDecl>(record);
-    bool isTemplate = cpp && cpp->getTemplateInstantiationPattern();
-    json::Value body = isTemplate ? nullptr : range(record->getDefinition()->getBraceRange());
-    return json::Object{{"record", json::Object{{"fields", std::move(members)}, {"body", std::move(body)}}}};
+    auto isField = [](const Decl *member) { return member->isImplicit() || isa<FieldDecl>(member); };
+    bool isPlain = !(cpp && (cpp->getTemplateInstantiationPattern() || cpp->getNumBases())) &&
+                   llvm::all_of(record->getDefinition()->decls(), isField);
+    return json::Object{{"record", json::Object{{"fields", std::move(members)},
+                                                {"body", range(record->getDefinition()->getBraceRange())},
+                                                {"is_plain", isPlain}}}};
   }
 
   json::Value array(QualType element, json::Value count, int pointers, int depth) {

@@ -17,8 +17,8 @@ use mlirplay_targets::Target;
 const RUNNER_FOLDER: &str = "/mlirplay/include";
 
 macro_rules! runner_header {
-    ($name:literal) => {
-        ($name, include_str!(concat!(env!("LLVM_INCLUDE"), "/", $name)))
+    ($name:literal $(, $appended:literal)?) => {
+        ($name, concat!(include_str!(concat!(env!("LLVM_INCLUDE"), "/", $name)) $(, include_str!($appended))?))
     };
 }
 
@@ -26,7 +26,7 @@ macro_rules! runner_header {
 const RUNNER_HEADERS: [(&str, &str); 3] = [
     runner_header!("mlir/ExecutionEngine/CRunnerUtils.h"),
     runner_header!("mlir/ExecutionEngine/RunnerUtils.h"),
-    runner_header!("mlir/ExecutionEngine/Float16bits.h"),
+    runner_header!("mlir/ExecutionEngine/Float16bits.h", "float16.h"),
 ];
 
 #[repr(C)]

@@ -163,6 +163,7 @@ void mlirplay_serve(void (*init)(void), Trampoline *call, void (*fini)(void), Wo
     qsort(times, calls, sizeof *times, compare_words);
   }
   mlirplay_run_handlers();
+  mlirplay_report_unread();
 
   summary->calls = calls;
   summary->median_ns = (times[(calls - 1) / 2] + times[calls / 2]) / 2;

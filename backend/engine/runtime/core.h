@@ -37,8 +37,8 @@ typedef struct {
   bool is_argument, is_freed, is_listed;
   // The function that allocated it was given the address `1 << lead_bits` bytes on, unless this is 0.
   uint8_t lead_bits;
-  // A watched caller has got it as a result.
-  bool is_result;
+  // A watched caller has got it as a result, or from `new`.
+  bool is_result : 1, is_new : 1;
 } Allocation;
 
 typedef struct {
@@ -51,6 +51,7 @@ extern Heap mlirplay_heap;
 Allocation *mlirplay_allocation_at(uintptr_t address);
 // The live block that a function was given as `address`, with a lead before that.
 Allocation *mlirplay_allocation_behind(uintptr_t address);
+void *__wrap_malloc(size_t size);
 void __wrap_free(void *block);
 // The next entry of the log after `previous`, or the first after null.
 Allocation *mlirplay_next_allocation(Allocation *previous);
@@ -131,6 +132,9 @@ typedef struct {
   Fate fate;
   // `shared_slot` is the one whose buffer an alias has.
   Word function, slot, shared_slot, position;
+  // The bytes from its first element to its last, and the size of one.
+  uintptr_t start, end;
+  Word element_bytes;
 } Result;
 
 // What MLIR puts in place of the allocated pointer of a global.
@@ -141,6 +145,14 @@ void mlirplay_remember_result(Result result);
 // Call this whenever memory may have been freed, or have become a result.
 void mlirplay_forget_safe_pointers(void);
 bool mlirplay_is_in_stack(uintptr_t address);
+bool mlirplay_is_result(uintptr_t aligned);
+
+// unread.c: results that have replaced a descriptor of the caller's own buffer, until something reads them.
+
+// `misuse` is what to report if nothing does. Without one, the result only follows an earlier one of its function.
+void mlirplay_await_read(const Result *result, const Misuse *misuse);
+void mlirplay_note_read(uintptr_t address);
+void mlirplay_report_unread(void);
 
 // ending.c
 

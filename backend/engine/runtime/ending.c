@@ -35,6 +35,8 @@ void mlirplay_run_handlers(void) {
 
 [[noreturn]] void __wrap_exit(int status) {
   mlirplay_run_handlers();
+  if (status == 0)
+    mlirplay_report_unread();
   mlirplay_fault(FAULT_EXIT, (int64_t)status);
 }
 

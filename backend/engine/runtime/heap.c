@@ -152,6 +152,8 @@ void *mlirplay_kernel_calloc(size_t count, size_t size) {
 }
 
 void __wrap_free(void *block) {
+  if (mlirplay_position && mlirplay_fill && block && mlirplay_is_in_stack((uintptr_t)block))
+    mlirplay_report_misuse((Misuse){MISUSE_FREES_UNALLOCATED, .function = UINT64_MAX});
   Allocation *led = mlirplay_allocation_behind((uintptr_t)block);
   block = led ? (void *)led->address : block;
   Allocation *allocation = mlirplay_allocation_at((uintptr_t)block);

@@ -1,5 +1,6 @@
 // Watches what a checked caller reads and frees. The compiler's `llvm/watch.rs` puts the calls into its code.
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,13 +8,20 @@
 
 // Only the latest results can be named in a report.
 enum { REMEMBERED = 256, SAFE_POINTERS = 32 };
+// Fewer still have their bounds checked, since each new pointer is looked for among them.
+enum { BOUNDED = 16 };
 // The runtime's own frames take some of the stack.
 enum { STACK_MARGIN = 1 << 20 };
 
 static Result results[REMEMBERED];
 static size_t result_count;
-// Pointers that have been looked at since memory last changed hands.
-static uintptr_t safe[SAFE_POINTERS];
+
+// A pointer that has been looked at since memory last changed hands, and the addresses that it may lead to.
+typedef struct {
+  uintptr_t base, start, length;
+} Safe;
+
+static Safe safe[SAFE_POINTERS];
 
 void mlirplay_report_misuse(Misuse misuse) { mlirplay_conclude(FRAME_MISUSE, &misuse, sizeof misuse); }
 void mlirplay_remember_result(Result result) { results[result_count++ % REMEMBERED] = result; }
@@ -29,6 +37,20 @@ static const Result *result_with(uintptr_t pointer, Fate fate) {
     const Result *result = &results[(result_count - back) % REMEMBERED];
     if (result->fate == fate && (result->allocated == pointer || result->aligned == pointer))
       return result;
+  }
+  return NULL;
+}
+
+bool mlirplay_is_result(uintptr_t aligned) { return result_with(aligned, RESULT_FRESH) || result_with(aligned, RESULT_GLOBAL); }
+
+// The live result that alone has this as its `aligned`.
+static const Result *result_at(uintptr_t aligned) {
+  for (size_t back = 1; back <= BOUNDED && back <= result_count; back++) {
+    const Result *result = &results[(result_count - back) % REMEMBERED];
+    if (result->aligned != aligned)
+      continue;
+    Allocation *block = result->fate == RESULT_FRESH ? mlirplay_allocation_at(result->allocated) : NULL;
+    return block && block->is_result && !block->is_freed ? result : NULL;
   }
   return NULL;
 }
@@ -64,13 +86,19 @@ void mlirplay_watch_index(uintptr_t base) {
 
 // It reads or writes at `address`, which it has computed from `base`.
 void mlirplay_watch_access(uintptr_t base, uintptr_t address) {
-  uintptr_t *known = &safe[(base >> 4 ^ base >> 9) % SAFE_POINTERS];
-  if (*known == base)
+  Safe *known = &safe[(base >> 4 ^ base >> 9) % SAFE_POINTERS];
+  if (known->base == base && address - known->start < known->length)
     return;
   mlirplay_watch_index(base);
   if (mlirplay_is_freed((const char *)address))
     report_freed(MISUSE_USE_AFTER_FREE, block_around(address, true));
-  *known = base;
+  mlirplay_note_read(address);
+  const Result *result = result_at(base);
+  *known = result ? (Safe){base, result->start, result->end - result->start} : (Safe){base, 0, UINTPTR_MAX};
+  if (result && address - known->start >= known->length && result->end > result->start) {
+    int64_t element = (intptr_t)(address - base) / (int64_t)result->element_bytes;
+    mlirplay_report_misuse((Misuse){MISUSE_OUTSIDE_RESULT, result->function, result->slot, 0, element, 0, result->position});
+  }
 }
 
 // Returns whether it has freed the block. Otherwise that may be one that libc or C++ has allocated.
@@ -79,6 +107,13 @@ static bool release(uintptr_t pointer, bool is_delete) {
   if (led && led->is_result)
     report(MISUSE_FREES_ALIGNED, result_with(led->address, RESULT_FRESH), NULL);
   if ((block = led ? led : block) && !block->is_freed) {
+    if (block->is_new && !is_delete && result_with(pointer, RESULT_ALIAS))
+      report(MISUSE_FREES_BORROWED, result_with(pointer, RESULT_ALIAS), NULL);
+#ifndef __wasm__
+    // libstdc++ may have deleted the block that the log knows, and put a smaller one in its place.
+    if (block->is_new && block->size > malloc_usable_size((void *)pointer))
+      block->size = malloc_usable_size((void *)pointer);
+#endif
     block->freed_at = mlirplay_position >> 32;
     mlirplay_forget_safe_pointers();
     __wrap_free((void *)block->address);
@@ -110,7 +145,15 @@ void mlirplay_watch_free(void *block) {
 // Returns what is left for `delete` to free.
 void *mlirplay_watch_delete(void *block) { return block && release((uintptr_t)block, true) ? NULL : block; }
 
-// These stand in for libc's, so that the log has their blocks too.
+// These stand in for those of the libraries, so that the log has their blocks too.
+
+void *mlirplay_watch_new(size_t size) {
+  void *memory = __wrap_malloc(size);
+  Allocation *block = mlirplay_allocation_at((uintptr_t)memory);
+  if (block)
+    block->is_new = true;
+  return memory;
+}
 
 char *mlirplay_watch_strndup(const char *text, size_t most) {
   size_t length = strnlen(text, most);

@@ -21,9 +21,9 @@ pub struct CallerJob {
 pub struct BoundFunction {
     pub symbol: String,
     pub signature: Signature,
-    /// The error to report if its last descriptor turns out to be empty, where the types alone cannot tell whether the
-    /// result pointer is first.
-    pub if_result_is_last: Option<Diagnostic>,
+    /// Where the types cannot tell whether the result pointer is first: the error if the run shows that it is last. It is
+    /// on the declaration, or there is one for each call.
+    pub if_result_is_last: Vec<Diagnostic>,
 }
 
 /// The line with which a generated caller asks for the kernel that its own commands would build: one in which the

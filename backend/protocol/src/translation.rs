@@ -130,10 +130,11 @@ pub enum CShape {
         count: Option<u64>,
         of: Box<CType>,
     },
-    /// `body` is the text between and with its braces, unless it is a template's.
+    /// `body` is its text with the braces. It `is_plain` if that has nothing but fields, and is no template.
     Record {
         fields: Vec<CField>,
         body: Option<Range<usize>>,
+        is_plain: bool,
     },
     /// A union, an incomplete type, or anything else whose layout says nothing.
     Opaque,

@@ -1,4 +1,4 @@
-//! What the guest reports about a caller's calls. `runtime/boundary.c` and `runtime/ownership.c` send these.
+//! What the guest reports about a caller's calls. `runtime/boundary.c` and the files that it calls send these.
 
 use mlirplay_api::diagnostic::Position;
 
@@ -14,6 +14,10 @@ pub enum MisuseKind {
     // Of an argument's descriptor.
     /// `aligned` is null, or was never set.
     NoData,
+    /// The room for the result holds what looks like the input, and the last argument is blank.
+    ResultIsLast,
+    /// The pointer to that room is null.
+    NoRoom,
     Rank,
     Offset,
     Size,
@@ -25,8 +29,12 @@ pub enum MisuseKind {
     PassesFreed,
     // Of a result.
     DeadStack,
-    /// The rest of its register is not as C expects. This alone does not end the run.
+    /// The rest of its register is not as C expects.
     NotExtended,
+    /// It has replaced a descriptor of the caller's own buffer, and nothing has read it.
+    NeverRead,
+    /// The caller reads the element `got` from `aligned`, which the result does not have.
+    OutsideResult,
     ReadsAllocated,
     ReadsGlobalAllocated,
     UseAfterFree,
@@ -39,6 +47,13 @@ pub enum MisuseKind {
     FreesTwice,
     /// The pointer is into the stack, or into the middle of a block.
     FreesUnallocated,
+}
+
+impl MisuseKind {
+    /// Any other ends the run.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Self::NotExtended | Self::NeverRead)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Declarations are held against the real function.
 
 use mlirplay_api::diagnostic::Severity;
-use mlirplay_api::event::Status;
+use mlirplay_api::event::{EventBody, Status};
 use mlirplay_api::request::RunRequest;
+use mlirplay_api::view::View;
 use mlirplay_targets::Target::{self, *};
 use mlirplay_tests::Server;
 
@@ -46,7 +47,7 @@ async fn a_result_pointer_that_is_last_is_found_by_types_by_names_or_in_the_run(
     let main = format!(
         "int main(void) {{ {X} Row y;\n_mlir_ciface_twice(&x, &y);\nprintf(\"%g\", y.aligned[2]); }}"
     );
-    for parameters in ["Row *x, Row *result", "Row *input, Row *out", "const Row *, Row *"] {
+    for parameters in ["Row *x, Row *result", "Row *inputTensor, Row *out0", "const Row *, Row *"] {
         let request = c(TWICE, &format!("void _mlir_ciface_twice({parameters}); // <-\n{main}"));
         assert_mended(&server, request, &["result pointer is last", "first"], "6").await;
     }
@@ -99,6 +100,7 @@ async fn a_wrong_shape_gets_the_right_declaration() {
         ),
         (SUM, "float _mlir_ciface_sum(float *x, float start); // <-", &["array of `float`", "descriptor"]),
         (SUM, "float _mlir_ciface_sum(float x[][3], float start); // <-", &["array of `float`"]),
+        (OWNERS, "int _mlir_ciface_fresh(Row *result); // <-", &["returns nothing"]),
         (SUM, "float _mlir_ciface_sum(Row **x, float start); // <-", &["pointer to a pointer"]),
         (SUM, "float _mlir_ciface_sum(Row *x); // <-", &["%start", "2 parameters, and not 1"]),
         (
@@ -198,7 +200,7 @@ async fn what_is_wrong_depends_on_where_the_pieces_travel() {
     for (request, wrong_on, word) in [
         (c(SUM, &by_value), X86_64, "by value"),
         (c(TWICE, &returned), Aarch64, "first parameter"),
-        (c(SCALARS, swapped), Wasm32, "`i32`"),
+        (c(SCALARS, swapped), Wasm32, "wrong order"),
     ] {
         let others: Vec<_> = Target::ALL.into_iter().filter(|&it| it != wrong_on).collect();
         assert_prints(&server, on(&others, request.clone()), "7").await;
@@ -378,4 +380,85 @@ async fn a_call_without_a_declaration_is_given_one() {
     let request = c(SUM, &format!("int main(void) {{ {X}\n_mlir_ciface_sum(&x, 1); // <-\n}}"));
     let words = ["undeclared", "float _mlir_ciface_sum(memref_1d_f32 *x, float start);"];
     assert_fails(&Server::start().await, &request, Status::CompileError, &words).await;
+}
+
+#[tokio::test]
+async fn a_call_in_the_wrong_order_is_blamed_if_the_declaration_is_right() {
+    let server = Server::start().await;
+    let caller = |y: &str| {
+        let main = format!(
+            "int main(void) {{ {X} float out[3] = {{0}}; Row y = {y};\n_mlir_ciface_twice(&x, &y); // <-\nprintf(\"%g\", y.aligned[2]); }}"
+        );
+        c(TWICE, &format!("void _mlir_ciface_twice(Row *result, Row *input);\n{main}"))
+    };
+    for request in [caller("{0}"), caller("{out, out, 0, {3}, {1}}")] {
+        let errors =
+            assert_fails(&server, &request, Status::Crashed, &["this call passes the result pointer last"])
+                .await;
+        assert_prints(&server, fixed(&request, &errors[0]), "6").await;
+    }
+    let forgotten = format!(
+        "void _mlir_ciface_twice(Row *, Row *);\nint main(void) {{ {X} Row y; x.aligned = NULL;\n_mlir_ciface_twice(&y, &x); // <-\n}}"
+    );
+    assert_fails(&server, &c(TWICE, &forgotten), Status::Crashed, &["`aligned` is null"]).await;
+}
+
+#[tokio::test]
+async fn a_fix_keeps_what_the_caller_means() {
+    let server = Server::start().await;
+    let swapped = "float mix(float x, int n); // <-\nint main(void) { printf(\"%g\", mix(1.5, 2)); }";
+    assert_mended(&server, on(&[Wasm32], c(SCALARS, swapped)), &["wrong order"], "3").await;
+    let class = "struct Mine { float *allocated, *aligned; intptr_t size, stride; float first() { return *aligned; } };
+        extern \"C\" float _mlir_ciface_sum(Mine *, float); // <-\nauto used = _mlir_ciface_sum;\nint main() {}";
+    let request = cpp(SUM, class);
+    let errors = assert_fails(&server, &request, Status::CompileError, &["the offset"]).await;
+    assert!(text(&fixed(&request, &errors[0])).contains("float first()"));
+}
+
+#[tokio::test]
+async fn tuples_complex_numbers_and_vectors_are_explained() {
+    let server = Server::start().await;
+    let tuple =
+        "#include <tuple>\nextern \"C\" void _mlir_ciface_divide(std::tuple<int, int> *, int, int); // <-
+        int main() { std::tuple<int, int> both; _mlir_ciface_divide(&both, 7, 2); }";
+    assert_fails(&server, &cpp(SCALARS, tuple), Status::CompileError, &["std::tuple", "plain struct"]).await;
+    let source =
+        "func.func @re(%z: complex<f32>) -> f32 { %r = complex.re %z : complex<f32>  return %r : f32 }
+        func.func @same(%v: vector<4xf32>) -> vector<4xf32> { return %v : vector<4xf32> }";
+    let complex = c(source, "float re(float _Complex); // <-\nint main(void) { return re(0); }");
+    assert_fails(
+        &server,
+        &on(&[X86_64, Wasm32], complex),
+        Status::CompileError,
+        &["two parts", "float z_re, float z_im"],
+    )
+    .await;
+    let vector = c(
+        source,
+        "typedef float V __attribute__((vector_size(16)));\nV same(V); // <-\nint main(void) { printf(\"%g\", same((V){1, 7})[1]); }",
+    );
+    assert_prints(&server, on(&[X86_64, Wasm32, Aarch64], vector.clone()), "7").await;
+    assert_fails(&server, &on(&[Riscv64], vector), Status::CompileError, &["adapter"]).await;
+}
+
+#[tokio::test]
+async fn a_source_in_the_llvm_dialect_gives_its_descriptors_away_in_its_wrapper() {
+    let server = Server::start().await;
+    let events = server.run(&RunRequest { views: vec![View::Stages], ..RunRequest::new(TWICE) }).await;
+    let last = events
+        .into_iter()
+        .rev()
+        .find_map(|it| if let EventBody::Stage(stage) = it.body { Some(stage.ir) } else { None })
+        .unwrap();
+    let caller = |ty: &str, mark: &str, field: &str| {
+        let text = format!(
+            "typedef struct {{ float *allocated, *aligned; intptr_t offset, size, stride; }} Mine;\nvoid _mlir_ciface_twice(Mine *, Mine *); {mark}
+             int main(void) {{ float data[] = {{1, 2, 3}}; Mine x = {{data, data, 0, 3, 1}}, y; _mlir_ciface_twice(&y, &x);\nprintf(\"%g\", y.{field}\n}}"
+        );
+        on(&[X86_64, Riscv64], c(&last, &text.replace("float", ty)))
+    };
+    assert_prints(&server, caller("float", "", "aligned[2]);"), "6").await;
+    assert_fails(&server, &caller("float", "", "allocated[2]); // <-"), Status::Crashed, &["at `aligned`"])
+        .await;
+    assert_fails(&server, &caller("double", "// <-", "aligned[2]);"), Status::CompileError, &["`f32`"]).await;
 }

@@ -94,6 +94,8 @@ async fn cpp_has_its_standard_library() {
           try { _mlir_ciface_walk(x); } catch (const std::exception &error) { std::cout << error.what() << ' ' << counts.at("one") + x[1]; }
         }"#;
     assert_prints(&server, cpp(CALLS_BACK, caller), "3 elements 3 end").await;
+    let halves = "#include \"mlir/ExecutionEngine/Float16bits.h\"\nint main() { std::cout << f16(2049.f) << ' ' << bf16(259.f); }";
+    assert_prints(&server, cpp(SCALARS, halves), "2048 260").await;
     assert_fails(&server, &cpp(SCALARS, "int main() {\nthrow 1; // <-\n}"), Status::Crashed, &["exception"])
         .await;
 }
@@ -177,7 +179,7 @@ async fn the_execution_engine_is_refused_with_the_packed_call() {
             &server,
             &cpp(TWICE, caller),
             Status::Unsupported,
-            &["mlir::ExecutionEngine", "cannot run here", packed],
+            &["mlir::ExecutionEngine", "cannot run here", packed, "slots = {&to_result, &to_arg_x};"],
         )
         .await;
     }

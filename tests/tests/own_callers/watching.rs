@@ -184,6 +184,8 @@ async fn cpp_is_watched_through_its_library() {
         ("{ std::unique_ptr<float, decltype(&free)> owner(y.aligned, free); }", "starts at `allocated`"),
         ("delete[] y.aligned;", "starts at `allocated`"),
         ("free(z.allocated);", "alias of %x"),
+        ("v.reserve(99); _mlir_ciface_same(&z, &x);", "use after free"),
+        ("x.allocated = x.aligned = new float[2]; _mlir_ciface_same(&z, &x);", "heap block has 8"),
     ] {
         assert_fails(&server, &caller(statement), Status::Crashed, &[word]).await;
     }
@@ -206,4 +208,42 @@ async fn unchecked_a_mistake_can_be_watched() {
     assert_prints(&server, unchecked(on(&[Target::X86_64, Target::Aarch64], double.clone())), "0").await;
     assert_fails(&server, &unchecked(on(&[Target::Wasm32], double)), Status::Crashed, &["type mismatch"])
         .await;
+}
+
+#[tokio::test]
+async fn a_buffer_that_is_handed_in_for_the_result_is_pointed_out_if_the_result_is_never_read() {
+    let server = Server::start().await;
+    let caller = |read: &str| {
+        let main = format!(
+            "int main(void) {{ {X} float out[3] = {{0}}; Row y = {{out, out, 0, {{3}}, {{1}}}};\nfor (int i = 0; i < 3; i++) _mlir_ciface_twice(&y, &x);\n{read} }}"
+        );
+        c(TWICE, &format!("void _mlir_ciface_twice(Row *, Row *), printMemrefF32(intptr_t, Row *);\n{main}"))
+    };
+    for outcome in outcomes(&server, &caller("printf(\"%g\", out[2]);")).await {
+        let [warning] = &outcome.diagnostics[..] else { panic!("{:?}", outcome.diagnostics) };
+        assert!(warning.message.contains("never read") && warning.line == Some(8), "{warning:?}");
+    }
+    assert_prints(&server, caller("printf(\"%g\", y.aligned[2]);"), "6").await;
+    for outcome in outcomes(&server, &caller("printMemrefF32(1, &y);")).await {
+        assert_eq!(outcome.diagnostics, []);
+    }
+}
+
+#[tokio::test]
+async fn a_result_has_bounds_and_needs_room() {
+    let server = Server::start().await;
+    for (statements, word) in [
+        (
+            "_mlir_ciface_fresh(&y); float sum = 0;\nfor (int i = 0; i <= 3; i++) sum += y.aligned[i]; // <-",
+            "element 3",
+        ),
+        ("_mlir_ciface_fresh(NULL); // <-", "is null"),
+        ("_mlir_ciface_release(&x); // <-", "`malloc` did not return"),
+        (
+            "Row *pointer = &x, *some[] = {pointer, pointer, pointer, pointer, pointer};\n_mlir_ciface_same(&y, (Row *)some); // <-",
+            "no descriptor",
+        ),
+    ] {
+        assert_fails(&server, &owners(statements), Status::Crashed, &[word]).await;
+    }
 }

@@ -6,6 +6,8 @@ use mlirplay_protocol::watch::{Misuse, MisuseKind};
 use mlirplay_values::prototype::quoted;
 use mlirplay_values::types::{Slot, Type};
 
+/// A field that is this large is more likely an address, or was never set.
+const IMPLAUSIBLE: u64 = 1 << 24;
 const TWO_POINTERS: &str = "`allocated` is what `malloc` returned, and is only for `free`. The elements start at \
                             `aligned + offset`. The two pointers are equal only by luck.";
 const OWNED_ONCE: &str = "A result may be a view of an argument or of another result. Compare their `allocated` \
@@ -29,18 +31,24 @@ pub fn explain_misuse(
     let function = usize::try_from(misuse.function).ok().and_then(|at| bound.get(at));
     let subject = subject(misuse, function);
     let (message, help) = word(misuse, &subject);
-    if misuse.kind == MisuseKind::NotExtended {
+    if misuse.kind.is_warning() {
         return vec![Diagnostic::warning(message).in_caller(misuse.earlier).with_help(help)];
     }
     let error = Diagnostic::error(message).in_caller(position).with_help(help);
 
-    let is_last = |it: &&BoundFunction| {
-        misuse.slot.checked_add(1) == Some(it.signature.bufferized.arguments.len() as u64)
-    };
-    let reversed = function.filter(is_last).and_then(|it| it.if_result_is_last.clone());
-    if let (Some(reversed), MisuseKind::NoData) = (reversed, misuse.kind) {
-        let note = format!("in this call, the descriptor that arrives as {} is empty", subject.name);
-        return vec![reversed, Diagnostic::note(note).in_caller(position)];
+    if let (Some(function), MisuseKind::ResultIsLast) = (function, misuse.kind) {
+        let line = misuse.earlier.map(|at| at.line);
+        let chosen = function
+            .if_result_is_last
+            .iter()
+            .find(|it| it.line == line)
+            .or(function.if_result_is_last.first());
+        let error = chosen.cloned().unwrap_or_else(|| error.in_caller(misuse.earlier));
+        let note = format!(
+            "in this call, the first pointer leads to the caller's data, and {} is blank",
+            subject.name
+        );
+        return vec![error, Diagnostic::note(note).in_caller(misuse.earlier)];
     }
     let was_freed = matches!(
         misuse.kind,
@@ -81,6 +89,34 @@ fn word(
         format!("the descriptor of {name} has {field} = {got}, but its type `{ty}` says {wanted}")
     };
     let (message, help) = match kind {
+        MisuseKind::ResultIsLast => (
+            "the result pointer seems to be last, but the C wrapper takes it first".to_owned(),
+            "The arguments follow it.",
+        ),
+        MisuseKind::NoRoom => (
+            format!("the pointer to the room for {name} is null"),
+            "The first parameter is the address of a variable, which the call fills in.",
+        ),
+        MisuseKind::Offset | MisuseKind::Size | MisuseKind::Stride
+            if got.unsigned_abs() >= IMPLAUSIBLE && wanted.unsigned_abs() < IMPLAUSIBLE =>
+        {
+            (
+                format!(
+                    "what arrives as {name} is no descriptor, or not all of it is set: it has {got} as its offset, a size or a stride"
+                ),
+                "Pass the descriptor's own address, and fill in every field.",
+            )
+        }
+        MisuseKind::NeverRead => (
+            format!(
+                "{name} is never read: this call has replaced the descriptor that led to the caller's own buffer"
+            ),
+            "The function allocates its result, and does not write to that buffer. Read the new `aligned` after the call.",
+        ),
+        MisuseKind::OutsideResult => (
+            format!("this goes to element {got} from `aligned`, which is no part of {name}"),
+            "An element is at `aligned + offset + Σ index·stride`, and each index is below its size.",
+        ),
         MisuseKind::NoData => (
             format!("the descriptor of {name} is empty: its `aligned` is null, or was never set"),
             "Set both pointers to the data, and fill in the offset, the sizes and the strides.",
@@ -111,7 +147,7 @@ fn word(
             return (ignored(field), help);
         }
         MisuseKind::PastTheBlock => (
-            format!("the descriptor of {name} covers {got} bytes, but its block from `malloc` has {wanted}"),
+            format!("the descriptor of {name} covers {got} bytes, but its heap block has {wanted}"),
             "`malloc` counts bytes, and sizes and strides count elements.",
         ),
         MisuseKind::PassesAllocated => (
@@ -169,7 +205,7 @@ fn word(
         ),
         MisuseKind::FreesUnallocated => (
             "this frees a pointer that `malloc` did not return".to_owned(),
-            "It points into the stack, or into the middle of a block.",
+            "It points into the stack, or into the middle of a block. A function that deallocates an argument frees it too.",
         ),
     };
     (message, help.to_owned())

@@ -38,6 +38,8 @@ pub struct Contract<'a> {
     /// It is a `func.func` with descriptors, and so has a C wrapper if it asks for one.
     pub can_be_wrapped: bool,
     pub has_wrapper: bool,
+    /// False for a source in the LLVM dialect, whose pointers may not tell what they point at.
+    pub knows_elements: bool,
     /// The arguments and then the results.
     pub(super) slots: Vec<Slot>,
     pub(super) argument_count: usize,
@@ -75,6 +77,7 @@ impl<'a> Contract<'a> {
             abi,
             can_be_wrapped,
             has_wrapper,
+            knows_elements: true,
             slots,
             argument_count,
             parameters,

@@ -12,7 +12,7 @@ use super::leaves::{innermost, pointee};
 use super::operands::Pair;
 use super::rewrite::Rewrite;
 use super::text::CallerText;
-use super::{mistakes, travel};
+use super::{mistakes, order, travel};
 
 /// A function of the caller's, and the one of the source that has its name.
 pub struct Declaration<'a>(Pair<'a>);
@@ -21,7 +21,7 @@ pub struct Verdict {
     /// An error and its notes. Empty if the declaration is right.
     pub diagnostics: Vec<Diagnostic>,
     /// As in a `BoundFunction`.
-    pub if_result_is_last: Option<Diagnostic>,
+    pub if_result_is_last: Vec<Diagnostic>,
 }
 
 impl<'a> Declaration<'a> {
@@ -32,15 +32,11 @@ impl<'a> Declaration<'a> {
     /// `real` and `declared` locate the pieces of the function, and those of the declaration's model.
     pub fn judge(&self, real: &Locations, declared: &Locations) -> Verdict {
         let pair = self.0;
-        match (travel::fault(pair, real, declared), mistakes::result_last(pair)) {
-            (Some(fault), _) => {
-                Verdict { diagnostics: mistakes::explain(pair, fault), if_result_is_last: None }
-            }
-            (None, Some(error)) if mistakes::says_result_is_last(pair) => {
-                Verdict { diagnostics: vec![error], if_result_is_last: None }
-            }
-            (None, if_result_is_last) => Verdict { diagnostics: Vec::new(), if_result_is_last },
-        }
+        let diagnostics = match travel::fault(pair, real, declared) {
+            Some(fault) => mistakes::explain(pair, fault),
+            None => Vec::from_iter(order::result_last(pair).filter(|_| order::says_result_is_last(pair))),
+        };
+        Verdict { diagnostics, if_result_is_last: order::if_result_is_last(pair) }
     }
 
     /// For the Convention tab. `error` is the verdict's.
@@ -48,7 +44,7 @@ impl<'a> Declaration<'a> {
         let Pair { function, contract, text } = self.0;
         let written = self.spelled(&[]).unwrap_or_else(|| format!("{}(…);", function.name));
         // With the caller's own names and lines, the difference is easy to see.
-        let mended = || self.spelled(&error?.fix.as_ref()?.edits);
+        let mended = || self.spelled(&error?.fix.as_ref()?.edits).filter(|it| *it != written);
         let of_wrapper =
             || Rewrite::from_scratch(self.0, &contract.of_wrapper()).filter(|_| contract.can_be_wrapped);
         let right = mended().or_else(|| Rewrite::from_scratch(self.0, contract));
@@ -98,7 +94,7 @@ pub fn declare(error: &mut Diagnostic, contract: &Contract, text: &CallerText) {
 /// Those that the caller defines, each after the ones that it holds.
 fn collect_structs<'a>(ty: &'a CType, found: &mut Vec<(&'a str, Range<usize>)>) {
     let ty = innermost(ty);
-    if let CShape::Record { fields, body: Some(body) } = &ty.shape
+    if let CShape::Record { fields, body: Some(body), .. } = &ty.shape
         && found.iter().all(|(_, known)| known != body)
     {
         fields.iter().for_each(|field| collect_structs(&field.ty, found));

@@ -63,7 +63,7 @@ impl<'a> Descriptor<'a> {
     fn unranked(&self, ty: &CType, all: &[Leaf]) -> Option<Misfit> {
         match all {
             [rank, descriptor, ..] if is_integer(rank.ty) && is_address(descriptor.ty) => {
-                self.width(ty, &[*rank])
+                self.width(ty, &[*rank]).or_else(|| self.float_argument(ty))
             }
             _ => {
                 let message = format!(
@@ -78,6 +78,20 @@ impl<'a> Descriptor<'a> {
                 ))
             }
         }
+    }
+
+    /// An unranked descriptor has no typed pointer, but its template may name the element.
+    fn float_argument(&self, ty: &CType) -> Option<Misfit> {
+        let right = c_name(self.buffer.element.scalar(), self.contract.abi, self.text.language);
+        let own = ["float", "double"]
+            .into_iter()
+            .find(|own| *own != right && ty.spelling.ends_with(&format!("<{own}>")))?;
+        let message =
+            format!("`{}` has elements of `{own}`, but {} is {}", ty.spelling, self.name(), self.written());
+        let repair = Repair::PointAt(ty.spelling.replace(&format!("<{own}>"), &format!("<{right}>")));
+        self.contract
+            .knows_elements
+            .then(|| Misfit { repair, ..Misfit::new(message, format!("In C, that is `{right}`.")) })
     }
 
     fn ranked(&self, ty: &CType, all: &[Leaf], rank: usize) -> Option<Misfit> {
@@ -184,7 +198,8 @@ impl<'a> Descriptor<'a> {
     fn element(&self, ty: &CType, used: &[Leaf]) -> Option<Misfit> {
         let (abi, element) = (self.contract.abi, &self.buffer.element);
         let fails = |leaf: &&Leaf| pointee(leaf.ty).is_some_and(|it| !holds_elements(it, element, abi));
-        let own = innermost(pointee(Some(&used[1]).filter(fails)?.ty)?);
+        let own =
+            innermost(pointee(Some(&used[1]).filter(|it| self.contract.knows_elements && fails(it))?.ty)?);
         let right = c_name(element.scalar(), abi, self.text.language);
         let message = format!(
             "`{}` points at `{}`, but the elements of {} are `{element}`",
@@ -193,7 +208,7 @@ impl<'a> Descriptor<'a> {
             self.name()
         );
         let help =
-            format!("That is `{right}` here. {}", consequence(own, element.scalar(), Flow::InMemory, abi));
+            format!("In C, that is `{right}`. {}", consequence(own, element.scalar(), Flow::InMemory, abi));
         let argument = format!("<{},", own.spelling);
         let repair = if ty.spelling.contains(&argument) && matches!(element, Element::Scalar(_)) {
             Repair::PointAt(ty.spelling.replacen(&argument, &format!("<{right},"), 1))
@@ -211,8 +226,18 @@ impl<'a> Descriptor<'a> {
     fn reshape(&self, ty: &CType, all: &[Leaf], message: String) -> Misfit {
         let rank = self.buffer.shape.as_ref().map_or(0, Vec::len);
         let mut misfit = Misfit::new(message, self.layout(rank));
-        if let CShape::Record { body: Some(body), .. } = &ty.shape {
-            misfit.field = Some((body.start, "the struct is defined here".to_owned()));
+        let CShape::Record { body: Some(body), is_plain, .. } = &ty.shape else { return misfit };
+        misfit.field = Some((body.start, "the struct is defined here".to_owned()));
+        // A new body would lose any method, and any field that is no part of a descriptor.
+        let own = leaves(ty);
+        let is_foreign = |leaf: &Leaf| {
+            meaning(leaf).is_none()
+                && own.iter().any(|it| meaning(it) == Some(Meaning::Strides) && it.offset < leaf.offset)
+        };
+        if *is_plain
+            && own.iter().all(|leaf| (is_address(leaf.ty) || is_integer(leaf.ty)) && !is_foreign(leaf))
+        {
+            misfit.help += " Initialisers that go by position have to follow.";
             let (new, has_lines) =
                 (self.body(all), self.text.slice(&Some(body.clone())).is_some_and(|it| it.contains('\n')));
             misfit.repair = Repair::Struct(vec![replace(body, if has_lines { on_lines(&new) } else { new })]);
@@ -224,6 +249,7 @@ impl<'a> Descriptor<'a> {
     pub fn body(&self, own: &[Leaf]) -> String {
         let [index, element] = [Scalar::Index, self.buffer.element.scalar()]
             .map(|it| c_name(it, self.contract.abi, self.text.language));
+        let element = if self.contract.knows_elements { element } else { "void".to_owned() };
         let Some(rank) = self.buffer.shape.as_ref().map(Vec::len) else {
             return format!("{{ {index} rank; void *descriptor; }}");
         };

@@ -1,7 +1,6 @@
 //! Clang's own messages as diagnostics, and the errors that the playground knows more about than clang does.
 
 use mlirplay_api::caller::CallerLanguage;
-use mlirplay_api::convention::Span;
 use mlirplay_api::diagnostic::{Diagnostic, Severity};
 use mlirplay_protocol::translation::ClangMessage;
 use mlirplay_targets::{Capability, Target};
@@ -10,6 +9,7 @@ use mlirplay_values::prototype::{Prototype, Symbol};
 use super::contract::Contract;
 use super::text::{CallerText, replace};
 use crate::explain::packed_call;
+use crate::text::c_string;
 
 const MOST_NOTES: usize = 6;
 /// What gives away code that calls through MLIR's JIT, in C++ or through the C API.
@@ -96,20 +96,35 @@ pub fn execution_engine(text: &CallerText, contract: Option<&Contract>) -> Optio
         |&at: &usize| !text.text[..at].rsplit(['\n', '\r']).next().unwrap_or_default().contains("//");
     let first = |mark: &&str| text.text.match_indices(*mark).map(|(at, _)| at).take(16).find(is_code);
     let at = ENGINE_MARKS.iter().filter_map(first).min()?;
-    let message =
-        "code that uses `mlir::ExecutionEngine` cannot run here: the playground compiles the source itself";
+    let is_only_owning = ENGINE_MARKS.iter().filter(|mark| first(mark).is_some()).eq(&["OwningMemRef"]);
+    let message = if is_only_owning {
+        "`OwningMemRef` belongs to `mlir::ExecutionEngine`, whose code cannot run here: use `StridedMemRefType`"
+    } else {
+        "code that uses `mlir::ExecutionEngine` cannot run here: the playground compiles the source itself"
+    };
     let mut help =
         "A caller declares the function and calls it directly, as the generated one does.".to_owned();
     if let Some(contract @ &Contract { signature, symbol, abi, .. }) = contract {
         let (spans, rules) = packed_call(signature, &Prototype::new(signature, symbol, abi), symbol);
-        let call: String = spans.into_iter().map(|Span { text, .. }| text).collect();
+        let call: String = spans.iter().map(|span| &*span.text).collect();
+        let slots = spans.iter().filter(|span| !span.slots.is_empty()).map(|span| &*span.text);
+        let pointers = slots
+            .clone()
+            .filter_map(|slot| slot.strip_prefix("&&"))
+            .map(|name| format!("auto *to_{name} = &{name};\n"));
+        let list = slots.map(|slot| slot.replace("&&", "&to_")).collect::<Vec<_>>().join(", ");
+        let code = format!(
+            "{}llvm::SmallVector<void *> slots = {{{list}}};\nllvm::Error error = engine->invokePacked({}, slots);",
+            pointers.collect::<String>(),
+            c_string(&contract.symbol_name())
+        );
         let needs = if symbol == Symbol::Wrapper && !contract.has_wrapper {
             " That needs `llvm.emit_c_interface`."
         } else {
             ""
         };
         help = format!(
-            "At home, the packed call that {} needs is:\n{call}\n{rules}{needs}\nHere, a{}",
+            "At home, the packed call that {} needs is:\n{call}\n{rules}{needs} In C++:\n{code}\nHere, a{}",
             contract.function(),
             &help[1..]
         );

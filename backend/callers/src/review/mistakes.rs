@@ -1,25 +1,19 @@
 //! The well-known ways to get a declaration wrong, each with its explanation and its fix.
 
-use mlirplay_api::diagnostic::{Diagnostic, Edit};
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_protocol::translation::{CShape, CType};
 use mlirplay_values::prototype::Symbol;
 
 use super::contract::Contract;
 use super::fit::{Misfit, Repair};
-use super::leaves::{innermost, is_record, pointee};
+use super::leaves::{innermost, is_record, leaves, pointee};
 use super::operands::Pair;
+use super::order::{self, FIRST_PARAMETER};
 use super::rewrite::Rewrite;
 use super::symbols::WRAPPER_ADVICE;
-use super::text::{insert, replace};
+use super::text::insert;
 use super::travel::Fault;
 use crate::c::declared;
-
-const RESULT_NAMES: [&str; 8] = ["result", "results", "res", "ret", "out", "output", "outputs", "dst"];
-const INPUT_NAMES: [&str; 9] = ["x", "in", "input", "src", "source", "a", "lhs", "arg", "arg0"];
-const FIRST_PARAMETER: &str = "A memref, a complex number or several results come back through the C wrapper's first \
-                               parameter, and the arguments follow it.";
-const NO_SUCH_TYPE: &str =
-    "C has no types that travel as LLVM passes these. Start from the generated caller, which has an adapter.";
 
 /// The error, and its notes.
 pub fn explain(pair: Pair, fault: Fault) -> Vec<Diagnostic> {
@@ -35,7 +29,7 @@ pub fn explain(pair: Pair, fault: Fault) -> Vec<Diagnostic> {
             let fix = pair.text.fix("Mend the struct", edits.clone());
             return with_note(
                 pair,
-                at_declaration(pair, &misfit.message).with_help(misfit.help.clone()).with_fix(fix),
+                pair.error(&misfit.message).with_help(misfit.help.clone()).with_fix(fix),
                 misfit,
             );
         }
@@ -44,19 +38,7 @@ pub fn explain(pair: Pair, fault: Fault) -> Vec<Diagnostic> {
     };
     let mut rewrite = Rewrite::new(pair, pair.contract);
     rewrite.keep_fitting(0..pair.function.parameters.len());
-    vec![error(pair, &message, &help, rewrite)]
-}
-
-fn at_declaration(pair: Pair, message: &str) -> Diagnostic {
-    Diagnostic::error(message).in_caller(pair.text.position(pair.function.at))
-}
-
-fn error(pair: Pair, message: &str, help: &str, rewrite: Rewrite) -> Diagnostic {
-    let (advice, fix) = match rewrite.finish("Use the right declaration") {
-        Some((right, fix)) => (format!("The right declaration is:\n{right}"), fix),
-        None => (NO_SUCH_TYPE.to_owned(), None),
-    };
-    at_declaration(pair, message).with_help(format!("{help} {advice}").trim_start().to_owned()).with_fix(fix)
+    vec![rewrite.into_error(&message, &help)]
 }
 
 fn with_note(pair: Pair, error: Diagnostic, misfit: &Misfit) -> Vec<Diagnostic> {
@@ -77,50 +59,6 @@ fn wrong_count(pair: Pair) -> String {
     )
 }
 
-/// Whether the parameters would fit if the last were the first.
-fn fits_rotated(pair: Pair) -> bool {
-    let (wanted, count) = (&pair.contract.parameters, pair.function.parameters.len());
-    pair.contract.result_comes_first()
-        && count == wanted.len()
-        && count > 1
-        && wanted
-            .iter()
-            .enumerate()
-            .all(|(at, wanted)| pair.misfit(Some((at + count - 1) % count), wanted).is_none())
-}
-
-/// The error for a result pointer that is last, if the types allow for that.
-pub fn result_last(pair: Pair) -> Option<Diagnostic> {
-    let Pair { function, contract, text } = fits_rotated(pair).then_some(pair)?;
-    let mut rewrite = Rewrite::new(pair, contract);
-    rewrite.parameters =
-        function.parameters.iter().map(|it| text.slice(&it.range).map(str::to_owned)).collect();
-    rewrite.parameters.rotate_right(1);
-    for call in function.calls.iter().filter(|call| call.arguments.len() == function.parameters.len()) {
-        let mut arguments: Vec<_> = call.arguments.iter().map(|range| text.slice(range)).collect();
-        arguments.rotate_right(1);
-        let moved =
-            call.arguments.iter().zip(arguments).map(|(range, new)| Some(replace(range.as_ref()?, new?)));
-        rewrite.edits.extend(moved.collect::<Option<Vec<Edit>>>().unwrap_or_default());
-    }
-    let message = format!("the result pointer is last, but `{}` takes it first", contract.symbol_name());
-    Some(error(pair, &message, FIRST_PARAMETER, rewrite))
-}
-
-/// Whether `const` or the names say that the result pointer is last. The types may fit either way.
-pub fn says_result_is_last(pair: Pair) -> bool {
-    let [first, .., last] = &pair.function.parameters[..] else { return false };
-    let real =
-        |slot: usize| pair.contract.slots.get(slot).map(|it| it.name.trim_start_matches('%').to_lowercase());
-    let (first_name, last_name) = (first.name.to_lowercase(), last.name.to_lowercase());
-    let names_input = INPUT_NAMES.contains(&&*first_name) || real(0) == Some(first_name.clone());
-    // A function may well have an argument that it writes to.
-    let last_argument = real(pair.contract.argument_count.saturating_sub(1)).unwrap_or_default();
-    let names_result = RESULT_NAMES.contains(&&*last_name) && !RESULT_NAMES.contains(&&*last_argument);
-    !RESULT_NAMES.contains(&&*first_name) && names_input && names_result
-        || pointee(&first.ty).is_some_and(|it| it.is_const)
-}
-
 /// A mistake in the number of the parameters, or in the choice of symbol.
 fn wrong_shape(pair: Pair) -> Option<Diagnostic> {
     let Pair { function, contract, .. } = pair;
@@ -136,9 +74,22 @@ fn wrong_shape(pair: Pair) -> Option<Diagnostic> {
     {
         rewrite = Rewrite::new(pair, &wrapper);
         plain_symbol(pair, &wrapper)
+    } else if let Some(number) = whole_complex(pair).filter(|_| count < wanted) {
+        let message = format!(
+            "{} is one complex number, but `{symbol}` takes its two parts as two parameters",
+            pair.subject(Some(number))
+        );
+        (message, format!("On {}, C passes those in another way.", contract.abi.target.label))
+    } else if returns && contract.returned().is_empty() && count == wanted {
+        (
+            format!(
+                "`{symbol}` is declared to return `{}`, but returns nothing",
+                function.result.ty.spelling
+            ),
+            String::new(),
+        )
     } else if contract.result_comes_first() && results > 1 && count == wanted - 1 + results {
-        let is_last =
-            RESULT_NAMES.iter().any(|it| function.parameters[count - 1].name.to_lowercase().starts_with(it));
+        let is_last = order::names_result(&function.parameters[count - 1].name);
         kept = if is_last { 0..wanted - 1 } else { results..count };
         let message = format!(
             "there is a pointer for each of the {results} results, but `{symbol}` stores them together in one struct"
@@ -169,7 +120,16 @@ fn wrong_shape(pair: Pair) -> Option<Diagnostic> {
         return None;
     };
     rewrite.keep_fitting(kept);
-    Some(error(pair, &message, &help, rewrite))
+    Some(rewrite.into_error(&message, &help))
+}
+
+/// The first parameter that is a pair by value, if the function takes a complex number.
+fn whole_complex(Pair { function, contract, .. }: Pair) -> Option<usize> {
+    contract.parameters.iter().find(|wanted| wanted.name.ends_with(".re"))?;
+    function
+        .parameters
+        .iter()
+        .position(|it| matches!(leaves(&it.ty)[..], [re, _] if pointee(re.ty).is_none()))
 }
 
 fn needs_wrapper(Pair { function, contract, .. }: Pair) -> bool {
@@ -212,7 +172,7 @@ fn wrong_operands(pair: Pair) -> Option<Vec<Diagnostic>> {
     let found: Vec<_> =
         contract.parameters.iter().enumerate().map(|(at, wanted)| pair.misfit(Some(at), wanted)).collect();
     if found.iter().any(Option::is_some)
-        && let Some(error) = result_last(pair)
+        && let Some(error) = order::result_last(pair).or_else(|| order::shuffled(pair))
     {
         return Some(vec![error]);
     }
@@ -254,9 +214,9 @@ fn wrong_operands(pair: Pair) -> Option<Vec<Diagnostic>> {
     let error = match &first.repair {
         Repair::Struct(edits) if rewrite.edits.starts_with(edits) => {
             let fix = rewrite.finish("Mend the struct").and_then(|(_, fix)| fix);
-            at_declaration(pair, &first.message).with_help(first.help.clone()).with_fix(fix)
+            pair.error(&first.message).with_help(first.help.clone()).with_fix(fix)
         }
-        _ => error(pair, &first.message, &first.help, rewrite),
+        _ => rewrite.into_error(&first.message, &first.help),
     };
     Some(with_note(pair, error, first))
 }

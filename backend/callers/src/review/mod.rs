@@ -12,6 +12,7 @@ mod leaves;
 mod messages;
 mod mistakes;
 mod operands;
+mod order;
 mod rewrite;
 mod symbols;
 mod text;

@@ -1,5 +1,6 @@
 //! Holds one parameter of a declaration, or its result, against the piece that it stands for.
 
+use mlirplay_api::diagnostic::Diagnostic;
 use mlirplay_protocol::translation::{CFunction, CParameter, CShape, CType};
 use mlirplay_values::types::Scalar;
 
@@ -40,6 +41,11 @@ impl Pair<'_> {
         }
     }
 
+    /// On the declaration's line.
+    pub fn error(&self, message: &str) -> Diagnostic {
+        Diagnostic::error(message).in_caller(self.text.position(self.function.at))
+    }
+
     /// Of a whole operand.
     pub fn misfit(&self, number: Option<usize>, wanted: &Wanted) -> Option<Misfit> {
         self.misfit_as(number, &self.operand(number).ty, wanted)
@@ -68,7 +74,7 @@ impl Pair<'_> {
         };
         let convert = |ty, scalar: Scalar, flow| {
             format!(
-                "That is `{}` here. {}",
+                "In C, that is `{}`. {}",
                 c_name(scalar, abi, self.text.language),
                 consequence(ty, scalar, flow, abi)
             )
@@ -163,6 +169,19 @@ impl Pair<'_> {
         }
         if is_untyped(pointed) || is_raw_byte(pointed) {
             return None;
+        }
+        // libstdc++'s name for a tuple's members.
+        if leaves(pointed).iter().any(|leaf| leaf.name() == "_M_head_impl")
+            || pointed.spelling.contains("tuple<")
+        {
+            let message = format!(
+                "{subject} points at a `std::tuple`, but {} stores its results as a plain struct",
+                contract.function()
+            );
+            return Some(Misfit::new(
+                message,
+                "A tuple may lay out its members in any order, and libstdc++ reverses them.",
+            ));
         }
         let members: Vec<&CType> = match &pointed.shape {
             CShape::Record { fields, .. } if fields.len() == slots.len() => {

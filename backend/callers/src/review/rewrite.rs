@@ -1,6 +1,6 @@
 //! Writes the declaration that the caller should have had, with as many of its own types and names as fit.
 
-use mlirplay_api::diagnostic::{Edit, Fix};
+use mlirplay_api::diagnostic::{Diagnostic, Edit, Fix};
 use mlirplay_protocol::translation::{CType, Passing};
 use mlirplay_values::prototype::{Symbol, is_identifier};
 use mlirplay_values::types::{Element, Type};
@@ -13,6 +13,9 @@ use super::operands::Pair;
 use super::text::{insert, on_lines, replace};
 use crate::c::declared;
 use crate::text::Definitions;
+
+const NO_SUCH_TYPE: &str =
+    "C has no types that travel as LLVM passes these. Start from the generated caller, which has an adapter.";
 
 pub struct Rewrite<'a> {
     pair: Pair<'a>,
@@ -52,13 +55,25 @@ impl<'a> Rewrite<'a> {
         let mut unused: Vec<usize> = numbers.into_iter().collect();
         let pair = Pair { contract: self.contract, ..self.pair };
         for (wanted, text) in self.contract.parameters.iter().zip(&mut self.parameters) {
-            let fits =
-                |&number: &usize| wanted.want != Want::Results && pair.misfit(Some(number), wanted).is_none();
+            let fits = |&number: &usize| {
+                !matches!(wanted.want, Want::Results | Want::Vector { .. })
+                    && pair.misfit(Some(number), wanted).is_none()
+            };
             if let Some(at) = unused.iter().position(fits) {
                 *text =
                     pair.text.slice(&pair.function.parameters[unused.remove(at)].range).map(str::to_owned);
             }
         }
+    }
+
+    /// The error on the declaration's line, with the new declaration as its fix.
+    pub fn into_error(self, message: &str, help: &str) -> Diagnostic {
+        let error = self.pair.error(message);
+        let (advice, fix) = match self.finish("Use the right declaration") {
+            Some((right, fix)) => (format!("The right declaration is:\n{right}"), fix),
+            None => (NO_SUCH_TYPE.to_owned(), None),
+        };
+        error.with_help(format!("{help} {advice}").trim_start().to_owned()).with_fix(fix)
     }
 
     /// Returns the new declaration, and the fix that puts it in place.
@@ -104,6 +119,7 @@ impl<'a> Rewrite<'a> {
         let pair = Pair { contract, ..self.pair };
         let result = match contract.returned() {
             [] => "void".to_owned(),
+            [Wanted { want: Want::Vector { .. }, .. }] => return None,
             [only]
                 if !self.stands_alone
                     && own.passing != Passing::Reference

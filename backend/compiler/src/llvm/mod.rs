@@ -22,6 +22,7 @@ mod trampoline;
 mod translate;
 mod watch;
 mod workarounds;
+pub mod wrapper_types;
 
 pub use backend::{Backend, workaround_names};
 pub use ir::{Module, Value};

@@ -86,7 +86,7 @@ impl<'a> Program<'a> {
         let callbacks = callbacks(&kernel, &caller);
         own_main.inspect(|main| main.set_name(MAIN));
 
-        watch::instrument(&caller, text, is_checked);
+        watch::instrument(&caller, text, is_checked, machine.target);
         caller.strip_debug_info();
         use_runtime_for_cpp(&caller);
         machine.run_passes(&caller, "always-inline", false)?;
@@ -98,10 +98,10 @@ impl<'a> Program<'a> {
 
         imports
             .iter()
-            .for_each(|&(declaration, definition)| redirect(&caller, declaration, &definition.name()));
+            .for_each(|&(declaration, definition)| caller.redirect(declaration, &definition.name()));
         callbacks
             .iter()
-            .for_each(|&(declaration, definition)| redirect(&kernel, declaration, &definition.name()));
+            .for_each(|&(declaration, definition)| kernel.redirect(declaration, &definition.name()));
         let main = own_main.or(kernels_main).map(Value::name);
         backend.optimize(&kernel)?;
         for name in ALLOCATING.iter().filter(|_| is_checked) {
@@ -133,18 +133,9 @@ fn callbacks(kernel: &Module, caller: &Module) -> Vec<(Value, Value)> {
     declared.filter_map(|declaration| Some((declaration, defined(&declaration.name())?))).collect()
 }
 
-/// Two declarations may stand for one definition, and only one of them can have its name.
-fn redirect(module: &Module, declaration: Value, name: &str) {
-    match module.function(name).or_else(|| module.variable(name)) {
-        Some(named) if named == declaration => {}
-        Some(named) => declaration.replace_uses(named),
-        None => declaration.set_name(name),
-    }
-}
-
 fn use_runtime_for_cpp(caller: &Module) {
     for function in AT_EXIT.iter().filter_map(|name| caller.function(name)) {
-        redirect(caller, function, "mlirplay_destroy_at_exit");
+        caller.redirect(function, "mlirplay_destroy_at_exit");
     }
     // It names the library whose objects those are, and the start-up files would define it.
     if let Some(handle) = caller.variable("__dso_handle").filter(|it| it.is_declaration()) {

@@ -23,6 +23,8 @@ pub struct Shim<'a> {
     pub number: usize,
     /// The caller's declaration, if what that assumes of a narrow result is to be checked.
     pub declaration: Option<Value>,
+    /// The caller's types would also fit if it passed the result pointer last.
+    pub may_be_reversed: bool,
 }
 
 /// How C expects a narrow integer to be returned.
@@ -58,17 +60,28 @@ impl Shim<'_> {
             }
         }
 
-        let mut plan =
-            [number as u64, abi.index_bytes, inward.extent.size, outward.extent.size, arguments.len() as u64]
-                .map(|it| it as i64)
-                .to_vec();
+        let mut plan = [
+            number as u64,
+            abi.index_bytes,
+            inward.extent.size,
+            outward.extent.size,
+            arguments.len() as u64,
+            (arguments.len() + results.len()) as u64,
+        ]
+        .map(|it| it as i64)
+        .to_vec();
         let memrefs: Vec<_> = memrefs(&arguments, &inward, 0, abi)
             .chain(memrefs(&results, &outward, arguments.len(), abi))
             .collect();
-        plan.extend([memrefs.len() as i64].into_iter().chain(memrefs.concat()));
+        let has_room = !is_returned && !results.is_empty();
+        plan.extend(
+            [memrefs.len() as i64, has_room.into(), self.may_be_reversed.into()]
+                .into_iter()
+                .chain(memrefs.concat()),
+        );
         let plan = module.add_variable(module.words(&plan));
         let position = builder.load(word, module.external_variable(POSITION, word));
-        let call = builder.call_runtime("mlirplay_enter", word, &[plan, frame]);
+        let call = builder.call_runtime("mlirplay_enter", word, &[plan, frame, stored]);
         let mut returned = builder.call_as(function, result, &parameters);
         returned.pass_like(function);
         if let Some(Extension { is_signed, .. }) = extension {

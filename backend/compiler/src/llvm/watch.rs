@@ -9,6 +9,7 @@ use mlirplay_api::diagnostic::Position;
 use mlirplay_callers::review::CallerText;
 use mlirplay_protocol::translation::CALLER_FILE;
 use mlirplay_protocol::watch::pack;
+use mlirplay_targets::{Capability, Target};
 
 use super::ir::{Builder, Module, Value};
 
@@ -17,6 +18,8 @@ pub const POSITION: &str = "mlirplay_position";
 /// Each has a stand-in in the runtime, with this prefix.
 const REPLACED: [&str; 4] = ["free", "strdup", "strndup", "memalign"];
 const STAND_IN: &str = "mlirplay_watch_";
+/// C++'s `new` and `new[]`.
+const NEW: [&str; 2] = ["_Znwm", "_Znam"];
 /// How the names of C++'s `delete` and `delete[]` start.
 const DELETING: [&str; 2] = ["_ZdlPv", "_ZdaPv"];
 /// How the names start of the functions that read or write through their pointers.
@@ -28,7 +31,7 @@ pub fn position(instruction: Value, text: &CallerText) -> Option<Position> {
     text.position_in_line(location.line, location.byte)
 }
 
-pub fn instrument(module: &Module, text: &CallerText, is_checked: bool) {
+pub fn instrument(module: &Module, text: &CallerText, is_checked: bool, target: Target) {
     let word = module.integer(64);
     let (variable, mut stored_line) = (module.external_variable(POSITION, word), None);
     for instruction in module.functions().into_iter().flat_map(Value::instructions) {
@@ -61,6 +64,18 @@ pub fn instrument(module: &Module, text: &CallerText, is_checked: bool) {
                 &[base, address].into_iter().flatten().collect::<Vec<_>>(),
             );
         }
+        // The runner utilities read a memref where nothing watches.
+        if is_checked
+            && instruction.called().is_some_and(|it| {
+                it.is_function() && it.is_declaration() && it.name().to_lowercase().contains("memref")
+            })
+        {
+            Builder::before(module, instruction).call_runtime(
+                "mlirplay_watch_handing_on",
+                module.void(),
+                &[],
+            );
+        }
         if is_checked && calls(instruction, &DELETING) {
             let builder = Builder::before(module, instruction);
             instruction.set_operand(
@@ -69,11 +84,14 @@ pub fn instrument(module: &Module, text: &CallerText, is_checked: bool) {
             );
         }
     }
-    for name in REPLACED.iter().filter(|_| is_checked) {
-        module
-            .function(name)
-            .filter(|it| it.is_declaration())
-            .inspect(|it| it.set_name(&format!("{STAND_IN}{name}")));
+    if !is_checked {
+        return;
+    }
+    let of_cpp = NEW.iter().filter(|_| target.has(Capability::CppLibrary)).map(|name| (*name, "new"));
+    for (name, stand_in) in REPLACED.iter().map(|name| (*name, *name)).chain(of_cpp) {
+        if let Some(function) = module.function(name).filter(|it| it.is_declaration()) {
+            module.redirect(function, &format!("{STAND_IN}{stand_in}"));
+        }
     }
 }
 

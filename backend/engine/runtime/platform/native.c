@@ -78,6 +78,8 @@ void mlirplay_prepare_output(void) {
 
 void mlirplay_prepare(void) {
   static char handler_stack[1 << 16];
+  // A failed `assert` starts with this name.
+  program_invocation_short_name = "program";
   stack_top = (uintptr_t)__builtin_frame_address(0);
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};

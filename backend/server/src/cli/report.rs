@@ -46,6 +46,10 @@ impl<'a> Report<'a> {
 
     pub fn finish(self) -> io::Result<()> {
         let outcomes = Outcome::collect(&self.events);
+        // In a terminal, the status would follow an unfinished line of the output.
+        if self.is_live() && outcomes.iter().any(|it| !it.stdout.is_empty() && !it.stdout.ends_with('\n')) {
+            writeln!(io::stderr())?;
+        }
         for event in outcomes.iter().flat_map(|it| self.events_of(it.target)).filter(|_| !self.is_live()) {
             self.print_view(event.target, &event.body)?;
         }

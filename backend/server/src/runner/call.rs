@@ -8,7 +8,6 @@ use mlirplay_api::diagnostic::{Diagnostic, Position};
 use mlirplay_api::event::{EventBody, Status};
 use mlirplay_protocol::frame::{FrameError, FrameKind};
 use mlirplay_protocol::running::{Fault, MAX_SUSPECTS, RunReport, Summary};
-use mlirplay_protocol::watch::MisuseKind;
 use mlirplay_values::limits::Limits;
 use mlirplay_values::marshal::{ReplyError, Returned};
 use tokio::time::{sleep_until, timeout};
@@ -26,6 +25,8 @@ use super::worker::{Heard, Worker};
 const PARTING_TIME: Duration = Duration::from_millis(500);
 /// What the records of a caller's calls may take in all. The rest is not shown.
 const RECORDED_BYTES: usize = 1 << 18;
+/// The runtime sends fewer, so any more are the program's own doing.
+const MOST_WARNINGS: usize = 16;
 
 enum Milestone {
     Loaded(u64),
@@ -47,8 +48,7 @@ struct RunningCall<'a> {
     /// Where the user's own caller was when the run ended.
     position: Option<Position>,
     recorded_bytes: usize,
-    /// The runtime warns at most once, so a second time is the program's own doing.
-    has_warned: bool,
+    warnings: usize,
 }
 
 /// A call that has returned.
@@ -78,7 +78,7 @@ pub async fn make(
         artifact: loaded.artifact,
         position: None,
         recorded_bytes: 0,
-        has_warned: false,
+        warnings: 0,
     };
     let summary = running.follow(upload, fill).await.map_err(|stop| stop.at_callers(running.position))?;
     let RunningCall { reply, output, load_ns, .. } = running;
@@ -163,7 +163,8 @@ impl RunningCall<'_> {
             }
             RunReport::Misuse(found) => {
                 let said = mlirplay_callers::explain_misuse(found, self.position, &self.artifact.entry.bound);
-                if found.kind != MisuseKind::NotExtended || std::mem::replace(&mut self.has_warned, true) {
+                self.warnings += 1;
+                if !found.kind.is_warning() || self.warnings > MOST_WARNINGS {
                     return Err(Stop::Explained(Status::Crashed, said));
                 }
                 said.into_iter().for_each(|warning| self.job.emit(EventBody::Diagnostic(warning)));

@@ -27,7 +27,7 @@ pub fn explain(fault: Fault, detail: u64, job: &Job) -> Stop {
         Fault::Abort if job.request.caller.is_some() => (
             "the program aborted".into(),
             "It called `abort`, failed an `assert` or left an exception uncaught, or libc found the heap damaged. \
-             The output may say which.",
+             The output may say which. Starting a thread throws an exception here.",
         ),
         Fault::WrongCallType if job.request.caller.is_some() => (
             "call type mismatch: the function has another type than the call says".into(),

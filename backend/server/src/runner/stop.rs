@@ -250,7 +250,7 @@ impl Stop {
                 .map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
             (Status::CompileError, format!("clang crashed on the caller: {words}"))
         };
-        let help = "Look for macros, templates or expressions that nest very deeply.".to_owned();
+        let help = "It stops like this after some errors, and on what nests very deeply.".to_owned();
         Self::Ended(status, Diagnostic::error(message).in_caller(None).with_help(help))
     }
 

@@ -20,6 +20,15 @@ impl Module {
         some(llvm!(LLVMGetNamedGlobalWithLength(self.0, name.as_ptr().cast(), name.len())))
     }
 
+    /// Makes a declaration stand for another symbol. Two may do so, and only one of them can have its name.
+    pub fn redirect(&self, declaration: Value, name: &str) {
+        match self.function(name).or_else(|| self.variable(name)) {
+            Some(named) if named == declaration => {}
+            Some(named) => declaration.replace_uses(named),
+            None => declaration.set_name(name),
+        }
+    }
+
     /// A variable that is defined elsewhere.
     pub fn external_variable(&self, name: &str, ty: Type) -> Value {
         let text = CString::new(name).expect("our names have no NUL");

@@ -4,26 +4,38 @@ use mlirplay_api::caller::CallerDeclaration;
 use mlirplay_api::diagnostic::{Diagnostic, Severity};
 use mlirplay_callers::review::{self, CallerText, Contract, Declaration};
 use mlirplay_protocol::caller::BoundFunction;
-use mlirplay_protocol::compile::Locations;
 use mlirplay_protocol::kernel::ADAPTER;
-use mlirplay_protocol::translation::{CFunction, CParameter, Passing};
+use mlirplay_protocol::translation::CFunction;
 use mlirplay_values::prototype::{Prototype, Symbol, quoted};
 use mlirplay_values::signature::{Function, Signature};
+use mlirplay_values::types::Type;
 
+use super::locations::locate;
 use super::wrapper_request;
 use crate::entry::linked::Linked;
 use crate::llvm::program::Program;
-use crate::llvm::{Machine, Shim, Value, probe};
+use crate::llvm::wrapper_types::{self, Recovered};
+use crate::llvm::{Machine, Shim, Value};
 use crate::output::generator::Generator;
 use crate::output::routes::{MOST_LANES, MOST_PIECES};
 use crate::output::signature::signature;
 use crate::passes::Lowered;
+use crate::passes::workarounds::bare_results;
 
 #[derive(Default)]
 pub struct Bindings {
     pub bound: Vec<BoundFunction>,
     pub declarations: Vec<CallerDeclaration>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// How one symbol of a function is called.
+struct Model {
+    signature: Signature,
+    symbol: Symbol,
+    // As in a `Contract`.
+    can_be_wrapped: bool,
+    knows_elements: bool,
 }
 
 pub struct Binder<'a> {
@@ -106,7 +118,7 @@ impl<'a> Binder<'a> {
             exported.map(|it| (it, Symbol::Plain)).or_else(|| self.resolve(&function.symbol, true));
         let Some((linked, symbol)) = resolved else {
             if declaration.is_some_and(|it| !it.is_weak_import()) && !self.is_in_library(&function.symbol) {
-                self.found.diagnostics.push(self.unresolved(function, program));
+                self.found.diagnostics.push(self.unresolved(function));
             }
             return;
         };
@@ -118,17 +130,22 @@ impl<'a> Binder<'a> {
                 .extend(declaration.map(|_| self.unlinkable(function, linked, symbol, program)));
             return;
         };
-        let Some(signature) = self.signature(function, linked, program).filter(|_| !real.is_variadic())
-        else {
+        let modelled =
+            self.recover(linked, real, program).or_else(|| self.model(function, linked, symbol, program));
+        let Some(model) = modelled.filter(|_| !real.is_variadic()) else {
             return declaration.into_iter().for_each(|declaration| program.bind(declaration, real));
         };
-        let if_result_is_last = exported
-            .map_or_else(|| self.judge(function, linked, (&signature, symbol), real, program), |_| None);
+        let if_result_is_last =
+            if exported.is_some() { Vec::new() } else { self.judge(function, &model, real, program) };
+        self.warn_of_bare_results(function, &model.signature);
+        let Model { signature, symbol, .. } = model;
         if let Some(declaration) = declaration {
             // A generated caller masks what it reads.
             let trusting = Some(declaration).filter(|_| self.is_checked && !linked.is_exported);
             let number = self.found.bound.len();
+            let may_be_reversed = !if_result_is_last.is_empty();
             let shim = program.shim(&Shim {
+                may_be_reversed,
                 function: real,
                 signature: &signature,
                 symbol,
@@ -158,10 +175,10 @@ impl<'a> Binder<'a> {
         let Some(called) = [Symbol::Wrapper, Symbol::Plain].into_iter().find(is_called) else { return };
         let name = called.name(&linked.current.name);
         if function.symbol == name {
-            if let Some((signature, real)) =
-                self.signature(function, linked, program).zip(program.kernel.function(&name))
+            if let Some((model, real)) =
+                self.model(function, linked, symbol, program).zip(program.kernel.function(&name))
             {
-                self.judge(function, linked, (&signature, symbol), real, program);
+                self.judge(function, &model, real, program);
             }
         } else if program.caller.definition(&name).is_none() && !self.is_in_library(&name) {
             let error = if function.name == name {
@@ -174,14 +191,49 @@ impl<'a> Binder<'a> {
     }
 
     /// Warns if the function has types that the playground has no model of.
-    fn signature(&mut self, function: &CFunction, linked: &Linked, program: &Program) -> Option<Signature> {
+    fn model(
+        &mut self,
+        function: &CFunction,
+        linked: &Linked,
+        symbol: Symbol,
+        program: &Program,
+    ) -> Option<Model> {
         let compiled = program.kernel.function(&linked.current.name);
-        match signature(&linked.written, linked.current.clone(), compiled, self.lowered, self.machine.target)
+        let found =
+            signature(&linked.written, linked.current.clone(), compiled, self.lowered, self.machine.target);
+        let signature = found
+            .inspect_err(|failure| self.leave_unchecked(function, &failure.diagnostics[0].message))
+            .ok()?;
+        Some(Model { signature, symbol, can_be_wrapped: !linked.is_llvm_func, knows_elements: true })
+    }
+
+    /// For a wrapper that the source itself has, as an `llvm.func`.
+    fn recover(&self, linked: &Linked, real: Value, program: &Program) -> Option<Model> {
+        let name =
+            linked.current.name.strip_prefix(&Symbol::Wrapper.name("")).filter(|_| linked.is_llvm_func)?;
+        let plain = program.kernel.definition(name)?;
+        let Recovered { function, knows_elements } = wrapper_types::recover(real, &linked.written, plain)?;
+        let signature =
+            signature(&function, function.clone(), Some(plain), self.lowered, self.machine.target).ok()?;
+        Some(Model { signature, symbol: Symbol::Wrapper, can_be_wrapped: true, knows_elements })
+    }
+
+    /// The automatic pipeline returns `aligned`, and one of the user's own does what stock MLIR does.
+    fn warn_of_bare_results(&mut self, function: &CFunction, signature: &Signature) {
+        let returns_buffer =
+            signature.bufferized.results.iter().any(|slot| matches!(slot.ty, Type::Buffer(_)));
+        if self.is_checked
+            && signature.abi.bare_pointers
+            && returns_buffer
+            && !self.lowered.pipeline.contains(bare_results::PASS.name)
         {
-            Ok(signature) => return Some(signature),
-            Err(failure) => self.leave_unchecked(function, &failure.diagnostics[0].message),
+            let message = "with bare pointers, stock MLIR returns `allocated`, which is not where a global's or an aligned buffer's data is";
+            let help =
+                format!("Name the step {} in the pipeline, or pass the buffer in.", bare_results::PASS.name);
+            self.found.diagnostics.push(
+                Diagnostic::warning(message).in_caller(self.text.position(function.at)).with_help(help),
+            );
         }
-        None
     }
 
     fn leave_unchecked(&mut self, function: &CFunction, reason: &str) {
@@ -195,14 +247,18 @@ impl<'a> Binder<'a> {
     fn judge(
         &mut self,
         function: &CFunction,
-        linked: &Linked,
-        (signature, symbol): (&Signature, Symbol),
+        model: &Model,
         real: Value,
         program: &Program,
-    ) -> Option<Diagnostic> {
-        let has_wrapper = program.kernel.function(&Symbol::Wrapper.name(&linked.current.name)).is_some();
-        let contract = Contract::new(signature, symbol, !linked.is_llvm_func, has_wrapper);
-        let model = program.caller.function(&function.model).filter(|_| !real.is_variadic())?;
+    ) -> Vec<Diagnostic> {
+        let &Model { ref signature, symbol, can_be_wrapped, knows_elements } = model;
+        let has_wrapper =
+            program.kernel.function(&Symbol::Wrapper.name(&signature.bufferized.name)).is_some();
+        let mut contract = Contract::new(signature, symbol, can_be_wrapped, has_wrapper);
+        contract.knows_elements = knows_elements;
+        let Some(model) = program.caller.function(&function.model).filter(|_| !real.is_variadic()) else {
+            return Vec::new();
+        };
         let Some([real, declared]) =
             locate(self.machine, real, &Prototype::new(signature, symbol, signature.abi), model, function)
         else {
@@ -210,7 +266,7 @@ impl<'a> Binder<'a> {
                 function,
                 &format!("it has more than {MOST_PIECES} pieces, or {MOST_LANES} lanes"),
             );
-            return None;
+            return Vec::new();
         };
         let declaration = Declaration::new(function, &contract, self.text);
         let mut verdict = declaration.judge(&real, &declared);
@@ -224,23 +280,18 @@ impl<'a> Binder<'a> {
         verdict.if_result_is_last
     }
 
-    fn unresolved(&self, function: &CFunction, program: &Program) -> Diagnostic {
+    fn unresolved(&self, function: &CFunction) -> Diagnostic {
         if function.name != function.symbol
             && (self.resolve(&function.name, true).is_some() || self.is_in_library(&function.name))
         {
             return review::mangled(function, self.text);
         }
-        let symbols = self
-            .functions
-            .iter()
-            .flat_map(|it| [Symbol::Wrapper, Symbol::Plain].map(|symbol| symbol.name(&it.name)));
-        // The lowering has dropped what the caller does not name, so the source says which have a wrapper.
-        let has_wrappers =
-            self.generator.job.source.contains("emit_c_interface") || function.name.starts_with("_mlir");
-        let is_offered = |name: &String| {
-            has_wrappers || !name.starts_with("_mlir") || program.kernel.definition(name).is_some()
-        };
-        review::undefined(function, self.text, &symbols.filter(is_offered).collect::<Vec<_>>())
+        let symbol = if function.name.starts_with("_mlir") { Symbol::Wrapper } else { Symbol::Plain };
+        review::undefined(
+            function,
+            self.text,
+            &self.functions.iter().map(|it| symbol.name(&it.name)).collect::<Vec<_>>(),
+        )
     }
 
     /// For a function that the source has, but not under that symbol.
@@ -277,40 +328,4 @@ impl<'a> Binder<'a> {
             wrapper_request::fix(&linked.written, &self.generator.report.source),
         )
     }
-}
-
-/// Where the pieces of the function travel, and where those of the declaration's model do. `None` if they are too many to probe.
-fn locate(
-    machine: &Machine,
-    real: Value,
-    prototype: &Prototype,
-    model: Value,
-    function: &CFunction,
-) -> Option<[Locations; 2]> {
-    let count =
-        |operand: &CParameter| if let Passing::Pieces(pieces) = &operand.passing { pieces.len() } else { 1 };
-    let (parameters, result) =
-        (function.parameters.iter().map(count).sum::<usize>(), count(&function.result));
-    let own = if function.result.passing == Passing::Reference {
-        [parameters + 1, 0]
-    } else {
-        [parameters, result]
-    };
-    // Probing takes a millisecond for each piece, and most declarations have the very type of their function.
-    if real.is_called_like(model) {
-        let [parameters, results] =
-            own.map(|count| (1..=count).map(|at| vec![format!("operand {at}")]).collect::<Vec<_>>());
-        let numbered = Locations { hidden_pointer: None, parameters, results };
-        return Some([numbered.clone(), numbered]);
-    }
-    let pieces = || prototype.parameter_pieces().chain(prototype.result_pieces());
-    let own_bytes = function
-        .parameters
-        .iter()
-        .chain([&function.result])
-        .filter(|it| matches!(it.passing, Passing::Pieces(_)))
-        .map(|it| it.ty.size);
-    let lanes = pieces().map(|piece| piece.lanes).sum::<u64>().max(own_bytes.sum());
-    (pieces().count().max(parameters) <= MOST_PIECES && lanes <= MOST_LANES)
-        .then(|| [probe::locate(machine, real, prototype), probe::locate_pieces(machine, model, own)])
 }

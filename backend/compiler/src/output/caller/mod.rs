@@ -4,6 +4,7 @@
 
 mod binding;
 mod linker;
+mod locations;
 mod wrapper_request;
 
 pub use linker::Linker;
