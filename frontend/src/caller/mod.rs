@@ -10,7 +10,6 @@ use mlirplay_api::caller::{CallerLanguage, CallerSource};
 use yew::prelude::*;
 
 use crate::enlarge;
-use crate::lazy::{Lazy, Part};
 use crate::source::{Diagnostics, Editor, EditorHandle, FunctionPicker};
 use crate::state::{Action, Direction, Edit, Pane, Store, Tab, use_store};
 use crate::widgets::{Icon, IconButton, Menu, Segmented};
@@ -91,7 +90,7 @@ fn bar(store: &Store, caller: &CallerSource) -> Html {
                 selected={caller.language}
                 onselect={store.act(|language| Action::Edit(Edit::CallerLanguage(language)))}
             />
-            <Menu label="Replace" testid="replace-caller" class="end"><Lazy part={Part::CallerItems} /></Menu>
+            <Menu label="Replace" testid="replace-caller" class="end"><CallerItems /></Menu>
             <span class="remove">
                 <IconButton
                     icon={Icon::Close}

@@ -1,11 +1,11 @@
-//! The function picker, and the form for its arguments. A caller takes their place.
+//! The form for a function's arguments. A caller takes its place.
 
 use mlirplay_values::signature::Function;
 use mlirplay_values::types::Slot;
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::argument::ArgumentField;
+use super::function_picker::FunctionPicker;
 use crate::lazy::{Lazy, Part};
 use crate::state::{Action, Direction, Edit, Pane, use_store};
 use crate::widgets::{Icon, IconButton, Menu};
@@ -98,43 +98,4 @@ pub fn CallPane() -> Html {
 fn results(function: &Function) -> Option<Html> {
     let types: Vec<_> = function.results.iter().map(|slot| slot.text.as_str()).collect();
     (!types.is_empty()).then(|| html!(<code class="faint">{ "→ " }{ types.join(", ") }</code>))
-}
-
-#[derive(PartialEq, Properties)]
-pub struct FunctionPickerProps {
-    pub label: &'static str,
-}
-
-#[component]
-pub fn FunctionPicker(props: &FunctionPickerProps) -> Html {
-    let (store, select) = (use_store(), use_node_ref());
-    let chosen = store.function().map(|function| function.name.clone()).unwrap_or_default();
-    // Once the user has picked, the browser ignores the options' `selected` attribute.
-    use_effect({
-        let (select, chosen) = (select.clone(), chosen.clone());
-        move || select.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_value(&chosen))
-    });
-    let onchange = store.act(|event: Event| {
-        Action::Edit(Edit::Entry(event.target_unchecked_into::<HtmlSelectElement>().value()))
-    });
-    let option = |Function { name, public, .. }: &Function| {
-        html!(
-            <option value={name.clone()}>
-                { format!("@{name}{}", if *public { "" } else { " (private)" }) }
-            </option>
-        )
-    };
-    let functions = &store.inspection.functions;
-    html! {
-        <select
-            ref={select}
-            aria-label={props.label}
-            data-testid="entry"
-            disabled={functions.is_empty()}
-            {onchange}
-        >
-            if chosen.is_empty() { <option value="" disabled=true>{ "Function" }</option> }
-            { for functions.iter().map(option) }
-        </select>
-    }
 }

@@ -5,6 +5,7 @@ mod call;
 mod cells;
 mod diagnostics;
 mod editor;
+mod function_picker;
 mod offers;
 pub mod pipeline;
 mod sections;
@@ -12,9 +13,9 @@ mod sections;
 use yew::prelude::*;
 
 pub use call::CallPane;
-pub(crate) use call::FunctionPicker;
 pub use diagnostics::Diagnostics;
 pub(crate) use editor::{Editor, EditorHandle};
+pub(crate) use function_picker::FunctionPicker;
 use offers::Offers;
 use pipeline::PipelineEditor;
 pub use sections::Sections;

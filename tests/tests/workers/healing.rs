@@ -10,8 +10,8 @@ use crate::processes::{until_ended, until_workers, workers};
 use crate::programs::slow_to_compile;
 use crate::{assert_ends, result};
 
-/// With `--spares 1`: a compiler for each target, and two emulators.
-const SPARES: usize = 7;
+/// With `--spares 1`: a compiler for each target, two emulators, an interpreter and clang.
+const SPARES: usize = 8;
 
 async fn assert_all_targets_work(server: &Server) {
     for target in Target::ALL {

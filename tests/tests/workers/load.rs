@@ -32,8 +32,8 @@ const FLAGS: [&str; 10] = [
     "--max-queue",
     "80",
 ];
-/// Two of each kind of spare: a compiler for each target, and two emulators.
-const IDLE_WORKERS: usize = 14;
+/// Two of each kind of spare: a compiler for each target, two emulators, an interpreter and clang.
+const IDLE_WORKERS: usize = 16;
 /// What the allocator may keep beyond the peak of the first part of the test.
 const GROWTH_KIB: u64 = 32 << 10;
 
