@@ -60,6 +60,8 @@ impl Inheritance {
             ..Environment::default()
         };
         let (compiler, runtimes) = (Compiler::new(environment), Runtimes::load(settings.cache.as_deref())?);
+        // Before the heap is tidied, since clang's driver leaves many gaps in it.
+        let frontends = settings.long_lived.then(Frontends::new);
         if settings.long_lived {
             memory::move_code_to_huge_pages();
             compiler.prepare();
@@ -70,7 +72,7 @@ impl Inheritance {
             parent: getpid(),
             null,
             converter: settings.converter.clone(),
-            frontends: None,
+            frontends,
             compiler,
             runtimes,
         })
