@@ -2,21 +2,12 @@
 
 use mlirplay_api::diagnostic::Severity;
 use mlirplay_api::event::{EventBody, Status};
-use mlirplay_api::request::RunRequest;
 use mlirplay_api::view::View;
 use mlirplay_targets::Target::{self, *};
 use mlirplay_tests::Server;
 
 use crate::kernels::*;
 use crate::*;
-
-/// The fix alone makes the caller print `expected`.
-async fn assert_mended(server: &Server, request: RunRequest, words: &[&str], expected: &str) {
-    let errors = assert_fails(server, &request, Status::CompileError, words).await;
-    for (error, &target) in errors.iter().zip(&request.targets) {
-        assert_prints(server, on(&[target], fixed(&request, error)), expected).await;
-    }
-}
 
 /// For a mistake that also takes a change of the calls. The fix makes the declaration right, as `// <-` finds it.
 async fn assert_redeclared(server: &Server, source: &str, declaration: &str, words: &[&str]) {
@@ -39,33 +30,6 @@ async fn assert_redeclared(server: &Server, source: &str, declaration: &str, wor
         *caller = caller.replace(&format!("void *used = {name};"), "");
         assert_prints(server, mended, "").await;
     }
-}
-
-#[tokio::test]
-async fn a_result_pointer_that_is_last_is_found_by_types_by_names_or_in_the_run() {
-    let server = Server::start().await;
-    let main = format!(
-        "int main(void) {{ {X} Row y;\n_mlir_ciface_twice(&x, &y);\nprintf(\"%g\", y.aligned[2]); }}"
-    );
-    for parameters in ["Row *x, Row *result", "Row *inputTensor, Row *out0", "const Row *, Row *"] {
-        let request = c(TWICE, &format!("void _mlir_ciface_twice({parameters}); // <-\n{main}"));
-        assert_mended(&server, request, &["result pointer is last", "first"], "6").await;
-    }
-    for main in [main.clone(), main.replace("Row y;", "Row y = {0};")] {
-        let request = c(
-            TWICE,
-            &format!(
-                "void _mlir_ciface_twice(Row *, Row *); // <-\n{}",
-                main.replace("&y);", "&y); // note")
-            ),
-        );
-        let errors = assert_fails(&server, &request, Status::Crashed, &["result pointer is last"]).await;
-        assert_prints(&server, fixed(&request, &errors[0]), "6").await;
-    }
-    let divide =
-        "typedef struct { int32_t q, r; } Both;\nvoid _mlir_ciface_divide(int32_t, int32_t, Both *); // <-
-        int main(void) { Both both; _mlir_ciface_divide(17, 5, &both); printf(\"%d %d\", both.q, both.r); }";
-    assert_mended(&server, c(SCALARS, divide), &["first"], "3 2").await;
 }
 
 #[tokio::test]
@@ -273,34 +237,6 @@ async fn other_spellings_are_fine() {
 }
 
 #[tokio::test]
-async fn a_name_that_links_to_nothing_is_explained_even_unchecked() {
-    let server = Server::start().await;
-    let main = format!("int main() {{ {X} printf(\"%g\", _mlir_ciface_sum(&x, 1)); }}");
-    let right = format!("float _mlir_ciface_sum(Row *x, float start); // <-\n{main}");
-    for adjust in [unchecked, |it| it] {
-        assert_mended(&server, adjust(cpp(SUM, &right)), &["extern \"C\""], "7").await;
-        assert_mended(&server, adjust(cpp(SUM, &format!("extern {right}"))), &["extern \"C\""], "7").await;
-        for attributes in ["", "attributes {no_inline} "] {
-            let source = SUM.replace("attributes {llvm.emit_c_interface} ", attributes);
-            assert_mended(
-                &server,
-                adjust(c(&source, &right)),
-                &["no C wrapper", "llvm.emit_c_interface"],
-                "7",
-            )
-            .await;
-        }
-        assert_mended(
-            &server,
-            adjust(c(SUM, &right.replace("_sum", "_summ"))),
-            &["Did you mean `_mlir_ciface_sum`"],
-            "7",
-        )
-        .await;
-    }
-}
-
-#[tokio::test]
 async fn a_template_gets_its_own_arguments_as_the_fix() {
     let server = Server::start().await;
     let caller = |ty: &str| {
@@ -323,30 +259,6 @@ async fn a_template_gets_its_own_arguments_as_the_fix() {
         &["not the descriptor"],
     )
     .await;
-}
-
-#[tokio::test]
-async fn a_callback_is_held_against_its_declaration_in_the_source() {
-    let server = Server::start().await;
-    let caller = |definition: &str| {
-        format!(
-            "{definition} {{ return row->aligned[2] * by; }} // <-
-             #ifdef __cplusplus\nextern \"C\"\n#endif
-             float _mlir_ciface_walk(Row *);\nint main(void) {{ {X} printf(\"%g\", _mlir_ciface_walk(&x)); }}"
-        )
-    };
-    let right = caller("float _mlir_ciface_visit(Row *row, float by)");
-    assert_prints(&server, c(CALLS_BACK, &right), "1.5").await;
-    assert_mended(&server, cpp(CALLS_BACK, &right), &["extern \"C\""], "1.5").await;
-    assert_mended(
-        &server,
-        c(CALLS_BACK, &caller("float _mlir_ciface_visit(Row *row, double by)")),
-        &["`f32`"],
-        "1.5",
-    )
-    .await;
-    let misnamed = c(CALLS_BACK, &caller("float visit(Row *row, float by)"));
-    assert_fails(&server, &misnamed, Status::CompileError, &["calls `_mlir_ciface_visit`"]).await;
 }
 
 #[tokio::test]
@@ -373,34 +285,6 @@ async fn a_file_as_windows_saves_it_has_the_same_lines_and_fixes() {
     let mended = fixed(&request, &errors[0]);
     assert!(!text(&mended).replace("\r\n", "").contains('\n'));
     assert_prints(&server, mended, "7").await;
-}
-
-#[tokio::test]
-async fn a_call_without_a_declaration_is_given_one() {
-    let request = c(SUM, &format!("int main(void) {{ {X}\n_mlir_ciface_sum(&x, 1); // <-\n}}"));
-    let words = ["undeclared", "float _mlir_ciface_sum(memref_1d_f32 *x, float start);"];
-    assert_fails(&Server::start().await, &request, Status::CompileError, &words).await;
-}
-
-#[tokio::test]
-async fn a_call_in_the_wrong_order_is_blamed_if_the_declaration_is_right() {
-    let server = Server::start().await;
-    let caller = |y: &str| {
-        let main = format!(
-            "int main(void) {{ {X} float out[3] = {{0}}; Row y = {y};\n_mlir_ciface_twice(&x, &y); // <-\nprintf(\"%g\", y.aligned[2]); }}"
-        );
-        c(TWICE, &format!("void _mlir_ciface_twice(Row *result, Row *input);\n{main}"))
-    };
-    for request in [caller("{0}"), caller("{out, out, 0, {3}, {1}}")] {
-        let errors =
-            assert_fails(&server, &request, Status::Crashed, &["this call passes the result pointer last"])
-                .await;
-        assert_prints(&server, fixed(&request, &errors[0]), "6").await;
-    }
-    let forgotten = format!(
-        "void _mlir_ciface_twice(Row *, Row *);\nint main(void) {{ {X} Row y; x.aligned = NULL;\n_mlir_ciface_twice(&y, &x); // <-\n}}"
-    );
-    assert_fails(&server, &c(TWICE, &forgotten), Status::Crashed, &["`aligned` is null"]).await;
 }
 
 #[tokio::test]

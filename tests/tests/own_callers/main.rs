@@ -5,8 +5,10 @@
 mod declarations;
 mod kernels;
 mod reaching;
+mod result_pointer;
 mod running;
 mod shown;
+mod symbols;
 mod watching;
 
 use mlirplay_api::caller::{CallerLanguage, CallerSource};
@@ -101,4 +103,12 @@ fn fixed(request: &RunRequest, error: &Diagnostic) -> RunRequest {
     };
     *field = fix.apply(field).unwrap();
     request
+}
+
+/// The fix alone makes the caller print `expected`.
+async fn assert_mended(server: &Server, request: RunRequest, words: &[&str], expected: &str) {
+    let errors = assert_fails(server, &request, Status::CompileError, words).await;
+    for (error, &target) in errors.iter().zip(&request.targets) {
+        assert_prints(server, on(&[target], fixed(&request, error)), expected).await;
+    }
 }

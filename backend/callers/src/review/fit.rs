@@ -111,19 +111,15 @@ pub fn consequence(ty: &CType, scalar: Scalar, flow: Flow, abi: Abi) -> String {
         }
         (_, true, false) => {
             let (bits, label) = (abi.bits(scalar), abi.target.label);
-            let wide = if scalar == Scalar::Index {
-                format!("On {label} an `index` has {bits} bits, and")
-            } else {
-                "And".into()
-            };
-            let own = format!("`{}` has {} bits", ty.spelling, 8 * ty.size);
-            match flow {
-                Flow::FromKernel if ty.size > abi.scalar(scalar).size => {
-                    format!("{wide} {own}, of which only the lowest {bits} would be set.")
-                }
-                _ => format!("{wide} {own}."),
+            let mut widths = format!("`{}` has {} bits", ty.spelling, 8 * ty.size);
+            if scalar == Scalar::Index {
+                widths = format!("On {label} an `index` has {bits} bits, and {widths}");
             }
-            .replacen("And `", "`", 1)
+            if flow == Flow::FromKernel && ty.size > abi.scalar(scalar).size {
+                format!("{widths}, of which only the lowest {bits} would be set.")
+            } else {
+                format!("{widths}.")
+            }
         }
         _ => "Nothing converts it on the way.".into(),
     }

@@ -27,14 +27,19 @@ pub fn only_reads(name: &str) -> bool {
         .any(|start| name.trim_start_matches("_mlir_ciface_").starts_with(start))
 }
 
-/// The functions with a body, also those in nested modules.
-pub fn definitions(module: Op) -> Vec<Op> {
+/// The functions, with a body or without, also those in nested modules.
+pub fn all(module: Op) -> Vec<Op> {
     let inside = |op| match Op::name(op) {
-        "builtin.module" => definitions(op),
-        _ if is_function(op) && op.has_body() => vec![op],
+        "builtin.module" => all(op),
+        _ if is_function(op) => vec![op],
         _ => Vec::new(),
     };
     module.children().into_iter().flat_map(inside).collect()
+}
+
+/// Those of `all` that have a body.
+pub fn definitions(module: Op) -> Vec<Op> {
+    all(module).into_iter().filter(|op| op.has_body()).collect()
 }
 
 pub fn find<'m>(module: Op<'m>, name: &str) -> Option<Op<'m>> {

@@ -42,7 +42,7 @@ pub fn find(module: Op, described: &[Function], job: &CompileJob, source: &Sourc
             is_exported,
         })
     };
-    all(module).into_iter().filter_map(linked).collect()
+    functions::all(module).into_iter().filter_map(linked).collect()
 }
 
 /// What else the caller may use: the globals that it names, and the wrappers that a pipeline has made so far.
@@ -63,19 +63,11 @@ pub fn refresh(linked: &mut [Linked], module: Op, source: &SourceText) {
     if linked.is_empty() {
         return;
     }
-    let still_func = all(module).into_iter().filter(|op| op.name() == "func.func");
+    let still_func = functions::all(module).into_iter().filter(|op| op.name() == "func.func");
     let by_name: HashMap<_, _> = still_func.filter_map(|op| Some((op.symbol()?.into_owned(), op))).collect();
     for function in linked {
         if let Some(&op) = by_name.get(&function.current.name) {
             function.current = functions::describe(op, source);
         }
     }
-}
-
-fn all(module: Op) -> Vec<Op> {
-    let inside = |op| match Op::name(op) {
-        "builtin.module" => all(op),
-        _ => Vec::from_iter(functions::is_function(op).then_some(op)),
-    };
-    module.children().into_iter().flat_map(inside).collect()
 }

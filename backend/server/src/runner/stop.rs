@@ -199,15 +199,13 @@ impl Stop {
         let printed = String::from_utf8_lossy(printed);
         // LLVM may follow its error with a dump.
         let fatal = printed.lines().rfind(|line| line.starts_with("LLVM ERROR"));
-        let last_words = fatal.or_else(|| printed.lines().rfind(|line| !line.trim().is_empty()));
+        let words = last_words(fatal.or_else(|| last_line(&printed)), status);
         let help = if fatal.is_some_and(|error| error.contains("Cannot select")) {
             "The target's processor has no instruction for this operation on these types."
         } else {
             "MLIR and LLVM stop like this on some inputs that they do not expect."
         };
-        let last_words = last_words.map(|line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
-        let message =
-            format!("the compiler crashed while {activity}: {}", last_words.unwrap_or_else(|| cause(status)));
+        let message = format!("the compiler crashed while {activity}: {words}");
         Self::new(Status::CompileError, message, help)
     }
 
@@ -226,8 +224,7 @@ impl Stop {
             return Self::new(Status::OutOfMemory, message, "Large constants take the most.");
         }
         let first = printed.lines().find(|line| line.contains("Assertion") || line.contains("ERROR"));
-        let words =
-            first.map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
+        let words = last_words(first, status);
         let help = "IREE stops like this on some inputs that it does not expect.";
         Self::new(Status::CompileError, format!("the converter crashed: {words}"), help)
     }
@@ -245,9 +242,7 @@ impl Stop {
             )
         } else {
             let printed = String::from_utf8_lossy(printed);
-            let last = printed.lines().rfind(|line| !line.trim().is_empty());
-            let words = last
-                .map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect());
+            let words = last_words(last_line(&printed), status);
             (Status::CompileError, format!("clang crashed on the caller: {words}"))
         };
         let help = "It stops like this after some errors, and on what nests very deeply.".to_owned();
@@ -288,6 +283,15 @@ fn own_exit(status: Option<ExitStatus>) -> Result<ExitStatus, Stop> {
         Some(signal) => Err(Stop::Killed(signal)),
         None => Ok(status),
     }
+}
+
+fn last_line(printed: &str) -> Option<&str> {
+    printed.lines().rfind(|line| !line.trim().is_empty())
+}
+
+/// Why a worker crashed: the line that it printed, or else how it ended.
+fn last_words(line: Option<&str>, status: ExitStatus) -> String {
+    line.map_or_else(|| cause(status), |line| line.trim().chars().take(LAST_WORDS_CHARS).collect())
 }
 
 fn cause(status: ExitStatus) -> String {
