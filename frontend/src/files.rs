@@ -30,19 +30,11 @@ pub fn open_as_argument(store: &Store, file: File, index: usize) {
     read(store, file, Some(index));
 }
 
-fn caller_language(name: &str) -> Option<CallerLanguage> {
-    match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "c" => Some(CallerLanguage::C),
-        "cpp" | "cc" | "cxx" => Some(CallerLanguage::Cpp),
-        _ => None,
-    }
-}
-
 fn program(name: &str, text: String) -> Result<Action, String> {
     if text.contains('\0') {
         return Err(format!("{name} is not UTF-8 text. Save it as UTF-8."));
     }
-    if let Some(language) = caller_language(name) {
+    if let Some(language) = CallerLanguage::of_file(name) {
         return Ok(Action::ReplaceAndRun(Edit::Caller(Some(CallerSource { language, source: text }))));
     }
     let snippet =
@@ -83,7 +75,7 @@ async fn action(store: &Store, file: File, index: Option<usize>) -> Result<Actio
     if (kind != Kind::Text || is_table) && store.request.caller.is_some() {
         return Err(format!("The caller passes its own arguments. Remove it to use {name}."));
     }
-    let index = index.filter(|_| caller_language(&name).is_none());
+    let index = index.filter(|_| CallerLanguage::of_file(&name).is_none());
     if kind != Kind::Text || index.is_none() && start.starts_with(Disassembly::MAGIC) {
         let not_loaded = |_| "The part of the page that reads such a file did not load. Try again.";
         return binary_file(store.clone(), file, kind, index).await.map_err(not_loaded)?.await;

@@ -29,7 +29,7 @@ pub fn CallerItems() -> Html {
             </button>
             <FileButton
                 label="Open a C or C++ file"
-                accept=".c,.cpp,.cc,.cxx"
+                accept=".c,.cpp,.cc,.cxx,.c++"
                 class="menu-item"
                 onfile={store.with(files::open)}
             >

@@ -34,7 +34,7 @@ pub fn FileItems() -> Html {
             <button class="menu-item" onclick={new}>{ Icon::Plus.html() }{ "New" }</button>
             <FileButton
                 label="Open a .mlir file"
-                accept=".mlir,.mlirbc,.txt,.log,.npz,.safetensors,.c,.cpp,.cc,.cxx"
+                accept=".mlir,.mlirbc,.txt,.log,.npz,.safetensors,.c,.cpp,.cc,.cxx,.c++"
                 class="menu-item"
                 onfile={store.with(files::open)}
             >
