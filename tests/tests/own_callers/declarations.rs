@@ -270,6 +270,23 @@ async fn a_wrong_declaration_that_is_never_used_is_a_warning() {
 }
 
 #[tokio::test]
+async fn a_variadic_function_runs_and_is_said_to_be_unchecked() {
+    let source = "llvm.func @first(%n: i32, ...) -> i32 { llvm.return %n : i32 }";
+    let request = c(source, "int first(int, ...);\nint main(void) { printf(\"%d\", first(7, 8)); }");
+    for Outcome { target, status, diagnostics, stdout, .. } in
+        outcomes(&Server::start().await, &request).await
+    {
+        let said: Vec<_> = diagnostics.iter().map(|it| (it.severity, it.message.as_str())).collect();
+        let warning = "this declaration is not checked: the source's function is variadic";
+        assert_eq!(
+            (status, &*stdout, said),
+            (Status::Ok, "7", vec![(Severity::Warning, warning)]),
+            "{target}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_file_as_windows_saves_it_has_the_same_lines_and_fixes() {
     let server = Server::start().await;
     let mut request = c(

@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
         };
         let modelled =
             self.recover(linked, real, program).or_else(|| self.model(function, linked, symbol, program));
-        let Some(model) = modelled.filter(|_| !real.is_variadic()) else {
+        let Some(model) = modelled.filter(|_| self.has_fixed_parameters(function, real)) else {
             return declaration.into_iter().for_each(|declaration| program.bind(declaration, real));
         };
         let if_result_is_last =
@@ -177,6 +177,7 @@ impl<'a> Binder<'a> {
         if function.symbol == name {
             if let Some((model, real)) =
                 self.model(function, linked, symbol, program).zip(program.kernel.function(&name))
+                && self.has_fixed_parameters(function, real)
             {
                 self.judge(function, &model, real, program);
             }
@@ -236,6 +237,14 @@ impl<'a> Binder<'a> {
         }
     }
 
+    /// Warns if it has not.
+    fn has_fixed_parameters(&mut self, function: &CFunction, real: Value) -> bool {
+        if real.is_variadic() {
+            self.leave_unchecked(function, "the source's function is variadic");
+        }
+        !real.is_variadic()
+    }
+
     fn leave_unchecked(&mut self, function: &CFunction, reason: &str) {
         let warning = Diagnostic::warning(format!("this declaration is not checked: {reason}"));
         self.found
@@ -256,7 +265,7 @@ impl<'a> Binder<'a> {
             program.kernel.function(&Symbol::Wrapper.name(&signature.bufferized.name)).is_some();
         let mut contract = Contract::new(signature, symbol, can_be_wrapped, has_wrapper);
         contract.knows_elements = knows_elements;
-        let Some(model) = program.caller.function(&function.model).filter(|_| !real.is_variadic()) else {
+        let Some(model) = program.caller.function(&function.model) else {
             return Vec::new();
         };
         let Some([real, declared]) =
