@@ -4,10 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 umask 022
 
-# What workers start or load at run time. dpkg-shlibdeps adds the libraries that they link.
-GUEST_DEPENDS="qemu-user, libc6-riscv64-cross, libgcc-s1-riscv64-cross, libc6-arm64-cross, libgcc-s1-arm64-cross, ca-certificates"
-# The headers that a caller can include. Clang finds those of a cross target by way of its libgcc.
-HEADERS="libclang-common-22-dev, libc6-dev, libstdc++-12-dev, wasi-libc, libc6-dev-riscv64-cross, libgcc-12-dev-riscv64-cross, libc6-dev-arm64-cross, libgcc-12-dev-arm64-cross"
+# shellcheck source=scripts/apt.sh
+source scripts/apt.sh
 
 built=$PWD/target/release
 out=${1:-target/package}
@@ -18,6 +16,12 @@ tree=$work/debian/mlirplay
 
 install -D --strip "$built/mlirplay" "$tree/usr/bin/mlirplay"
 install -D --strip "$built/mlirplay-worker" "$tree/usr/lib/mlirplay/mlirplay-worker"
+
+# Of IREE's wheel, the program, its library, and the record of its version and licence.
+converter=$tree/usr/lib/mlirplay/converter
+mkdir -p "$converter"
+(cd "$built/converter" && cp -R --parents iree/compiler/_mlir_libs/{iree-opt,libIREECompiler.so} ./*.dist-info/METADATA "$converter")
+chmod -R u=rwX,go=rX "$converter"
 
 # completions SHELL FILE
 completions() {
@@ -43,11 +47,14 @@ Section: devel
 Priority: optional
 Maintainer: ${DEBFULLNAME:-mlirplay} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, $GUEST_DEPENDS, $HEADERS
+Depends: ${libraries#shlibs:Depends=}, ca-certificates$(guest_packages | sed 's/^/, /' | tr -d '\n')
 Description: playground for MLIR, in the browser and on the command line
  Calls any MLIR function with the arguments you type, on x86-64, RISC-V,
  AArch64 and wasm32, and shows its results, its lowering and its calling
  convention.
+ .
+ It includes IREE's iree-opt, under the Apache License 2.0 with LLVM
+ Exceptions, which converts exports from JAX, PyTorch and ONNX.
 END
 
 dpkg-deb --root-owner-group -Zzstd --build "$tree" "$out/mlirplay_${version}_amd64.deb"

@@ -11,7 +11,7 @@ fn main() {
         return;
     }
     let backends: String = Target::ALL.map(|target| format!("BACKEND({}) ", target.backend)).concat();
-    llvm.cpp(&["cpp", "cpp/workarounds"]).define("EACH_BACKEND", &*backends).compile(LIBRARY);
+    llvm.cpp(&["cpp", "cpp/llvm", "cpp/workarounds"]).define("EACH_BACKEND", &*backends).compile(LIBRARY);
 
     // The glue intercepts a function of MLIR's by defining `__wrap_` and its name.
     let archive = out_dir().join(format!("lib{LIBRARY}.a"));

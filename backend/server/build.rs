@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 fn main() -> Result<()> {
@@ -28,15 +29,16 @@ fn main() -> Result<()> {
     fs::remove_dir_all(&earlier).ok();
     fs::rename(&assets, &earlier).ok();
     fs::create_dir_all(&assets)?;
-    let mut table = String::from("&[\n");
+    let mut files = Vec::new();
     for entry in WalkDir::new(&dist).sort_by_file_name() {
-        let file = entry?.into_path();
-        if file.is_file() {
-            let path = file.strip_prefix(&dist)?.to_str().context("a file's name is not UTF-8")?;
-            writeln!(table, "{},", asset(path, &fs::read(&file)?, [&assets, &earlier], optimised)?)?;
-        }
+        files.extend(Some(entry?.into_path()).filter(|file| file.is_file()));
     }
-    Ok(fs::write(out.join("assets.rs"), table + "]")?)
+    let row = |file: &PathBuf| {
+        let path = file.strip_prefix(&dist)?.to_str().context("a file's name is not UTF-8")?;
+        asset(path, &fs::read(file)?, [&assets, &earlier], optimised)
+    };
+    let rows: Vec<String> = files.par_iter().map(row).collect::<Result<_>>()?;
+    Ok(fs::write(out.join("assets.rs"), format!("&[\n{}]", rows.join(",\n")))?)
 }
 
 /// `target` must not be the outer build's folder, which cargo has locked.
@@ -53,7 +55,7 @@ fn build_page(root: &Path, target: &Path) -> Result<()> {
     let status = script.env("CARGO_TARGET_DIR", target).stdin(Stdio::null()).stdout(io::stderr()).status()?;
     ensure!(
         status.success(),
-        "building the page failed. It needs npm, trunk, wasm-bindgen, wasm-opt and Rust's wasm32-unknown-unknown \
+        "building the page failed. It needs npm, trunk, wasm-opt and Rust's wasm32-unknown-unknown \
          target, and `./dev exec cargo install …` in a checkout provides them all"
     );
     Ok(())
@@ -70,7 +72,7 @@ fn asset(path: &str, plain: &[u8], [folder, earlier]: [&Path; 2], optimised: boo
         let file = folder.join(&name);
         if fs::rename(earlier.join(name), &file).is_err() {
             // Unoptimised compressors would take minutes, and the server sends no encoding that saves nothing.
-            let partial = file.with_extension("partial");
+            let partial = folder.join(format!("{}.partial", path.replace('/', "-")));
             fs::write(&partial, encode(plain, if optimised { encoding } else { "plain" })?)?;
             fs::rename(partial, &file)?;
         }

@@ -34,8 +34,6 @@ function splitAndOptimise(whole: string): void {
   rmSync(WORK, { recursive: true, force: true });
   mkdirSync(WORK, { recursive: true });
   run("cargo", "run", "--locked", "--quiet", "-p", "mlirplay-splitter", "--", whole, WORK);
-  const bindings = ["--target=web", "--no-typescript", "--keep-lld-exports", "--omit-default-module-path"];
-  run("wasm-bindgen", ...bindings, `--out-dir=${WORK}`, `${WORK}/page.wasm`);
   for (const name of modules()) {
     // It warns of each name section that it is about to strip. What it says of a failure is in the exception.
     execFileSync("wasm-opt", [...OPTIMISE, `${WORK}/${name}`, "-o", `${WORK}/${name}`], { stdio: "pipe" });

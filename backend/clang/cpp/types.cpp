@@ -17,7 +17,7 @@ constexpr int MOST_POINTERS = 2;
 // JSON's reader has a limit on nesting.
 constexpr int MOST_DEPTH = 12;
 
-struct Describer {
+struct TypeDescriber {
   ASTContext &context;
   int &budget;
 
@@ -54,7 +54,7 @@ struct Describer {
       return "vector";
     if (const auto *complex = written->getAs<ComplexType>())
       return array(complex->getElementType(), 2, pointers, depth);
-    if (const ArrayType *any = context.getAsArrayType(written)) {
+    if (const clang::ArrayType *any = context.getAsArrayType(written)) {
       const auto *fixed = dyn_cast<ConstantArrayType>(any);
       return array(any->getElementType(), fixed ? json::Value(fixed->getZExtSize()) : nullptr, pointers, depth);
     }
@@ -116,5 +116,5 @@ struct Describer {
 } // namespace
 
 json::Value describeType(ASTContext &context, QualType type, int &budget) {
-  return Describer{context, budget}.type(type, 0, 0);
+  return TypeDescriber{context, budget}.type(type, 0, 0);
 }

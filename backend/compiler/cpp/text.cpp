@@ -76,7 +76,7 @@ extern "C" void mlirplay_print(MlirOperation root, MlirStringCallback write, voi
                                void (*place)(MlirOperation, unsigned, void *), void *places) {
   AsmState::LocationMap lines;
   AsmState state(unwrap(root), OpPrintingFlags(), &lines);
-  detail::CallbackOstream stream(write, text);
+  mlir::detail::CallbackOstream stream(write, text);
   unwrap(root)->print(stream, state);
   for (auto &[op, position] : lines)
     place(wrap(op), position.first, places);

@@ -30,15 +30,22 @@ impl Llvm {
     }
 
     /// A build of the C++ files in `folders`, with the flags that LLVM's own libraries were built with.
+    ///
+    /// A folder is one translation unit, since nearly all the time goes into reading LLVM's headers. Its files therefore
+    /// share their `using` directives and anonymous namespace.
     pub fn cpp(&self, folders: &[&str]) -> cc::Build {
         let flags = run(self.command("llvm-config").arg("--cxxflags")).replace("-I/", "-isystem/");
         let mut build = cc::Build::new();
         build.cpp(true).compiler(self.bin.join("clang++")).opt_level(1).debug(false).extra_warnings(false);
         // NDEBUG as in the libraries, whose inline functions these sources instantiate.
-        build.flags(flags.split_whitespace()).flag("-Wall").define("NDEBUG", None);
+        build.flags(flags.split_whitespace()).flag("-Wall").flag("-iquote.").define("NDEBUG", None);
         for folder in folders {
             println!("cargo::rerun-if-changed={folder}");
-            build.files(files(folder, "cpp"));
+            let includes: String =
+                files(folder, "cpp").iter().map(|file| format!("#include {file:?}\n")).collect();
+            let unit = out_dir().join(folder.replace('/', "-")).with_extension("cpp");
+            fs::write(&unit, includes).expect("the output folder is writable");
+            build.file(unit);
         }
         build
     }

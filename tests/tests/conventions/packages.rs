@@ -73,8 +73,12 @@ async fn every_tool_and_library_comes_with_the_listed_packages() {
             let owners = stdout_of(Command::new("dpkg-query").arg("--search").args(paths), "");
             let installed = installed_for(&caller);
             for line in owners.lines() {
-                let package = line.split(':').next().unwrap();
-                assert!(installed.contains(package), "{:?} on {target} lacks {line}", caller.language);
+                let mut package = line.split(':').next().unwrap().to_owned();
+                // Any version of a target's libgcc serves. Debian 12 and 13 both have the one that is listed.
+                if package.starts_with("libgcc-") && package.ends_with("-cross") {
+                    package = format!("libgcc-12-dev-{}", package.split_once("-dev-").unwrap().1);
+                }
+                assert!(installed.contains(&package), "{:?} on {target} lacks {line}", caller.language);
             }
         }
     }

@@ -14,7 +14,7 @@ const SITE: &str = "play.example.org";
 
 #[tokio::test]
 async fn two_servers_behind_nginx_are_one_playground() {
-    let s3 = Service::seaweedfs().await;
+    let s3 = Service::s3().await;
     let own =
         ["--allow-host", SITE, "--trusted-proxy", "127.0.0.1", "--run-timeout", "1h", "--max-store", "1MiB"];
     let flags = [&s3.store_flags()[..], &own].concat();

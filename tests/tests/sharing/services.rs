@@ -1,5 +1,7 @@
-//! SeaweedFS and nginx on loopback.
+//! An S3 service and nginx on loopback.
 
+use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
 use std::net::TcpListener;
@@ -40,12 +42,36 @@ impl Service {
         eventually(what, attempt).await;
     }
 
-    /// The flags that name this SeaweedFS as the store.
+    /// The flags that name this S3 service as the store.
     pub fn store_flags(&self) -> [&str; 4] {
         ["--store", STORE, "--s3-endpoint", &self.url]
     }
 
-    pub async fn seaweedfs() -> Self {
+    /// With the bucket made. `./dev` names moto's folder where there is no micromamba to install SeaweedFS.
+    pub async fn s3() -> Self {
+        match env::var_os("MLIRPLAY_TEST_MOTO") {
+            Some(moto) => Self::moto(&moto).await,
+            None => Self::seaweedfs().await,
+        }
+    }
+
+    async fn moto(installed: &OsStr) -> Self {
+        // One thread, since its conditional writes take no lock.
+        const SERVER: &str = "import sys
+from moto.moto_server.werkzeug_app import create_backend_app
+create_backend_app('s3').run('127.0.0.1', int(sys.argv[1]), threaded=False)";
+        let (port, mut python) = (free_port(), Command::new("python3"));
+        python.args(["-c", SERVER, &port.to_string()]).env("PYTHONPATH", installed);
+        let mut service = Self::start(&mut python, TempDir::new().unwrap(), port);
+        let make_bucket = async |it: &Self| {
+            let reply = http_client().put(format!("{}/links", it.url)).send().await;
+            reply.is_ok_and(|reply| reply.status().is_success())
+        };
+        service.until("the bucket to be made", make_bucket).await;
+        service
+    }
+
+    async fn seaweedfs() -> Self {
         let folder = TempDir::new().unwrap();
         let credentials = [json!({"accessKey": KEYS[0].1, "secretKey": KEYS[1].1})];
         let identity =

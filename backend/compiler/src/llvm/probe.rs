@@ -1,4 +1,4 @@
-//! Asks a code generator in which registers and stack slots a function's pieces travel, through `cpp/convention.cpp`.
+//! Asks a code generator in which registers and stack slots a function's pieces travel, through `cpp/llvm/convention.cpp`.
 
 use std::ffi::c_void;
 
