@@ -4,8 +4,8 @@ mod callers;
 mod check;
 mod debugging;
 mod files;
+mod junit;
 mod links;
-mod package;
 mod run;
 mod tools;
 

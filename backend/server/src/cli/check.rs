@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
@@ -13,6 +14,7 @@ use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
 use super::files::Reader;
+use super::junit::{Case, Ending, Report};
 use super::limits::LimitFlags;
 use super::loaded::Input;
 use super::rewrite::write_expectations;
@@ -33,6 +35,9 @@ pub struct Flags {
     /// Do without one of the compiler's workarounds, to see whether the files still need it
     #[arg(long, value_name = "WORKAROUND", conflicts_with = "bless")]
     without: Option<String>,
+    /// Also write the findings to this file as JUnit XML, a test for each snippet
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -41,9 +46,23 @@ enum Finding {
     Passed(String),
     Blessed(String),
     Failed(String),
+    /// The file could not be read, or mlirplay itself failed.
+    Unchecked(String),
 }
 
 pub async fn check(flags: Flags) -> Result<Verdict> {
+    let report = flags.junit.as_deref().map(Report::create).transpose()?;
+    let mut cases = Vec::new();
+    let verdict = check_all(&flags, &mut cases).await;
+    if let Some(report) = report {
+        cases.extend(verdict.as_ref().err().map(|error| Case::for_command(diagnostics::causes(error))));
+        report.write(&cases)?;
+    }
+    verdict
+}
+
+/// Prints each finding as it comes, and adds it to `cases`.
+async fn check_all(flags: &Flags, cases: &mut Vec<Case>) -> Result<Verdict> {
     let files = files_in(&flags.paths)?;
     let limits = flags.limits.limits();
     let settings = RunnerSettings {
@@ -60,29 +79,37 @@ pub async fn check(flags: Flags) -> Result<Verdict> {
             known.join(", ")
         )));
     }
-    let checks = files.iter().map(async |file| (file, check_file(file, &runner, &limits, &flags).await));
+    let checks = files.iter().map(async |file| {
+        let started = Instant::now();
+        (file, check_file(file, &runner, &limits, flags).await, started.elapsed())
+    });
     let mut findings = stream::iter(checks).buffered(cores());
 
     let mut out = anstream::stdout();
     let (mut verdict, mut blessed, mut failed) = (Verdict::Success, 0, 0);
-    while let Some((file, finding)) = findings.next().await {
+    while let Some((file, finding, time)) = findings.next().await {
         let finding = finding.unwrap_or_else(|error| {
             verdict = verdict.max(Verdict::of_error(&error));
-            Finding::Failed(diagnostics::causes(&error))
+            Finding::Unchecked(diagnostics::causes(&error))
         });
-        let name = file.to_string_lossy();
-        let name = harmless(&name);
-        match finding {
+        let name = harmless(&file.to_string_lossy()).into_owned();
+        match &finding {
             Finding::Passed(note) => writeln!(out, "{GREEN}ok{GREEN:#}      {name}  {DIM}{note}{DIM:#}")?,
             Finding::Blessed(changes) => {
                 blessed += 1;
-                write!(out, "{GREEN}blessed{GREEN:#} {name}\n{}", indented(&changes))?;
+                write!(out, "{GREEN}blessed{GREEN:#} {name}\n{}", indented(changes))?;
             }
-            Finding::Failed(why) => {
+            Finding::Failed(why) | Finding::Unchecked(why) => {
                 failed += 1;
-                write!(out, "{RED}FAILED{RED:#}  {name}\n{}", indented(&why))?;
+                write!(out, "{RED}FAILED{RED:#}  {name}\n{}", indented(why))?;
             }
         }
+        let (ending, details) = match finding {
+            Finding::Passed(details) | Finding::Blessed(details) => (Ending::Passed, details),
+            Finding::Failed(details) => (Ending::Failure, details),
+            Finding::Unchecked(details) => (Ending::Error, details),
+        };
+        cases.push(Case { name, time, ending, details });
     }
     let written = if flags.bless { format!(", {blessed} blessed") } else { String::new() };
     writeln!(out, "{} passed{written}, {failed} failed", files.len() - blessed - failed)?;
@@ -134,7 +161,7 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
             return Ok(Finding::Failed(told + why));
         }
         if outcomes.iter().any(|outcome| outcome.status == Status::InternalError) {
-            return Ok(Finding::Failed(told + "a failure of mlirplay itself is never blessed"));
+            return Ok(Finding::Unchecked(told + "a failure of mlirplay itself is never blessed"));
         }
         // The expectations keep the files that they name, but a line of the caller is looked up in its text.
         let snippet = Snippet { request: input.snippet.request.clone(), ..snippet };
@@ -149,6 +176,8 @@ async fn check_file(path: &Path, runner: &Runner, limits: &Limits, flags: &Flags
             "only rounding differs: plain loops give what it expects, and the schedule nearly that"
                 .to_owned(),
         ))
+    } else if failures.iter().all(|(outcome, _)| outcome.status == Status::InternalError) {
+        Ok(Finding::Unchecked(described(&input, failures)))
     } else {
         Ok(Finding::Failed(described(&input, failures)))
     }

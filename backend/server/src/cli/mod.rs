@@ -12,6 +12,7 @@ mod diagnostics;
 mod doctor;
 mod files;
 mod input;
+mod junit;
 mod limits;
 mod link;
 mod loaded;
