@@ -6,6 +6,7 @@ use landlock::{
     ABI, Access, AccessFs, AccessNet, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
     RulesetStatus, Scope,
 };
+use nix::errno::Errno;
 
 use crate::error::Error;
 
@@ -26,7 +27,15 @@ pub fn restrict(executables: &[&Path], readable: &[&Path]) -> Result<(), Error> 
         ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new(path)?, AccessFs::ReadFile))?;
     }
     match ruleset.restrict_self()?.ruleset {
-        RulesetStatus::NotEnforced => Err(Error::NoLandlock),
+        RulesetStatus::NotEnforced => Err(Error::NoLandlock(refusal())),
         RulesetStatus::PartiallyEnforced | RulesetStatus::FullyEnforced => Ok(()),
     }
+}
+
+/// What the kernel answers when asked for Landlock's version. The library does not tell a filter from an old kernel.
+fn refusal() -> Errno {
+    const VERSION: libc::c_uint = 1;
+    // SAFETY: with this flag, the call reads no attributes and makes no descriptor.
+    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, VERSION) };
+    Errno::result(version).err().unwrap_or(Errno::EOPNOTSUPP)
 }

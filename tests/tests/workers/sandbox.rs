@@ -181,9 +181,13 @@ async fn a_program_cannot_forge_what_the_compiler_says() {
 
 #[test]
 fn the_server_refuses_to_start_if_it_cannot_confine() {
-    for (missing, name) in [(libc::SYS_landlock_create_ruleset, "Landlock"), (libc::SYS_seccomp, "seccomp")] {
-        let (rules, refuse) =
-            (BTreeMap::from([(missing, Vec::new())]), SeccompAction::Errno(libc::ENOSYS as u32));
+    for (call, error, cause) in [
+        (libc::SYS_landlock_create_ruleset, libc::ENOSYS, "Linux 5.13 or later"),
+        (libc::SYS_landlock_create_ruleset, libc::EOPNOTSUPP, "`lsm=` boot parameter"),
+        (libc::SYS_landlock_create_ruleset, libc::EPERM, "must allow landlock_create_ruleset"),
+        (libc::SYS_seccomp, libc::ENOSYS, "cannot install a seccomp filter"),
+    ] {
+        let (rules, refuse) = (BTreeMap::from([(call, Vec::new())]), SeccompAction::Errno(error as u32));
         let filter = SeccompFilter::new(rules, SeccompAction::Allow, refuse, TargetArch::x86_64).unwrap();
         let filter: BpfProgram = filter.try_into().unwrap();
         // The filter stands for a kernel without that call. It binds one thread, and what that thread starts.
@@ -198,8 +202,28 @@ fn the_server_refuses_to_start_if_it_cannot_confine() {
         };
         let output = std::thread::spawn(on_an_old_kernel).join().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && message.contains(name), "{message}");
+        assert!(!output.status.success() && message.contains(cause), "{message}");
     }
+}
+
+/// As in a container on an Arm machine, where each process runs under a user-mode emulator.
+#[test]
+fn an_emulated_x86_64_is_refused_with_the_cause() {
+    let folder = TempDir::new().unwrap();
+    let emulate =
+        format!("#!/bin/sh\nexec /usr/bin/qemu-x86_64 -cpu max '{}-worker' \"$@\"", binary().display());
+    // Written by another process, since a file that this one has open for writing cannot be executed.
+    let install = r#"cp "$1" . && echo "$2" >mlirplay-worker && chmod +x mlirplay-worker"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", install, "sh"]).arg(binary()).arg(emulate).current_dir(&folder);
+    assert!(shell.status().unwrap().success());
+    fs::write(folder.path().join("add.mlir"), programs::ADD).unwrap();
+    let mut run = Command::new("qemu-x86_64");
+    run.args(["./mlirplay", "run", "add.mlir"]).current_dir(&folder).env("XDG_CACHE_HOME", folder.path());
+    let output = run.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && output.stdout.is_empty(), "{output:?}");
+    assert!(message.contains("Landlock is not available") && message.contains("emulated"), "{message}");
 }
 
 #[test]
