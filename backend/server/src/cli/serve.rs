@@ -27,7 +27,7 @@ const SHARES_PER_MINUTE: u32 = 20;
 #[derive(clap::Args)]
 pub struct Flags {
     /// The address to listen on; port 0 takes a free one
-    #[arg(long, value_name = "HOST:PORT", value_parser = address, default_value = "127.0.0.1:8080")]
+    #[arg(long, env = "MLIRPLAY_LISTEN", value_name = "HOST:PORT", value_parser = address, default_value = "127.0.0.1:8080")]
     listen: SocketAddr,
     /// The form of the log on standard error [default: text in a terminal, else json]
     #[arg(long, value_name = "FORMAT")]

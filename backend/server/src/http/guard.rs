@@ -18,13 +18,13 @@ const UNKNOWN_CLIENT: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 #[command(next_help_heading = "Access")]
 pub struct Guard {
     /// A name under which the server is reached, besides localhost and its own address
-    #[arg(long = "allow-host", value_name = "NAME", value_delimiter = ',', value_parser = host)]
+    #[arg(long = "allow-host", env = "MLIRPLAY_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host)]
     hosts: Vec<String>,
     /// Another site whose pages may call the API, such as https://course.example.org
-    #[arg(long = "allow-origin", value_name = "URL", value_delimiter = ',', value_parser = origin)]
+    #[arg(long = "allow-origin", env = "MLIRPLAY_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = origin)]
     origins: Vec<String>,
     /// A proxy whose X-Forwarded-For header is believed
-    #[arg(long = "trusted-proxy", value_name = "ADDRESS[/BITS]", value_delimiter = ',', value_parser = network)]
+    #[arg(long = "trusted-proxy", env = "MLIRPLAY_TRUSTED_PROXY", value_name = "ADDRESS[/BITS]", value_delimiter = ',', value_parser = network)]
     proxies: Vec<IpNet>,
 }
 

@@ -33,14 +33,21 @@ pub struct Converter {
     answers: Answers<Conversion, Converted>,
 }
 
-/// The converter's folder: the one that is named, or `converter` beside the worker. The error says how to get it.
-pub fn find(worker: &Path) -> Result<PathBuf, String> {
-    let folder = std::env::var_os(VARIABLE).map_or(worker.with_file_name("converter"), PathBuf::from);
+/// The converter's folder: the one that is named, else `converter` beside the worker, else the one that `./dev` keeps in
+/// `cache`, which serves a `cargo install`. The error says how to get it.
+pub fn find(worker: &Path, cache: Option<&Path>) -> Result<PathBuf, String> {
+    let places = match std::env::var_os(VARIABLE) {
+        Some(named) => vec![named.into()],
+        None => {
+            let cached = cache.map(|cache| cache.join(format!("iree-{IREE_VERSION}")));
+            [worker.with_file_name("converter")].into_iter().chain(cached).collect()
+        }
+    };
     let has_it = |folder: &PathBuf| {
         folder.join(CONVERTER_PROGRAM).is_file()
             && folder.join(format!("iree_base_compiler-{IREE_VERSION}.dist-info")).is_dir()
     };
-    folder.canonicalize().ok().filter(has_it).ok_or_else(|| {
+    places.iter().filter_map(|folder| folder.canonicalize().ok()).find(has_it).ok_or_else(|| {
         format!(
             "Install it with `pip install --no-deps --target DIR iree-base-compiler=={IREE_VERSION}`, and start \
              mlirplay with {VARIABLE}=DIR. In a checkout, `./dev build` installs it."

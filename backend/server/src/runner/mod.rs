@@ -83,7 +83,7 @@ impl Runner {
     /// Fails with the reason if workers cannot be started and confined.
     pub async fn start(settings: RunnerSettings) -> Result<Self> {
         let worker = parent::find_executable()?;
-        let found = converter::find(&worker);
+        let found = converter::find(&worker, parent::cache_folder().as_deref());
         let pool = Pool::start(Parent::start(worker, found.clone().ok(), &settings).await?, settings.spares);
         let shared = Arc::new(Shared {
             limits: settings.limits,

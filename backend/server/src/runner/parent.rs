@@ -172,7 +172,7 @@ pub fn find_executable() -> Result<PathBuf> {
     found.with_context(|| format!("{EXECUTABLE} is missing; it belongs beside {}", server.display()))
 }
 
-fn cache_folder() -> Option<PathBuf> {
+pub fn cache_folder() -> Option<PathBuf> {
     let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let folder = configured.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mlirplay");
     // The worker's settings are JSON, which holds only UTF-8.

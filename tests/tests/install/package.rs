@@ -12,16 +12,12 @@ use mlirplay_tests::{Server, programs, request, root};
 use nix::unistd::Uid;
 use tempfile::TempDir;
 
+use crate::{assert_complete, output_of};
+
 const NOBODY: u32 = 65534;
 
-fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 #[tokio::test]
-async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root_or_environment() {
+async fn the_unpacked_package_serves_the_page_and_runs_everything_without_root_or_environment() {
     let folder = TempDir::new().unwrap();
     output_of(Command::new(root().join("scripts/package.sh")).arg(folder.path()));
     let package = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
@@ -32,12 +28,19 @@ async fn the_unpacked_package_serves_the_page_and_runs_every_target_without_root
     output_of(Command::new("dpkg-deb").arg("--extract").arg(&package).arg(folder.path()));
     fs::set_permissions(&folder, Permissions::from_mode(0o755)).unwrap();
 
-    let mut installed = Command::new(folder.path().join("usr/bin/mlirplay"));
-    installed.env_clear().current_dir("/");
-    if Uid::effective().is_root() {
-        installed.uid(NOBODY).gid(NOBODY);
-    }
-    let server = Server::of(installed, &["--compile-timeout", "100s"]).await;
+    let installed = || {
+        let mut installed = Command::new(folder.path().join("usr/bin/mlirplay"));
+        installed.env_clear().current_dir("/");
+        if Uid::effective().is_root() {
+            installed.uid(NOBODY).gid(NOBODY);
+        }
+        installed
+    };
+    let store = TempDir::new().unwrap();
+    fs::set_permissions(&store, Permissions::from_mode(0o777)).unwrap();
+    assert_complete(installed().env("MLIRPLAY_STORE", store.path()));
+
+    let server = Server::of(installed(), &["--compile-timeout", "100s"]).await;
     assert!(server.get("/").send().await.unwrap().text().await.unwrap().contains(".wasm"));
     let addition = request(programs::ADD, Target::X86_64, &["2", "3"]);
     let outcomes =
