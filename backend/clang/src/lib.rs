@@ -65,12 +65,16 @@ impl Frontend {
         NonNull::new(unsafe { mlirplay_clang_configure(pointers.as_ptr(), pointers.len()) }).map(Self)
     }
 
-    /// The toolchain's folders that `#include` looks in. Nothing outside them can be read.
+    /// The toolchain's folders that `#include` reads from. Nothing outside them can be read.
     pub fn header_folders(self) -> Vec<PathBuf> {
         let mut folders: Vec<Vec<u8>> = Vec::new();
         // SAFETY: the invocation is live, and `push` gets the list that it expects.
         unsafe { mlirplay_clang_folders(self.0.as_ptr(), push, (&raw mut folders).cast()) };
-        folders.iter().map(|path| String::from_utf8_lossy(path).into_owned().into()).collect()
+        let searched = folders.iter().map(|path| PathBuf::from(String::from_utf8_lossy(path).into_owned()));
+        // On Debian 13 the kernel's headers in `asm` are links into /usr/lib/linux.
+        let linked =
+            |folder: &PathBuf| Some(folder.join("asm/types.h").canonicalize().ok()?.parent()?.to_owned());
+        searched.flat_map(|folder| [linked(&folder), Some(folder)]).flatten().collect()
     }
 
     /// Returns an encoded [`Translation`]. With `fills_variables`, a local variable starts out as a pattern.

@@ -9,6 +9,9 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use crate::error::Error;
 
 const OPEN_FILES: u64 = 32;
+/// Not 0: since 8.2, QEMU sends its guest's SIGABRT as a real-time signal, which has to be queued. What the user's other
+/// processes have queued counts too.
+const QUEUED_SIGNALS: u64 = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -30,7 +33,7 @@ pub fn limit(budget: &Budget) -> Result<(), Error> {
         (Resource::RLIMIT_NOFILE, OPEN_FILES),
         (Resource::RLIMIT_CORE, 0),
         // Queued signals are kernel memory, which is charged to the whole user.
-        (Resource::RLIMIT_SIGPENDING, 0),
+        (Resource::RLIMIT_SIGPENDING, QUEUED_SIGNALS),
     ];
     for (resource, wanted) in limits {
         let lowered =
