@@ -38,7 +38,7 @@ spec:
       containers:
         - name: mlirplay
           image: registry.example.org/mlirplay:0.1.0 # yours
-          # A container that passes its memory limit is killed whole, so these keep the workers below it.
+          # A container that passes its memory limit is killed whole, and a job has up to ten workers.
           args: [serve, --jobs, "2", --max-memory, 512MiB]
           envFrom:
             - configMapRef:
@@ -53,7 +53,7 @@ spec:
               cpu: "1"
               memory: 2Gi
             limits:
-              memory: 8Gi
+              memory: 12Gi
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
@@ -121,6 +121,7 @@ kind: Ingress
 metadata:
   name: mlirplay
 spec:
+  ingressClassName: traefik # yours
   rules:
     - host: play.example.org # yours
       http:

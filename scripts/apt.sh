@@ -50,6 +50,7 @@ llvm_repository() {
     cat <<END
 This Ubuntu gets it from LLVM's own repository, apt.llvm.org. Add that, then try again:
 
+  sudo apt-get install ca-certificates wget
   wget -qO- https://apt.llvm.org/llvm-snapshot.gpg.key | sudo tee /etc/apt/trusted.gpg.d/llvm.asc
   echo 'deb https://apt.llvm.org/$ubuntu/ llvm-toolchain-$ubuntu-22 main' | sudo tee /etc/apt/sources.list.d/llvm-22.list
 END

@@ -27,7 +27,13 @@ async fn a_server_with_the_manifests_arguments_answers_to_the_hosts_in_its_envir
     let manifests = fs::read_to_string(root().join("deploy/kubernetes.yaml")).unwrap();
     let arguments = manifests.split_once("args: [serve, ").unwrap().1.split_once(']').unwrap().0;
     let flags: Vec<_> = arguments.split(", ").map(|it| it.trim_matches('"')).collect();
-    let server = Server::launch(&flags, &[("MLIRPLAY_ALLOW_HOST", "play.example.org,192.0.2.7")]).await;
+    // As people write them in `.env` or a ConfigMap.
+    let environment = [
+        ("MLIRPLAY_ALLOW_HOST", "Play.example.org, 192.0.2.7,"),
+        ("MLIRPLAY_ALLOW_ORIGIN", ""),
+        ("MLIRPLAY_TRUSTED_PROXY", " "),
+    ];
+    let server = Server::launch(&flags, &environment).await;
     for (route, host, status) in [
         ("/", "play.example.org", 200),
         ("/", "192.0.2.7:8080", 200),
@@ -37,4 +43,12 @@ async fn a_server_with_the_manifests_arguments_answers_to_the_hosts_in_its_envir
     ] {
         assert_eq!(server.get(route).header("host", host).send().await.unwrap().status(), status, "{host}");
     }
+}
+
+#[test]
+fn a_wildcard_is_refused_since_it_would_match_nothing() {
+    let mut serve = mlirplay();
+    let output =
+        serve.args(["serve", "--listen", "127.0.0.1:0"]).env("MLIRPLAY_ALLOW_HOST", "*.example.org").output();
+    assert!(String::from_utf8_lossy(&output.unwrap().stderr).contains("no wildcards"));
 }

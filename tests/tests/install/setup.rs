@@ -56,7 +56,7 @@ fn without_llvm_22_the_one_missing_repository_is_named_and_nothing_is_installed(
         let (succeeded, said) =
             on_release(release, "gcc|zsh", "install_packages zsh libmlir-22-dev clang-22");
         assert!(!succeeded && said.contains(repository), "{said}");
-        assert!(!said.contains(not) && !said.contains("apt-get install"), "{said}");
+        assert!(!said.contains(not) && !said.contains("install -y"), "{said}");
     }
 }
 

@@ -14,18 +14,30 @@ use crate::admission::Client;
 /// loopback, which has no rate limit.
 const UNKNOWN_CLIENT: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
 
+/// Each list has `None` for a blank entry, as in a variable that is set to nothing or ends in a comma.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Access")]
 pub struct Guard {
     /// A name under which the server is reached, besides localhost and its own address
-    #[arg(long = "allow-host", env = "MLIRPLAY_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host)]
-    hosts: Vec<String>,
+    #[arg(long = "allow-host", env = "MLIRPLAY_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    #[arg(value_parser = |text: &str| entry(text, allowed_host))]
+    hosts: Vec<Option<String>>,
     /// Another site whose pages may call the API, such as https://course.example.org
-    #[arg(long = "allow-origin", env = "MLIRPLAY_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',', value_parser = origin)]
-    origins: Vec<String>,
+    #[arg(long = "allow-origin", env = "MLIRPLAY_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',')]
+    #[arg(value_parser = |text: &str| entry(text, origin))]
+    origins: Vec<Option<String>>,
     /// A proxy whose X-Forwarded-For header is believed
-    #[arg(long = "trusted-proxy", env = "MLIRPLAY_TRUSTED_PROXY", value_name = "ADDRESS[/BITS]", value_delimiter = ',', value_parser = network)]
-    proxies: Vec<IpNet>,
+    #[arg(long = "trusted-proxy", env = "MLIRPLAY_TRUSTED_PROXY", value_name = "ADDRESS[/BITS]")]
+    #[arg(value_delimiter = ',', value_parser = |text: &str| entry(text, network))]
+    proxies: Vec<Option<IpNet>>,
+}
+
+fn entry<T, E>(text: &str, parse: fn(&str) -> Result<T, E>) -> Result<Option<T>, E> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(parse).transpose()
+}
+
+fn allowed_host(text: &str) -> Result<String, &'static str> {
+    if text.contains('*') { Err("there are no wildcards; list each name") } else { host(text) }
 }
 
 /// Without its port, which a tunnel or a container's mapping changes.
@@ -56,7 +68,7 @@ impl Guard {
     fn knows_host(&self, authority: &str, local: IpAddr) -> bool {
         let is_own = |address: IpAddr| address.is_loopback() || address.is_unspecified() || address == local;
         host(authority).is_ok_and(|name| {
-            name == "localhost" || name.parse().is_ok_and(is_own) || self.hosts.contains(&name)
+            name == "localhost" || name.parse().is_ok_and(is_own) || self.hosts.contains(&Some(name))
         })
     }
 
@@ -69,7 +81,7 @@ impl Guard {
         }
         let Some(value) = headers.get(header::ORIGIN) else { return Ok(None) };
         let origin = text(value);
-        if self.origins.contains(&origin) {
+        if self.origins.iter().flatten().any(|allowed| *allowed == origin) {
             Ok(Some(value.clone()))
         } else if origin.split_once("://").is_some_and(|(_, authority)| authority == host) {
             Ok(None)
@@ -84,7 +96,7 @@ impl Guard {
         let lists = headers.get_all("x-forwarded-for").iter().map(HeaderValue::as_bytes);
         let mut hops = lists.flat_map(|list| list.split(|&byte| byte == b',')).rev();
         let mut address = peer;
-        while self.proxies.iter().any(|proxy| proxy.contains(&address))
+        while self.proxies.iter().flatten().any(|proxy| proxy.contains(&address))
             && let Some(hop) = hops.next()
         {
             let Some(earlier) = forwarded_address(hop) else {
@@ -103,7 +115,7 @@ impl Guard {
 #[test]
 fn a_forwarded_address_is_read_in_every_form_and_is_never_the_proxys_by_default() {
     let proxy = IpAddr::from(Ipv4Addr::LOCALHOST);
-    let guard = Guard { hosts: Vec::new(), origins: Vec::new(), proxies: vec![proxy.into()] };
+    let guard = Guard { hosts: Vec::new(), origins: Vec::new(), proxies: vec![Some(proxy.into())] };
     for (list, expected) in [
         (&b"192.0.2.1:4711"[..], "192.0.2.1"),
         (b"192.0.2.1:4711, 127.0.0.1:80", "192.0.2.1"),
