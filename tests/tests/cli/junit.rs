@@ -1,6 +1,13 @@
 //! `mlirplay check --junit`, read back by a parser that refuses what is not well-formed.
 
-use mlirplay_tests::programs::{ADD, MISTYPED};
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::symlink;
+use std::process::Stdio;
+
+use mlirplay_tests::mlirplay;
+use mlirplay_tests::programs::{ADD, ENDLESS, MISTYPED};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use roxmltree::{Document, Node};
 
 use crate::Desk;
@@ -68,10 +75,36 @@ fn a_check_that_cannot_start_replaces_the_last_report_with_its_cause() {
 }
 
 #[test]
-fn the_report_overwrites_no_snippet_and_must_be_writable() {
+fn a_check_that_is_stopped_reports_what_it_has_found() {
+    let desk = Desk::with(&[("bad.mlir", MISTYPED), ("endless.mlir", ENDLESS)]);
+    let mut check = mlirplay();
+    check.args(["check", "--junit=report.xml", "--run-timeout=1h", "."]).current_dir(&desk.0);
+    let mut check = check.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut said = BufReader::new(check.stdout.take().unwrap()).lines();
+    assert_eq!(said.next().unwrap().unwrap(), "FAILED  ./bad.mlir");
+    kill(Pid::from_raw(check.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(check.wait().unwrap().code(), Some(1));
+    assert_eq!(totals(&Document::parse(&desk.read("report.xml")).unwrap()), ["2", "1", "1"]);
+}
+
+#[test]
+fn a_broken_link_in_a_folder_is_an_error() {
+    let desk = Desk::with(&[("right.mlir", &addition(3))]);
+    for link in ["broken.mlir", ".#right.mlir"] {
+        symlink("gone.mlir", desk.path(link)).unwrap();
+    }
+    desk.run(&["check", "--junit=report.xml", "."]).ends(2, &["cannot read ./broken.mlir"]);
+    assert_eq!(totals(&Document::parse(&desk.read("report.xml")).unwrap()), ["2", "0", "1"]);
+}
+
+#[test]
+fn the_report_overwrites_no_source_and_must_be_writable() {
     let desk = Desk::with(&[("a.MLIR", ADD), ("b.mlir", ADD)]);
     desk.run(&["check", "--junit", "a.MLIR", "b.mlir"]).ends(2, &["would overwrite a.MLIR"]);
     assert_eq!(desk.read("a.MLIR"), ADD);
+    for _ in 0..2 {
+        desk.run(&["check", "--junit", "report", "b.mlir"]).ends(0, &[]);
+    }
     desk.run(&["check", "--junit", "b.mlir/report.xml", "b.mlir"])
         .ends(2, &["cannot write b.mlir/report.xml"]);
 }

@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use futures_util::{StreamExt, stream};
 use mlirplay_api::event::Status;
 use mlirplay_api::request::RunRequest;
 use mlirplay_api::snippet::{Blessing, Difference, Outcome, Reproduction, Snippet};
 use mlirplay_values::limits::Limits;
+use tokio::signal::unix::{SignalKind, signal};
 use walkdir::WalkDir;
 
 use super::diagnostics::{self, DIM, GREEN, RED, harmless, indented};
@@ -51,13 +52,20 @@ enum Finding {
 }
 
 pub async fn check(flags: Flags) -> Result<Verdict> {
-    let report = flags.junit.as_deref().map(Report::create).transpose()?;
     let mut cases = Vec::new();
-    let verdict = check_all(&flags, &mut cases).await;
-    if let Some(report) = report {
-        cases.extend(verdict.as_ref().err().map(|error| Case::for_command(diagnostics::causes(error))));
-        report.write(&cases)?;
-    }
+    let Some(report) = flags.junit.as_deref().map(Report::create).transpose()? else {
+        return check_all(&flags, &mut cases).await;
+    };
+    // A job that is cancelled or times out still gets what has been found.
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let stopped = || Err(anyhow!("stopped by a signal before every file was checked"));
+    let verdict = tokio::select! {
+        verdict = check_all(&flags, &mut cases) => verdict,
+        _ = terminate.recv() => stopped(),
+        _ = interrupt.recv() => stopped(),
+    };
+    cases.extend(verdict.as_ref().err().map(|error| Case::for_command(diagnostics::causes(error))));
+    report.write(&cases)?;
     verdict
 }
 
@@ -127,7 +135,12 @@ fn files_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let before = files.len();
         for entry in WalkDir::new(path).sort_by_file_name() {
             let file = entry.map_err(misuse)?.into_path();
-            if file.is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("mlir")) {
+            // A link that leads nowhere must fail the check, unless it is one of Emacs's lock files.
+            let is_broken = !file.exists()
+                && !file.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".#"));
+            if (file.is_file() || is_broken)
+                && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("mlir"))
+            {
                 files.push(file);
             }
         }

@@ -1,7 +1,7 @@
 //! The findings of `mlirplay check` as JUnit XML, which CI systems show as tests.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -48,8 +48,7 @@ impl Report {
     /// Empties the file at once, so that an earlier report is never taken for this run's.
     pub fn create(path: &Path) -> Result<Self> {
         // As in `check --junit *.mlir`, where the shell supplies the first snippet as the flag's value.
-        if path.extension().is_some_and(|it| it.to_ascii_lowercase().as_encoded_bytes().starts_with(b"mlir"))
-        {
+        if holds_something_else(path) {
             let path = path.display();
             return Err(misuse(format!("--junit would overwrite {path}; give it a name such as report.xml")));
         }
@@ -66,6 +65,14 @@ impl Report {
             .and_then(|()| out.flush())
             .context("cannot write the report (--junit)")
     }
+}
+
+/// Whether there is a file whose name and first character both say that it is no XML.
+fn holds_something_else(path: &Path) -> bool {
+    let mut first = [0];
+    let has_text =
+        path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok();
+    has_text && first != *b"<" && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
 }
 
 fn write_suite(xml: &mut Writer<impl Write>, cases: &[Case], time: Duration) -> io::Result<()> {
