@@ -33,7 +33,7 @@ function compile(): string {
 function splitAndOptimise(whole: string): void {
   rmSync(WORK, { recursive: true, force: true });
   mkdirSync(WORK, { recursive: true });
-  run("cargo", "run", "--locked", "--quiet", "-p", "mlirplay-splitter", "--", whole, WORK);
+  run("cargo", "run", "--locked", "--quiet", "--profile=splitter", "-p", "mlirplay-splitter", "--", whole, WORK);
   for (const name of modules()) {
     // It warns of each name section that it is about to strip. What it says of a failure is in the exception.
     execFileSync("wasm-opt", [...OPTIMISE, `${WORK}/${name}`, "-o", `${WORK}/${name}`], { stdio: "pipe" });
